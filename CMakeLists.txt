@@ -1,0 +1,42 @@
+cmake_minimum_required(VERSION 3.25)
+project(Lockstep VERSION 0.1.0 LANGUAGES C CXX)
+
+option(LOCKSTEP_EMULATOR "Build the emulator and the inspector (needs LLVM 19)" ON)
+option(LOCKSTEP_BENCH "Build the benchmark program" OFF)
+option(LOCKSTEP_TESTS "Build the tests" OFF)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+# The build folder has the shape of an installation, and works wherever it is copied.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(LOCKSTEP_SHARE "${PROJECT_BINARY_DIR}/share/lockstep")
+set(CMAKE_BUILD_RPATH_USE_ORIGIN ON)
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(nlohmann_json REQUIRED)
+find_package(tomlplusplus REQUIRED)
+find_package(PkgConfig REQUIRED)
+
+include(cmake/Components.cmake)
+include(cmake/Course.cmake)
+
+# What the course needs, without tests and benchmarks.
+add_custom_target(learner)
+
+add_subdirectory(common)
+lockstep_add_course("${PROJECT_SOURCE_DIR}" OUTPUT "${LOCKSTEP_SHARE}/course")
+add_dependencies(learner lockstep lockstep-worker lockstep_module_course)
+
+if(LOCKSTEP_BENCH OR LOCKSTEP_TESTS)
+  add_subdirectory(bench)
+endif()
+if(LOCKSTEP_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,61 @@
+#include "baselines/baseline.hpp"
+
+#include <omp.h>
+
+#include <algorithm>
+
+#include "compute/memory.hpp"
+#include "compute/shape.hpp"
+
+namespace lockstep::bench {
+namespace {
+
+std::vector<Baseline>& registry() {
+  static std::vector<Baseline> all;
+  return all;
+}
+
+}  // namespace
+
+HostData::HostData(const Problem& problem) : problem_(&problem) {
+  for (const HostArray& array : problem.arrays()) arrays_.emplace_back(array.bytes);
+}
+
+const Mapping& HostData::find(std::string_view name) const {
+  for (std::size_t id = 0; id < arrays_.size(); ++id) {
+    if (problem_->arrays()[id].name == name) return arrays_[id];
+  }
+  throw std::logic_error("a baseline wants an array that its problem lacks: " + std::string(name));
+}
+
+void HostData::reset() const {
+  for (std::size_t id = 0; id < arrays_.size(); ++id) {
+    const std::vector<std::byte>& content = problem_->arrays()[id].content;
+    if (content.empty())
+      std::fill_n(arrays_[id].as<std::uint32_t>(), arrays_[id].size() / 4, kPoisonWord);
+    std::copy(content.begin(), content.end(), arrays_[id].data());
+  }
+}
+
+Results HostData::results() const {
+  Results results;
+  for (const Mapping& each : arrays_)
+    results.contents.emplace_back(each.data(), each.data() + each.size());
+  return results;
+}
+
+BaselineRegistration::BaselineRegistration(std::initializer_list<Baseline> added) {
+  registry().insert(registry().end(), added);
+}
+
+const std::vector<Baseline>& baselines() { return registry(); }
+
+std::pair<std::size_t, std::size_t> my_share(std::size_t count) {
+  constexpr std::size_t kGranule = 64;
+  const std::size_t each =
+      round_up(ceil_div(count, narrow<std::size_t>(omp_get_num_threads())), kGranule);
+  const std::size_t first = std::min(count, each * narrow<std::size_t>(omp_get_thread_num()));
+  return {first, std::min(each, count - first)};
+}
+
+}  // namespace lockstep::bench

@@ -1,0 +1,36 @@
+# Warnings, and a unity build: parsing the libraries' headers once for several files is what keeps
+# the first build short on a small machine.
+function(lockstep_configure_target target)
+  target_compile_options(${target} PRIVATE
+    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
+endfunction()
+
+# lockstep_add_component(FOLDER [MODULE] [PUBLIC libs...] [PRIVATE libs...])
+#
+# Makes common/FOLDER a library. Its include path holds a link to that folder alone, so including a
+# header of a component that it does not depend on fails to compile.
+function(lockstep_add_component folder)
+  cmake_parse_arguments(ARG "MODULE" "" "PUBLIC;PRIVATE" ${ARGN})
+  cmake_path(GET folder FILENAME name)
+  set(target lockstep_${name})
+  set(source "${PROJECT_SOURCE_DIR}/common/${folder}")
+
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${source}/*.cpp")
+  list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
+  if(ARG_MODULE)
+    add_library(${target} MODULE ${sources})
+  else()
+    add_library(${target} SHARED ${sources})
+  endif()
+
+  set(headers "${PROJECT_BINARY_DIR}/include/${name}")
+  cmake_path(GET folder PARENT_PATH parent)
+  file(MAKE_DIRECTORY "${headers}/${parent}")
+  file(CREATE_LINK "${source}" "${headers}/${folder}" SYMBOLIC)
+  target_include_directories(${target} PUBLIC "${headers}")
+  target_link_libraries(${target} PUBLIC ${ARG_PUBLIC} PRIVATE ${ARG_PRIVATE})
+  target_link_options(${target} PRIVATE LINKER:--no-undefined)
+  lockstep_configure_target(${target})
+  add_dependencies(learner ${target})
+endfunction()

@@ -1,0 +1,25 @@
+# lockstep_add_course(DIR [OUTPUT folder])
+#
+# Builds DIR/lessons/*/lesson.cpp into OUTPUT/course.so and links DIR's lessons, kernels, solutions
+# and known mistakes beside it. `lockstep --course OUTPUT` loads the result.
+function(lockstep_add_course dir)
+  cmake_parse_arguments(ARG "" "OUTPUT" "" ${ARGN})
+  if(NOT ARG_OUTPUT)
+    set(ARG_OUTPUT "${CMAKE_CURRENT_BINARY_DIR}/course")
+  endif()
+  cmake_path(GET ARG_OUTPUT FILENAME name)
+  set(target lockstep_module_${name})
+
+  file(GLOB sources CONFIGURE_DEPENDS "${dir}/lessons/*/lesson.cpp")
+  add_library(${target} MODULE ${sources})
+  target_link_libraries(${target} PRIVATE lockstep_course)
+  lockstep_configure_target(${target})
+  # Lessons share a translation unit, and each keeps its names in a namespace of its own.
+  set_target_properties(${target} PROPERTIES
+    PREFIX "" OUTPUT_NAME course LIBRARY_OUTPUT_DIRECTORY "${ARG_OUTPUT}" UNITY_BUILD_BATCH_SIZE 6)
+
+  file(MAKE_DIRECTORY "${ARG_OUTPUT}/tests")
+  foreach(folder lessons kernels solutions tests/mistakes)
+    file(CREATE_LINK "${dir}/${folder}" "${ARG_OUTPUT}/${folder}" SYMBOLIC)
+  endforeach()
+endfunction()

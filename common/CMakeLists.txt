@@ -1,0 +1,43 @@
+find_package(OpenCL REQUIRED)
+find_package(Vulkan REQUIRED)
+find_package(CLI11 REQUIRED)
+find_path(XTENSOR_INCLUDE_DIR xtensor REQUIRED)
+pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+set(json nlohmann_json::nlohmann_json)
+
+lockstep_add_component(support PUBLIC fmt::fmt Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
+lockstep_add_component(findings PUBLIC lockstep_support)
+lockstep_add_component(compute PUBLIC lockstep_findings)
+lockstep_add_component(spirv PUBLIC lockstep_compute)
+target_compile_definitions(lockstep_spirv PUBLIC SPV_ENABLE_UTILITY_CODE)
+
+# Each driver is a module loaded at run time, so a missing library removes only its own devices.
+lockstep_add_component(backends/opencl MODULE PRIVATE lockstep_compute OpenCL::OpenCL)
+lockstep_add_component(backends/vulkan MODULE PRIVATE lockstep_spirv Vulkan::Headers ${CMAKE_DL_LIBS})
+lockstep_add_component(backends/cuda PUBLIC lockstep_compute)
+include(backends/cuda/Headers.cmake)
+lockstep_add_component(backends/isolated PUBLIC lockstep_compute PRIVATE ${json})
+
+add_executable(lockstep-worker backends/isolated/main.cpp)
+target_link_libraries(lockstep-worker PRIVATE lockstep_isolated)
+lockstep_configure_target(lockstep-worker)
+
+if(LOCKSTEP_EMULATOR)
+  lockstep_add_component(inspect PUBLIC lockstep_findings)
+  target_compile_options(lockstep_inspect PRIVATE -O2)
+  include(emulator/Emulator.cmake)
+  lockstep_add_component(backends/emulated MODULE PRIVATE lockstep_emulator)
+endif()
+
+lockstep_add_component(course
+  PUBLIC lockstep_compute PRIVATE ${json} tomlplusplus::tomlplusplus PkgConfig::stb)
+lockstep_add_component(report PUBLIC lockstep_course PRIVATE ${json} PkgConfig::md4c)
+lockstep_add_component(cli PUBLIC lockstep_report lockstep_isolated PRIVATE CLI11::CLI11)
+target_compile_definitions(lockstep_cli PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
+target_include_directories(lockstep_cli SYSTEM PRIVATE "${XTENSOR_INCLUDE_DIR}")
+
+add_executable(lockstep cli/main.cpp)
+target_link_libraries(lockstep PRIVATE lockstep_cli)
+lockstep_configure_target(lockstep)
+configure_file("${PROJECT_SOURCE_DIR}/scripts/pack" "${LOCKSTEP_SHARE}/pack" COPYONLY)

@@ -1,0 +1,158 @@
+#include "backends/cuda/device.hpp"
+
+#include "backends/cuda/nvrtc.hpp"
+
+namespace lockstep::cuda {
+namespace {
+
+struct UnloadModule {
+  void operator()(Handle module) const { api().unload_module.unchecked(module); }
+};
+struct DestroyEvent {
+  void operator()(Handle event) const { api().destroy_event.unchecked(event); }
+};
+using OwnedModule = std::unique_ptr<void, UnloadModule>;
+using OwnedEvent = std::unique_ptr<void, DestroyEvent>;
+
+class CudaMemory : public Memory {
+ public:
+  CudaMemory(Handle context, std::size_t bytes) : Memory(bytes), context_(context) {
+    api().set_context(context_);
+    api().allocate(&address_, bytes);
+  }
+  ~CudaMemory() override {
+    api().set_context.unchecked(context_);
+    api().free.unchecked(address_);
+  }
+
+  static Address address_of(const Region& region) {
+    return static_cast<const CudaMemory&>(*region.memory).address_ + region.offset;
+  }
+
+ private:
+  void upload(std::size_t offset, std::span<const std::byte> from) override {
+    api().set_context(context_);
+    api().upload(address_ + offset, from.data(), from.size());
+  }
+  void download(std::size_t offset, std::span<std::byte> to) override {
+    api().set_context(context_);
+    api().download(to.data(), address_ + offset, to.size());
+  }
+
+  Handle context_;
+  Address address_ = 0;
+};
+
+class CudaKernel : public Kernel {
+ public:
+  CudaKernel(Signature signature, OwnedModule module, Handle function)
+      : Kernel(std::move(signature)), module_(std::move(module)), function_(function) {}
+
+  [[nodiscard]] Handle function() const { return function_; }
+
+ private:
+  OwnedModule module_;
+  Handle function_;
+};
+
+void enqueue(const Launch& launch) {
+  const auto& kernel = static_cast<const CudaKernel&>(*launch.kernel);
+  std::vector<std::vector<std::byte>> values;
+  unsigned shared_bytes = 0;
+  for (const Argument& argument : launch.arguments) {
+    if (const auto* shared = std::get_if<SharedBytes>(&argument)) {
+      shared_bytes = narrow<unsigned>(shared->bytes);
+    } else if (const auto* region = std::get_if<Region>(&argument)) {
+      values.push_back(value_bytes(Scalar::of<std::uint64_t>(CudaMemory::address_of(*region)), {}));
+    } else {
+      values.push_back(value_bytes(argument, kernel.signature().parameters[values.size()]));
+    }
+  }
+  std::vector<void*> pointers;
+  pointers.reserve(values.size());
+  for (std::vector<std::byte>& value : values) pointers.push_back(value.data());
+  const auto& [groups, size] = launch.shape;
+  api().launch(kernel.function(), groups.x, groups.y, groups.z, size.x, size.y, size.z,
+               shared_bytes, nullptr, pointers.data(), nullptr);
+}
+
+void enqueue(const Copy& copy) {
+  api().copy(CudaMemory::address_of(copy.to), CudaMemory::address_of(copy.from), copy.from.bytes,
+             nullptr);
+}
+
+void enqueue(const Fill& fill) {
+  api().fill(CudaMemory::address_of(fill.region), fill.word, fill.region.bytes / 4, nullptr);
+}
+
+OwnedEvent make_event() {
+  Handle event = nullptr;
+  api().create_event(&event, 0);
+  return OwnedEvent(event);
+}
+
+class CudaSubmission : public Submission {
+ public:
+  explicit CudaSubmission(const Batch& batch) {
+    api().record_event(begin_.get(), nullptr);
+    for (const Command& command : batch.commands) {
+      std::visit([](const auto& each) { enqueue(each); }, command);
+    }
+    api().record_event(end_.get(), nullptr);
+  }
+  ~CudaSubmission() override { api().wait_for_event.unchecked(end_.get()); }
+
+  bool finished() override { return api().query_event.unchecked(end_.get()) != kNotReady; }
+
+  Timing wait() override {
+    api().wait_for_event(end_.get());
+    const double wall_seconds = stopwatch_.seconds();
+    float milliseconds = 0;
+    api().elapsed_milliseconds(&milliseconds, begin_.get(), end_.get());
+    return {milliseconds * 1e-3, wall_seconds};
+  }
+
+ private:
+  OwnedEvent begin_ = make_event();
+  OwnedEvent end_ = make_event();
+  Stopwatch stopwatch_;
+};
+
+}  // namespace
+
+CudaDevice::CudaDevice(DeviceInfo info, int card, int capability)
+    : Device(std::move(info)), card_(card), capability_(capability) {
+  api().retain_context(&context_, card_);
+}
+
+CudaDevice::~CudaDevice() { api().release_context.unchecked(card_); }
+
+std::unique_ptr<Kernel> CudaDevice::compile(const KernelSource& source) {
+  CompiledKernel compiled = compile_with_nvrtc(source, capability_);
+  api().set_context(context_);
+  Handle loaded = nullptr;
+  api().load_module(&loaded, compiled.image.data());
+  OwnedModule module(loaded);
+  Handle function = nullptr;
+  api().get_function(&function, loaded, compiled.mangled_name.c_str());
+
+  const auto attribute = [&](FunctionAttribute which) {
+    int value = 0;
+    api().function_attribute(&value, which, function);
+    return narrow<std::uint32_t>(value);
+  };
+  compiled.signature.max_group_threads = attribute(kFunctionMaxThreads);
+  compiled.signature.static_shared_bytes = attribute(kFunctionSharedBytes);
+  return std::make_unique<CudaKernel>(std::move(compiled.signature), std::move(module), function);
+}
+
+std::unique_ptr<Memory> CudaDevice::make_memory(std::size_t bytes) {
+  return std::make_unique<CudaMemory>(context_, bytes);
+}
+
+std::unique_ptr<Submission> CudaDevice::start(const Batch& batch) {
+  api().set_context(context_);
+  return std::make_unique<CudaSubmission>(batch);
+}
+
+}  // namespace lockstep::cuda

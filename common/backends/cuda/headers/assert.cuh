@@ -1,0 +1,2 @@
+// <assert.h> for device code. Both compilers define assert() themselves.
+#pragma once

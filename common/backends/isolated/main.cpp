@@ -1,0 +1,3 @@
+#include "backends/isolated/isolated.hpp"
+
+int main() { lockstep::serve_parent(); }

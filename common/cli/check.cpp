@@ -1,0 +1,62 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "cli/commands.hpp"
+#include "cli/context.hpp"
+#include "report/json.hpp"
+#include "report/verdict_text.hpp"
+#include "support/errors.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+std::optional<Picture> own_picture(const Options& options,
+                                   const std::vector<const Lesson*>& lessons) {
+  if (options.picture.empty()) return std::nullopt;
+  for (const Lesson* lesson : lessons) {
+    for (const Step& step : lesson->steps) {
+      if (step.takes_picture) return load_grey_picture(options.picture);
+    }
+  }
+  throw InputError("--picture is for lessons on images. Name one of those, or leave it out.");
+}
+
+}  // namespace
+
+ExitCode run_check(const Options& options) {
+  Context context(options);
+  const auto lessons = context.lessons(options.all || options.solutions);
+  const std::optional<Picture> picture = own_picture(options, lessons);
+  const Workspace* workspace = options.solutions ? nullptr : &context.workspace();
+  const std::vector<Backend> backends = options.solutions ? context.backends() : context.followed();
+  Detail detail = lessons.size() == 1 ? Detail::steps : Detail::brief;
+  if (options.advice) detail = Detail::advice;
+
+  CheckRequest request{.seed = options.seed.value_or(fresh_seed()),
+                       .tuned = options.tuned,
+                       .picture = picture ? &*picture : nullptr};
+  std::vector<Verdict> verdicts;
+  for (const Lesson* lesson : lessons) {
+    request.folder = workspace != nullptr ? workspace->folder_of(*lesson) : lesson->solutions;
+    if (workspace != nullptr || picture) {
+      request.picture_folder = context.workspace().folder_of(*lesson) / "pictures" /
+                               (options.solutions ? "solution" : "");
+    }
+    for (Verdict& verdict : context.check(*lesson, backends, request)) {
+      if (verdict.steps.empty()) continue;  // The lesson has no tuned version.
+      if (workspace != nullptr) workspace->record(verdict);
+      if (!options.json) print(render_verdict(verdict, detail, context.style));
+      verdicts.push_back(std::move(verdict));
+    }
+  }
+  if (verdicts.empty())
+    throw InputError("these lessons have no tuned versions. Leave out --tuned.");
+
+  print(options.json ? verdicts_json(verdicts, request.seed)
+                     : fmt::format("\nThe inputs came from --seed {}.\n{}\n", request.seed,
+                                   render_tally(verdicts)));
+  return exit_code_of(verdicts, !options.backends.empty());
+}
+
+}  // namespace lockstep::cli

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "cli/options.hpp"
+
+namespace lockstep::cli {
+
+using Handler = ExitCode(const Options&);
+
+/// Bare `lockstep`.
+Handler run_course;
+Handler run_list;
+Handler run_show;
+Handler run_hint;
+Handler run_solution;
+Handler run_reset;
+Handler run_init;
+Handler run_check;
+Handler run_verify;
+Handler run_devices;
+Handler run_doctor;
+Handler run_inspect;
+Handler run_run;
+Handler run_pack;
+
+/// Parses the command line, runs its command, and turns exceptions into exit codes. `bench` is
+/// null in the main program, which then hands that command over to lockstep-bench.
+int main(int argc, char** argv, Handler* bench);
+
+/// Parses the words after `// launch:`. Throws InputError.
+LaunchWords parse_launch_comment(const std::string& words);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,104 @@
+#include "cli/context.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <future>
+
+#include "backends/isolated/isolated.hpp"
+#include "support/errors.hpp"
+
+namespace lockstep::cli {
+
+void print(std::string_view text) {
+  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fflush(stdout);
+}
+
+void tell(const std::string& message) { fmt::print(stderr, "{}\n", printable(message)); }
+
+Context::Context(const Options& given)
+    : options(given),
+      catalogue(given.course),
+      style(Style::of(STDOUT_FILENO)),
+      workspace_folder_(given.workspace.empty() ? Workspace::default_folder()
+                                                : fs::path(given.workspace)) {}
+
+bool Context::has_workspace() const { return fs::is_directory(workspace_folder_); }
+
+const Workspace& Context::make_workspace() {
+  if (!workspace_) {
+    workspace_.emplace(workspace_folder_, catalogue,
+                       [this](const std::string& notice) { notify(notice); });
+  }
+  return *workspace_;
+}
+
+const Workspace& Context::workspace() {
+  if (!options.workspace.empty() && !has_workspace()) {
+    throw InputError(
+        fmt::format("there is no workspace at {}. Check the name, or make one there "
+                    "with `lockstep init`.",
+                    options.workspace));
+  }
+  return make_workspace();
+}
+
+Progress Context::progress() {
+  return has_workspace() || !options.workspace.empty() ? workspace().progress().read() : Progress{};
+}
+
+std::vector<const Lesson*> Context::lessons(bool all_by_default) {
+  std::vector<const Lesson*> chosen;
+  for (const std::string& name : options.lessons) {
+    const Lesson* lesson = &catalogue.find(name);
+    if (std::find(chosen.begin(), chosen.end(), lesson) == chosen.end()) chosen.push_back(lesson);
+  }
+  if (!chosen.empty()) return chosen;
+  if (!all_by_default) {
+    return {has_workspace() ? &workspace().current(progress()) : &catalogue.lessons().front()};
+  }
+  for (const Lesson& lesson : catalogue.lessons()) chosen.push_back(&lesson);
+  return chosen;
+}
+
+std::vector<Backend> Context::followed() {
+  return options.backends.empty() ? progress().followed() : options.backends;
+}
+
+std::vector<Backend> Context::backends() const {
+  return options.backends.empty() ? Progress{}.followed() : options.backends;
+}
+
+Checker& Context::checker(Backend backend) {
+  return checkers_.try_emplace(backend, backend, options.device, open_isolated).first->second;
+}
+
+std::vector<Verdict> Context::check(const Lesson& lesson, const std::vector<Backend>& languages,
+                                    const CheckRequest& request) {
+  std::vector<std::future<Verdict>> running;
+  running.reserve(languages.size());
+  for (const Backend backend : languages) {
+    running.push_back(std::async(std::launch::async, &Checker::check, &checker(backend),
+                                 std::cref(lesson), std::cref(request)));
+  }
+  std::vector<Verdict> verdicts;
+  verdicts.reserve(running.size());
+  for (std::future<Verdict>& each : running) verdicts.push_back(each.get());
+  return verdicts;
+}
+
+ExitCode exit_code_of(const std::vector<Verdict>& verdicts, bool named) {
+  const auto any = [&](Status status) {
+    return std::any_of(verdicts.begin(), verdicts.end(),
+                       [&](const Verdict& verdict) { return verdict.status() == status; });
+  };
+  if (any(Status::fail) || any(Status::timeout)) return kKernelFailed;
+  if (any(Status::error) || !any(Status::pass) || (named && any(Status::skip)))
+    return kMachineFault;
+  return kPassed;
+}
+
+}  // namespace lockstep::cli

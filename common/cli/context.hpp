@@ -1,0 +1,56 @@
+#pragma once
+
+#include "cli/options.hpp"
+#include "course/checker.hpp"
+#include "course/workspace.hpp"
+#include "report/style.hpp"
+
+namespace lockstep::cli {
+
+/// Writes to standard output at once.
+void print(std::string_view text);
+/// Writes a paragraph to standard error, which keeps it out of --json.
+void tell(const std::string& message);
+
+/// What the commands about lessons share: the course, the workspace and the terminal.
+class Context {
+ public:
+  explicit Context(const Options& options);
+
+  /// Opens the workspace, and makes the default one if it is not there.
+  const Workspace& workspace();
+  /// The same, but also makes one that --workspace names.
+  const Workspace& make_workspace();
+  [[nodiscard]] bool has_workspace() const;
+  /// Empty if there is no workspace yet.
+  Progress progress();
+
+  /// The lessons that were named; else all of them, or the current one.
+  std::vector<const Lesson*> lessons(bool all_by_default);
+  /// --backend, or else the languages that the learner follows.
+  std::vector<Backend> followed();
+  /// --backend, or else all three.
+  [[nodiscard]] std::vector<Backend> backends() const;
+
+  /// One checker for each language, running kernels in worker processes.
+  Checker& checker(Backend backend);
+  /// Checks the languages side by side.
+  std::vector<Verdict> check(const Lesson& lesson, const std::vector<Backend>& languages,
+                             const CheckRequest& request);
+
+  const Options& options;
+  const Catalogue catalogue;
+  Style style;
+  /// Where notices about the workspace go.
+  ProgressFile::Notify notify = tell;
+
+ private:
+  fs::path workspace_folder_;
+  std::optional<Workspace> workspace_;
+  std::map<Backend, Checker> checkers_;
+};
+
+/// `named` says that the user asked for these backends by name, so that a skip is a fault.
+ExitCode exit_code_of(const std::vector<Verdict>& verdicts, bool named);
+
+}  // namespace lockstep::cli

@@ -1,0 +1,111 @@
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include "backends/isolated/isolated.hpp"
+#include "cli/commands.hpp"
+#include "cli/context.hpp"
+#include "cli/launch_spec.hpp"
+#include "compute/validation.hpp"
+#include "report/html.hpp"
+#include "report/json.hpp"
+#include "support/errors.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+// The inspector keeps up to 60 bytes about each word that a kernel touches.
+constexpr LaunchLimits kInspectLimits{std::size_t{256} << 20, std::uint64_t{1} << 26};
+constexpr LaunchLimits kRunLimits{std::size_t{8} << 30, std::uint64_t{1} << 36};
+constexpr std::size_t kHeadValues = 8;
+
+/// A slip of the hand must not replace the kernel with a page or an array.
+void require_safe_output(const std::string& output, const std::string& kernel) {
+  std::error_code absent;
+  if (backend_of_extension(fs::path(output).extension().string()) ||
+      fs::equivalent(output, kernel, absent)) {
+    throw InputError(
+        fmt::format("{} is the name of a kernel file. Choose another for the output.", output));
+  }
+  if (!fs::is_directory(fs::absolute(output).parent_path())) {
+    throw InputError(fmt::format("the folder of {} does not exist. Make it first.", output));
+  }
+}
+
+KernelRun::Head head_of(const BufferSpec& buffer, Memory& memory, std::size_t index) {
+  KernelRun::Head head{.argument = index, .count = buffer.count};
+  const std::size_t size = size_of(buffer.array.type);
+  for (std::size_t i = 0; i < std::min(kHeadValues, buffer.count); ++i) {
+    Scalar& value = head.values.emplace_back(Scalar{buffer.array.type});
+    memory.read(i * size, std::as_writable_bytes(std::span(&value.bits, 1)).first(size));
+  }
+  return head;
+}
+
+void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
+  const std::unique_ptr<Kernel> kernel = device.compile(spec.source);
+  std::map<std::size_t, std::unique_ptr<Memory>> memories;
+  Launch launch{kernel.get(), spec.shape};
+  for (const ArgumentSpec& argument : spec.arguments) {
+    const auto* buffer = std::get_if<BufferSpec>(&argument);
+    if (buffer == nullptr) {
+      launch.arguments.push_back(std::get<Argument>(argument));
+      continue;
+    }
+    auto& memory = memories[launch.arguments.size()];
+    memory = device.allocate(buffer->count * size_of(buffer->array.type));
+    if (buffer->array.bytes.empty()) memory->poison();
+    memory->write(0, buffer->array.bytes);
+    launch.arguments.emplace_back(Region{memory.get(), 0, memory->bytes(), buffer->array.type});
+  }
+
+  const Timing timing = device.queue().run({{launch}});
+  if (!device.info().emulated()) run.timing = timing;
+  run.inspection = device.take_inspection();
+  for (const auto& [index, memory] : memories) {
+    const std::size_t parameter = spec.backend == Backend::vulkan ? run.buffers.size() : index;
+    run.buffers.push_back(head_of(std::get<BufferSpec>(spec.arguments[index]), *memory, index));
+    run.buffers.back().name = kernel->signature().parameters.at(parameter).name;
+  }
+  for (const auto& [index, file] : spec.saves) {
+    const NumpyArray& given = std::get<BufferSpec>(spec.arguments[index]).array;
+    NumpyArray array{given.type, given.shape, std::vector<std::byte>(memories[index]->bytes())};
+    memories[index]->read(0, array.bytes);
+    save_npy(file, array);
+  }
+}
+
+ExitCode try_kernel(const Options& options, bool inspect) {
+  const LaunchSpec spec = read_launch(options, inspect ? kInspectLimits : kRunLimits);
+  if (!options.html.empty()) require_safe_output(options.html, options.file);
+  for (const auto& [index, file] : spec.saves) require_safe_output(file, options.file);
+
+  DeviceOptions wanted = options.device;
+  wanted.inspect = inspect;
+  const std::unique_ptr<Device> device = open_isolated(spec.backend, wanted);
+  if (const std::string fault = shape_fault(spec.shape, device->info()); !fault.empty()) {
+    throw InputError(fault + " Choose a launch within that limit.");
+  }
+
+  KernelRun run{spec.source.file, spec.shape, device->info(), inspect};
+  try {
+    launch(spec, *device, run);
+  } catch (const KernelError& error) {
+    run.inspection.findings = error.findings();
+    for (Finding& finding : run.inspection.findings) {
+      if (finding.place.file.empty()) finding.place.file = run.file;
+    }
+  }
+  run.output = device->take_output();
+
+  if (!options.html.empty()) write_atomically(options.html, annotated_source_html(run));
+  print(options.json ? kernel_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
+  return has_error(run.inspection.findings) ? kKernelFailed : kPassed;
+}
+
+}  // namespace
+
+ExitCode run_inspect(const Options& options) { return try_kernel(options, true); }
+
+ExitCode run_run(const Options& options) { return try_kernel(options, false); }
+
+}  // namespace lockstep::cli

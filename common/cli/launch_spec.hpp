@@ -1,0 +1,38 @@
+#pragma once
+
+#include <variant>
+
+#include "cli/npy.hpp"
+#include "cli/options.hpp"
+
+namespace lockstep::cli {
+
+/// What one launch of a user's kernel may ask for.
+struct LaunchLimits {
+  std::size_t buffer_bytes = 0;
+  std::uint64_t threads = 0;
+};
+
+struct BufferSpec {
+  /// Without bytes if it is left uninitialised.
+  NumpyArray array;
+  std::size_t count = 0;
+};
+
+using ArgumentSpec = std::variant<BufferSpec, Argument>;
+
+/// A kernel file with everything needed to launch it.
+struct LaunchSpec {
+  Backend backend = Backend::opencl;
+  KernelSource source;
+  LaunchShape shape;
+  std::vector<ArgumentSpec> arguments;
+  /// Files to write afterwards, by the index of their argument.
+  std::vector<std::pair<std::size_t, std::string>> saves;
+};
+
+/// Reads the file and its `// launch:` comment, which the command line overrides option by option.
+/// Throws InputError.
+LaunchSpec read_launch(const Options& options, const LaunchLimits& limits);
+
+}  // namespace lockstep::cli

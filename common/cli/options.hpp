@@ -1,0 +1,49 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "compute/driver.hpp"
+
+namespace lockstep::cli {
+
+enum ExitCode : std::uint8_t { kPassed = 0, kKernelFailed = 1, kBadUsage = 2, kMachineFault = 3 };
+
+/// A launch as it was typed, on the command line or in a `// launch:` comment.
+struct LaunchWords {
+  std::string groups;
+  std::string group_size;
+  std::string kernel;
+  std::vector<std::string> defines;
+  std::vector<std::string> constants;
+  std::vector<std::string> arguments;
+};
+
+/// Everything that the command line can say. Each command reads its own part.
+struct Options {
+  std::vector<std::string> lessons;
+  std::vector<Backend> backends;
+  std::string workspace;
+  std::string course;
+  DeviceOptions device;
+  bool json = false;
+
+  bool all = false;
+  bool solutions = false;
+  bool tuned = false;
+  bool advice = false;
+  bool verbose = false;
+  std::optional<std::uint64_t> seed;
+  std::string picture;
+  /// For bench; 0 keeps each lesson's own.
+  std::size_t size = 0;
+
+  /// The kernel of inspect and run, or the archive of pack.
+  std::string file;
+  LaunchWords launch;
+  std::vector<std::string> saves;
+  std::string html;
+};
+
+}  // namespace lockstep::cli

@@ -1,0 +1,50 @@
+#include <fmt/core.h>
+
+#include <future>
+#include <mutex>
+
+#include "cli/commands.hpp"
+#include "cli/context.hpp"
+#include "course/verifier.hpp"
+#include "report/verdict_text.hpp"
+
+namespace lockstep::cli {
+
+ExitCode run_verify(const Options& options) {
+  Context context(options);
+  const std::uint64_t seed = options.seed.value_or(fresh_seed());
+  std::mutex mutex;
+  std::size_t held = 0;
+  std::size_t broken = 0;
+  const auto report = [&](const std::string& subject, const Claim& claim) {
+    const std::scoped_lock lock(mutex);
+    ++(claim.holds ? held : broken);
+    if (claim.holds && !options.verbose) return;
+    print(fmt::format("{} {}: {}\n",
+                      claim.holds ? context.style.paint(Tone::good, "true:")
+                                  : context.style.paint(Tone::bad, "NOT TRUE:"),
+                      subject, claim.statement));
+    if (claim.verdict) print(render_verdict(*claim.verdict, Detail::steps, context.style) + '\n');
+  };
+
+  const std::vector<const Lesson*> lessons = context.lessons(true);
+  for (const Lesson* lesson : lessons) {
+    for (const Claim& claim : verify_materials(*lesson)) report(lesson->folder, claim);
+  }
+  std::vector<std::future<void>> languages;
+  for (const Backend backend : context.backends()) {
+    languages.push_back(std::async(std::launch::async, [&, backend,
+                                                        checker = &context.checker(backend)] {
+      for (const Lesson* lesson : lessons) {
+        const std::string subject = fmt::format("{} in {}", lesson->folder, words(backend).title);
+        verify_lesson(*lesson, backend, *checker, seed,
+                      [&](const Claim& claim) { report(subject, claim); });
+      }
+    }));
+  }
+  for (std::future<void>& language : languages) language.get();
+  print(fmt::format("The inputs came from --seed {}.\n{} passed, {} failed\n", seed, held, broken));
+  return broken == 0 ? kPassed : kKernelFailed;
+}
+
+}  // namespace lockstep::cli

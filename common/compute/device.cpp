@@ -1,0 +1,36 @@
+#include "compute/device.hpp"
+
+#include <fmt/core.h>
+
+#include "compute/validation.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace lockstep {
+
+std::string_view name_of(DeviceKind kind) {
+  constexpr std::array<std::string_view, 4> kNames{"gpu", "integrated gpu", "cpu", "emulator"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+std::unique_ptr<Submission> Queue::submit(const Batch& batch) {
+  validate(batch, device_->info());
+  return device_->start(batch);
+}
+
+Timing Queue::run(const Batch& batch) {
+  validate(batch, device_->info());
+  return device_->execute(batch);
+}
+
+std::unique_ptr<Memory> Device::allocate(std::size_t bytes) {
+  if (bytes == 0) throw InputError("a buffer needs at least one element.");
+  if (bytes > info_.limits.buffer_bytes) {
+    throw MachineError(
+        fmt::format("a buffer of {} is past the limit of {} on {}. Use a smaller size.",
+                    in_bytes(bytes), in_bytes(info_.limits.buffer_bytes), info_.name));
+  }
+  return make_memory(bytes);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "compute/scalar.hpp"
+
+namespace lockstep {
+
+/// What poison() fills memory with. It reads as NaN both as a float and, twice, as a double.
+inline constexpr std::uint32_t kPoisonWord = 0x7FFADEAD;
+
+/// Bytes on a device. Transfers wait for the work that was submitted before them.
+class Memory {
+ public:
+  explicit Memory(std::size_t bytes) : bytes_(bytes) {}
+  Memory(const Memory&) = delete;
+  Memory& operator=(const Memory&) = delete;
+  virtual ~Memory() = default;
+
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
+
+  /// Copies from the host. Throws InputError if the range leaves the memory.
+  void write(std::size_t offset, std::span<const std::byte> from);
+  /// Copies to the host. Throws InputError if the range leaves the memory.
+  void read(std::size_t offset, std::span<std::byte> to);
+  /// Fills with kPoisonWord, which the inspector counts as never written.
+  virtual void poison();
+
+  void require_range(std::size_t offset, std::size_t length) const;
+
+ private:
+  virtual void upload(std::size_t offset, std::span<const std::byte> from) = 0;
+  virtual void download(std::size_t offset, std::span<std::byte> to) = 0;
+
+  std::size_t bytes_;
+};
+
+/// Part of a Memory, as a command sees it.
+struct Region {
+  Memory* memory = nullptr;
+  std::size_t offset = 0;
+  std::size_t bytes = 0;
+  /// What the host keeps there, if that is plain numbers.
+  std::optional<ScalarType> element;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "course/step.hpp"
+#include "support/files.hpp"
+
+namespace lockstep {
+
+struct Hint {
+  std::string text;
+  /// Further words for one language.
+  std::map<Backend, std::string> spellings;
+};
+
+struct Lesson {
+  int number = 0;
+  /// "reduction".
+  std::string name;
+  /// "04-reduction".
+  std::string folder;
+  std::string title;
+  int part = 1;
+  int minutes = 0;
+  int points = 0;
+  std::vector<Hint> hints;
+  std::deque<Step> steps;
+
+  fs::path text_file;
+  fs::path starters;
+  fs::path solutions;
+  fs::path mistakes_file;
+};
+
+/// The files in `folder` that a learner of these languages edits: kernels and launch.toml.
+std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<Backend>& backends);
+
+/// The lessons of one course.
+class Catalogue {
+ public:
+  /// `folder` holds course.so, lessons/, kernels/ and solutions/. Empty means the built-in course.
+  explicit Catalogue(fs::path folder = {});
+
+  [[nodiscard]] const std::vector<Lesson>& lessons() const { return lessons_; }
+  /// By number, name or both. Throws InputError, with the nearest name, if there is no such lesson.
+  [[nodiscard]] const Lesson& find(std::string_view query) const;
+
+ private:
+  std::vector<Lesson> lessons_;
+};
+
+}  // namespace lockstep

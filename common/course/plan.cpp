@@ -1,0 +1,117 @@
+#include "course/plan.hpp"
+
+#include <fmt/core.h>
+
+#include "course/launch_file.hpp"
+#include "support/errors.hpp"
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace lockstep {
+namespace {
+
+/// Runs `read`. A learner's file that is missing or unreadable fails the step; it is not bad usage.
+template <class Read>
+auto from_learner_file(const fs::path& file, Read read) {
+  Finding finding{.kind = FindingKind::compile_error, .place = {display_path(file)}};
+  if (fs::exists(file)) {
+    try {
+      return read();
+    } catch (const InputError& error) {
+      finding.title = "cannot use this file";
+      finding.detail = error.what();
+      throw KernelError(finding);
+    }
+  }
+  finding.title = fmt::format("{} is missing", file.filename().string());
+  finding.cure = "`lockstep init` brings back the starter, and leaves your other files alone.";
+  for (const fs::path& other : sorted_entries(file.parent_path())) {
+    if (!lowercase(other.filename().string()).starts_with(file.filename().string())) continue;
+    finding.detail = fmt::format("There is a {} beside it: rename that if it holds your work.",
+                                 other.filename().string());
+  }
+  throw KernelError(finding);
+}
+
+}  // namespace
+
+Plan::Plan(Workbench& workbench, const Problem& problem, fs::path folder)
+    : workbench_(&workbench),
+      problem_(&problem),
+      folder_(std::move(folder)),
+      settings_(problem.size.settings) {
+  for (const HostArray& array : problem.arrays()) {
+    memories_.push_back(workbench.device().allocate(array.bytes));
+  }
+}
+
+Plan Plan::sibling(fs::path folder, Settings settings) const {
+  Plan plan;
+  plan.workbench_ = workbench_;
+  plan.problem_ = problem_;
+  plan.folder_ = std::move(folder);
+  plan.settings_ = std::move(settings);
+  plan.settings_.insert(settings_.begin(), settings_.end());
+  plan.memories_ = memories_;
+  plan.memories_.resize(problem_->arrays().size());
+  return plan;
+}
+
+Plan::Launcher Plan::kernel(const std::string& name, const Defines& defines) {
+  const fs::path file =
+      (folder_ / fmt::format("{}{}", name, words(device().backend).extension)).lexically_normal();
+  const Workbench::Compiled& compiled = workbench_->compile(from_learner_file(
+      file, [&] { return KernelSource::load(file, file.stem().string(), defines); }));
+  kernels_.emplace_back(file, compiled.kernel);
+  costs_.compile += compiled.seconds;
+  return {*this, *compiled.kernel};
+}
+
+std::uint32_t Plan::setting(const std::string& key, std::uint32_t least, std::uint32_t most) {
+  if (settings_.contains(key)) return narrow<std::uint32_t>(settings_.at(key));
+  const fs::path file = folder_ / kLaunchFileName;
+  return narrow<std::uint32_t>(
+      from_learner_file(file, [&] { return read_setting(file, key, least, most); }));
+}
+
+std::string Plan::choice(const std::string& key, const std::vector<std::string>& choices) {
+  const fs::path file = folder_ / kLaunchFileName;
+  return from_learner_file(file, [&] { return read_choice(file, key, choices); });
+}
+
+void Plan::reset() {
+  costs_.upload = 0;
+  for (std::size_t id = 0; id < memories_.size(); ++id) {
+    if (id >= problem_->arrays().size() || problem_->arrays()[id].content.empty()) {
+      memories_[id]->poison();
+      continue;
+    }
+    const Stopwatch stopwatch;
+    memories_[id]->write(0, problem_->arrays()[id].content);
+    costs_.upload += stopwatch.seconds();
+  }
+}
+
+Timing Plan::run() {
+  const Stopwatch stopwatch;
+  const Timing timing = workbench_->device().queue().run(batch_);
+  costs_.launch = timing.wall_seconds;
+  costs_.arguments = stopwatch.seconds() - timing.wall_seconds;
+  return timing;
+}
+
+Results Plan::download() {
+  Results results;
+  costs_.download = 0;
+  for (std::size_t id = 0; id < problem_->arrays().size(); ++id) {
+    std::vector<std::byte>& content = results.contents.emplace_back(memories_[id]->bytes());
+    const Stopwatch stopwatch;
+    memories_[id]->read(0, content);
+    // Inputs come back only to be checked; a real program would leave them.
+    if (problem_->arrays()[id].role != HostArray::Role::input)
+      costs_.download += stopwatch.seconds();
+  }
+  return results;
+}
+
+}  // namespace lockstep

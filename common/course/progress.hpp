@@ -1,0 +1,51 @@
+#pragma once
+
+#include <functional>
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "findings/language.hpp"
+#include "support/files.hpp"
+
+namespace lockstep {
+
+/// What a learner has done. Lessons go by their folder names.
+struct Progress {
+  struct Record {
+    std::set<Backend> passed;
+    std::size_t hints_seen = 0;
+  };
+
+  /// The languages that the learner follows. Empty until they have chosen.
+  std::vector<Backend> languages;
+  std::string current;
+  std::map<std::string, Record> lessons;
+
+  /// `languages`, or all three.
+  [[nodiscard]] std::vector<Backend> followed() const;
+  [[nodiscard]] bool has_passed(const std::string& lesson, Backend backend) const;
+  /// Passed in every language that the learner follows.
+  [[nodiscard]] bool is_done(const std::string& lesson) const;
+};
+
+/// progress.json, format 1.
+class ProgressFile {
+ public:
+  using Notify = std::function<void(const std::string&)>;
+
+  /// `notify` is told if the file was damaged and has been set aside.
+  ProgressFile(fs::path file, Notify notify) : file_(std::move(file)), notify_(std::move(notify)) {}
+
+  /// Throws InputError if a newer Lockstep wrote the file.
+  [[nodiscard]] Progress read() const;
+  /// Reads, changes and writes under a lock, so that two terminals lose nothing of each other's.
+  Progress update(const std::function<void(Progress&)>& change) const;
+
+ private:
+  fs::path file_;
+  Notify notify_;
+};
+
+}  // namespace lockstep

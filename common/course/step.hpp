@@ -1,0 +1,85 @@
+#pragma once
+
+#include <any>
+
+#include "course/plan.hpp"
+
+namespace lockstep {
+
+/// A target in the inspector's counts, so that the verdict is the same on every machine.
+struct Goal {
+  struct Outcome {
+    bool met = false;
+    /// What was counted, shown either way: "12.5 bytes read for each output".
+    std::string figure;
+  };
+
+  /// Completes "The goal is ...": "no uncoalesced access".
+  std::string description;
+  /// A sentence on how to get there.
+  std::string cure;
+  std::function<Outcome(const Inspection&)> measure;
+  /// Advice of these kinds misses the goal, and is shown.
+  std::vector<FindingKind> forbidden;
+};
+
+/// A way to solve a step's problem: the exercise, or a tuned version from solutions/*/tuned/.
+struct Approach {
+  enum class Target : std::uint8_t { any, cpu, gpu };
+
+  std::string name;
+  /// The kind of device on which it is benchmarked. It must be right on all of them.
+  Target target = Target::any;
+  std::vector<Backend> backends{kBackends.begin(), kBackends.end()};
+  Features needs;
+  std::function<void(Plan&, const std::any& posed)> record;
+
+  [[nodiscard]] bool speaks(Backend backend) const;
+  [[nodiscard]] bool suits(const DeviceInfo& device) const;
+};
+
+struct Benchmark {
+  /// Rows with one operation, type and size did the same work.
+  std::string operation;
+  std::string type = "f32";
+  Case size;
+  /// Further rows that run the exercise with these settings in place of launch.toml's.
+  std::vector<Settings> sweep;
+};
+
+/// One part of a lesson, with a verdict of its own.
+struct Step {
+  std::string title;
+  /// What Case::x, y and z are called.
+  std::vector<std::string> axes{"n"};
+  /// Inspected, then run on the device. The first should show mistakes most clearly.
+  std::vector<Case> cases;
+  /// Run on the device only. The last is the one that remarks and pictures come from.
+  std::vector<Case> large;
+  /// Inspected as well for tuned versions, whose fast paths may need more data to be reached.
+  std::vector<Case> tuned_cases;
+  /// A device that lacks one of these is replaced by the emulator.
+  Features needs;
+  /// The emulator's subgroup sizes to inspect at. CUDA is always inspected at 32.
+  std::vector<std::uint32_t> subgroup_sizes{32};
+  /// The case on which goals are counted.
+  Case goal_case;
+  std::vector<Goal> goals;
+  std::optional<Benchmark> benchmark;
+  /// Show what upload, compile, launch and download took.
+  bool shows_costs = false;
+  /// The last large case gets the picture from `check --picture`.
+  bool takes_picture = false;
+
+  // LessonBuilder::step() sets these two.
+  std::function<std::any(Problem&)> pose;
+  /// The exercise, then the tuned versions.
+  std::vector<Approach> approaches;
+
+  /// "rows = 37, columns = 19, whole numbers".
+  [[nodiscard]] std::string describe(const Case& instance) const;
+};
+
+bool provides(const Features& offered, const Features& needed);
+
+}  // namespace lockstep

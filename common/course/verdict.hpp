@@ -1,0 +1,51 @@
+#pragma once
+
+#include "compute/device_info.hpp"
+#include "course/catalogue.hpp"
+
+namespace lockstep {
+
+/// Ordered so that the greatest of a lesson's steps is the lesson's own.
+enum class Status : std::uint8_t { pass, skip, error, fail, timeout };
+
+std::string_view name_of(Status status);
+
+struct StepVerdict {
+  std::string title;
+  Status status = Status::pass;
+  /// The case that failed: "n = 257".
+  std::string failed_case;
+  /// One sentence on why it did not pass.
+  std::string reason;
+  /// The answer was right, but a goal in the inspector's counts was missed.
+  bool missed_goal = false;
+  std::vector<Finding> findings;
+  /// Figures and notices for the learner.
+  std::vector<std::string> remarks;
+  /// What kernels printed in the last case that was inspected or that failed.
+  std::string output;
+  /// From the goal's case, or else the first.
+  Inspection inspection;
+  /// The kernel files that the step used, with the names of their integer parameters.
+  std::map<fs::path, std::vector<std::string>> files;
+};
+
+/// The result of one lesson in one language.
+struct Verdict {
+  const Lesson* lesson = nullptr;
+  Backend backend = Backend::opencl;
+  /// Without a name if none could be opened.
+  DeviceInfo device;
+  /// Whether any step ran on the emulator in place of a driver.
+  bool emulated = false;
+  bool inspected = false;
+  std::vector<StepVerdict> steps;
+
+  [[nodiscard]] Status status() const;
+  /// The step that decides the status.
+  [[nodiscard]] const StepVerdict& worst() const;
+  /// "saxpy, with n = 257: ...", or "" for a pass.
+  [[nodiscard]] std::string reason() const;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,112 @@
+#include "findings/compiler_log.hpp"
+
+#include <algorithm>
+#include <array>
+#include <regex>
+
+#include "support/files.hpp"
+#include "support/text.hpp"
+
+namespace lockstep {
+namespace {
+
+// Later errors mostly follow from the first few.
+constexpr std::size_t kMaxErrors = 4;
+constexpr std::size_t kMaxLineLength = 600;
+constexpr std::size_t kMaxQuotedLines = 12;
+
+struct KnownError {
+  std::string_view symptom;
+  std::string_view cure;
+};
+
+constexpr std::string_view kFlatBuffer =
+    "A buffer is one flat row of elements. Compute a single index, such as "
+    "`x[row * columns + column]`, instead of `x[row][column]`.";
+constexpr std::string_view kNeedsDevice =
+    "Put `__device__` in front of each function that a kernel calls.";
+
+constexpr std::array kKnownErrors{
+    KnownError{"subscripted value is not an array", kFlatBuffer},
+    KnownError{"left of '[' is not of type array", kFlatBuffer},
+    KnownError{"pointer-to-object type", kFlatBuffer},
+    KnownError{"__host__ function", kNeedsDevice},
+    KnownError{"is ambiguous",
+               "A built-in function wants arguments of one type. Cast them, and write float "
+               "constants as `1.0f`."},
+    KnownError{"cannot convert from",
+               "GLSL never narrows a value by itself. Convert it with the type's name, as in "
+               "`uint(x)` or `float(x)`."},
+    KnownError{"required extension not requested",
+               "Add `#extension NAME : require` under the `#version` line."},
+    KnownError{"file not found",
+               "A kernel can include files from its own folder and the small C headers "
+               "(docs/inspector.md lists them), but not the host's library."},
+};
+
+std::string cure_for(std::string_view message, std::string_view source_line) {
+  const bool bad_operands = contains(message, "operand") || contains(message, "integral");
+  if (bad_operands && (contains(message, "'^'") || contains(source_line, "^"))) {
+    return "`^` is exclusive or, not a power. Write a square as `d * d`.";
+  }
+  for (const KnownError& known : kKnownErrors) {
+    if (contains(message, known.symptom)) return std::string(known.cure);
+  }
+  return {};
+}
+
+std::optional<Finding> parse_error(const std::string& line, const std::string& file) {
+  static const std::array kForms{
+      std::regex(R"(^(.+?):(\d+):(?:(\d+):)? (?:fatal )?error: (.*))"),    // clang, glslc
+      std::regex(R"(^error: (.+?):(\d+):(\d+)(?: <[^>]*>)?: (.*))"),       // PoCL
+      std::regex(R"(^(.+?)\((\d+)\)(): (?:catastrophic )?error: (.*))")};  // NVRTC
+  std::smatch match;
+  for (const std::regex& form : kForms) {
+    if (!std::regex_match(line, match, form)) continue;
+    const auto number = [&](int group) {
+      return static_cast<std::uint32_t>(std::strtoul(match.str(group).c_str(), nullptr, 10));
+    };
+    const std::string named = match.str(1);
+    return Finding{
+        .kind = FindingKind::compile_error,
+        .place = {named == kSourceAlias ? file : display_path(named), number(2), number(3)},
+        .title = "compile error",
+        .label = replace_all(trim(match.str(4)), "'' :  ", "")};
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+KernelError compile_error(std::string_view log, const std::string& file) {
+  std::vector<std::string> lines = split(trim(log), '\n');
+  for (std::string& line : lines) line.resize(std::min(line.size(), kMaxLineLength));
+
+  std::vector<Finding> errors;
+  for (std::size_t i = 0; i < lines.size() && errors.size() < kMaxErrors; ++i) {
+    std::optional<Finding> error = parse_error(lines[i], file);
+    if (!error) {
+      // clang gives the real cause of "no matching function" in a note.
+      if (!errors.empty() && contains(lines[i], "call to __host__ function")) {
+        errors.back().cure = kNeedsDevice;
+      }
+      continue;
+    }
+    const bool same_line = !errors.empty() && errors.back().place.line == error->place.line;
+    if (same_line || contains(error->label, "compilation terminated")) continue;
+    error->cure = cure_for(error->label, i + 1 < lines.size() ? lines[i + 1] : "");
+    errors.push_back(*error);
+  }
+  if (errors.empty()) {
+    for (std::string& line : lines) line = replace_all(line, kSourceAlias, file);
+    lines.resize(std::min(lines.size(), kMaxQuotedLines));
+    errors.push_back({.kind = FindingKind::compile_error,
+                      .place = {file},
+                      .title = "compile error",
+                      .label = lines.front(),
+                      .picture = {lines.begin() + 1, lines.end()}});
+  }
+  return KernelError(errors);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,62 @@
+#include "findings/finding.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace lockstep {
+namespace {
+
+constexpr std::array<std::string_view, 16> kKindNames{"compile-error",
+                                                      "bad-launch",
+                                                      "out-of-bounds",
+                                                      "misaligned",
+                                                      "race",
+                                                      "uninitialized",
+                                                      "divergent-barrier",
+                                                      "hang",
+                                                      "wrong-result",
+                                                      "crash",
+                                                      "unsupported",
+                                                      "uncoalesced",
+                                                      "bank-conflict",
+                                                      "divergent-branch",
+                                                      "atomic-contention",
+                                                      "same-value-write"};
+
+}  // namespace
+
+std::string_view name_of(FindingKind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
+
+std::optional<FindingKind> finding_kind_named(std::string_view name) {
+  const auto* found = std::find(kKindNames.begin(), kKindNames.end(), name);
+  if (found == kKindNames.end()) return std::nullopt;
+  return static_cast<FindingKind>(found - kKindNames.begin());
+}
+
+std::string Finding::message() const {
+  std::string text = label.empty() ? title : title + ": " + label;
+  if (!text.ends_with('.') && !text.ends_with('?')) text += '.';
+  for (const std::string& sentence : {detail, cure}) {
+    if (!sentence.empty()) text.append(" ").append(sentence);
+  }
+  return text;
+}
+
+bool has_error(const std::vector<Finding>& findings) {
+  return std::any_of(findings.begin(), findings.end(),
+                     [](const Finding& finding) { return is_error(finding.kind); });
+}
+
+KernelError::KernelError(std::vector<Finding> findings)
+    : std::runtime_error(findings.at(0).message()), findings_(std::move(findings)) {}
+
+KernelError crash_error(std::string how) {
+  return KernelError(Finding{
+      .kind = FindingKind::crash,
+      .title = "the kernel crashed",
+      .detail = std::move(how),
+      .cure = "The usual causes are an index past the end of an array, and a barrier that only "
+              "some threads reach."});
+}
+
+}  // namespace lockstep

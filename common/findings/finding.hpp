@@ -1,0 +1,89 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace lockstep {
+
+enum class FindingKind : std::uint8_t {
+  compile_error,
+  bad_launch,
+  out_of_bounds,
+  misaligned,
+  race,
+  uninitialized,
+  divergent_barrier,
+  hang,
+  wrong_result,
+  crash,
+  unsupported,
+  // Advice, from here on.
+  uncoalesced,
+  bank_conflict,
+  divergent_branch,
+  atomic_contention,
+  same_value_write,
+};
+
+/// The name in JSON and in lists of mistakes, such as "out-of-bounds".
+std::string_view name_of(FindingKind kind);
+std::optional<FindingKind> finding_kind_named(std::string_view name);
+constexpr bool is_error(FindingKind kind) { return kind < FindingKind::uncoalesced; }
+
+/// A position in a source file. Lines and columns count from 1; 0 means unknown.
+struct Place {
+  std::string file;
+  std::uint32_t line = 0;
+  std::uint32_t column = 0;
+
+  bool operator==(const Place&) const = default;
+};
+
+/// A second place that takes part in a finding.
+struct Related {
+  Place place;
+  std::string note;
+};
+
+/// One thing that is wrong or slow.
+struct Finding {
+  FindingKind kind = FindingKind::wrong_result;
+  Place place;
+  /// A few words: "race on `partial` (shared memory)".
+  std::string title;
+  /// What happened at `place`: "thread 0 reads partial[64]". May be empty.
+  std::string label;
+  /// Whole sentences that say why it is a fault.
+  std::string detail;
+  /// A sentence on what usually mends it.
+  std::string cure;
+  std::vector<Related> related;
+  /// Lines of fixed-width text that draw the accesses, or quote a compiler.
+  std::vector<std::string> picture;
+
+  /// Title, label, detail and cure as one paragraph.
+  [[nodiscard]] std::string message() const;
+};
+
+bool has_error(const std::vector<Finding>& findings);
+
+/// The kernel is at fault: it does not compile, does not fit its launch, crashed or hung.
+class KernelError : public std::runtime_error {
+ public:
+  explicit KernelError(std::vector<Finding> findings);
+  explicit KernelError(const Finding& finding) : KernelError(std::vector{finding}) {}
+
+  [[nodiscard]] const std::vector<Finding>& findings() const { return findings_; }
+
+ private:
+  std::vector<Finding> findings_;
+};
+
+/// For a kernel that a driver or the operating system stopped. `how` is a sentence.
+KernelError crash_error(std::string how);
+
+}  // namespace lockstep

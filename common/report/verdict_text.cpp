@@ -1,0 +1,131 @@
+#include "report/verdict_text.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "report/findings_text.hpp"
+#include "report/markdown.hpp"
+#include "support/text.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t kMaxFindingsShown = 3;
+
+std::string badge(Status status, const Style& style) {
+  Tone tone = Tone::bad;
+  if (status == Status::pass) tone = Tone::good;
+  if (status == Status::skip) tone = Tone::warning;
+  return style.paint(tone, name_of(status));
+}
+
+std::string render_failure(const StepVerdict& step, const Style& style, const std::string& indent) {
+  std::string text;
+  if (step.findings.empty() || step.missed_goal) text += style.wrap(printable(step.reason), indent);
+  for (std::size_t i = 0; i < std::min(step.findings.size(), kMaxFindingsShown); ++i) {
+    text += render_finding(step.findings[i], style, indent);
+  }
+  if (step.findings.size() > kMaxFindingsShown) {
+    text += fmt::format("{}... and {} more, which may go when these are mended.\n", indent,
+                        step.findings.size() - kMaxFindingsShown);
+  }
+  return text;
+}
+
+std::string render_advice(const StepVerdict& step, const Style& style, const std::string& indent) {
+  std::string text = render_costs(step.inspection, style, indent);
+  for (const Finding& advice : step.inspection.findings) {
+    if (!step.missed_goal) text += render_finding(advice, style, indent);
+  }
+  return text;
+}
+
+}  // namespace
+
+std::string device_label(const DeviceInfo& device) {
+  return device.kind == DeviceKind::cpu && !device.name.empty() ? device.name + ", on the CPU"
+                                                                : device.name;
+}
+
+std::string render_verdict(const Verdict& verdict, Detail detail, const Style& style) {
+  const std::string indent = "        ";
+  std::string text =
+      fmt::format("{}  {}  {:<6}  {}{}\n", badge(verdict.status(), style),
+                  style.paint(Tone::strong, verdict.lesson->folder), words(verdict.backend).title,
+                  style.paint(Tone::faint, device_label(verdict.device)),
+                  verdict.inspected || verdict.device.name.empty() ? "" : " (not inspected)");
+  if (detail == Detail::brief && verdict.status() == Status::pass) return text;
+
+  // One failure at a time is enough to work on; later steps often fail for the same reason.
+  bool explained = false;
+  for (const StepVerdict& step : verdict.steps) {
+    const bool passed = step.status == Status::pass;
+    text += fmt::format("  {}  {}{}\n", badge(step.status, style), step.title,
+                        step.failed_case.empty() ? "" : ", with " + step.failed_case);
+    if (!passed && explained) continue;
+    if (!passed) text += render_failure(step, style, indent);
+    explained |= !passed;
+    if (passed && detail == Detail::brief) continue;
+    text += render_output(step.output, style, indent);
+    for (const std::string& remark : step.remarks) text += style.wrap(printable(remark), indent);
+    if (detail == Detail::advice) text += render_advice(step, style, indent);
+  }
+  return text;
+}
+
+std::string render_tally(const std::vector<Verdict>& verdicts) {
+  std::map<Status, int> counts;
+  for (const Verdict& verdict : verdicts) ++counts[verdict.status()];
+  std::string text = fmt::format("{} passed, {} failed", counts[Status::pass],
+                                 counts[Status::fail] + counts[Status::timeout]);
+  if (counts[Status::skip] > 0) text += fmt::format(", {} skipped", counts[Status::skip]);
+  if (counts[Status::error] > 0) {
+    text += fmt::format(", {} not judged through a fault of this machine", counts[Status::error]);
+  }
+  return text;
+}
+
+std::string render_progress_bar(const Catalogue& catalogue, const Progress& progress,
+                                const Style& style) {
+  constexpr std::size_t kCells = 30;
+  const std::vector<Lesson>& lessons = catalogue.lessons();
+  const auto done = static_cast<std::size_t>(
+      std::count_if(lessons.begin(), lessons.end(),
+                    [&](const Lesson& each) { return progress.is_done(each.folder); }));
+  const std::size_t filled = kCells * done / lessons.size();
+  return fmt::format("[{}{}] {} of {}", style.paint(Tone::good, std::string(filled, '#')),
+                     style.paint(Tone::faint, std::string(kCells - filled, '-')), done,
+                     counted(lessons.size(), "lesson"));
+}
+
+std::string render_lessons(const Catalogue& catalogue, const Progress& progress,
+                           const Lesson* current, const Style& style) {
+  std::vector<std::vector<std::string>> rows;
+  for (const Lesson& lesson : catalogue.lessons()) {
+    std::vector<std::string> passed;
+    for (const Backend backend : kBackends) {
+      if (progress.has_passed(lesson.folder, backend)) passed.emplace_back(words(backend).title);
+    }
+    rows.push_back({&lesson == current ? ">" : " ", style.paint(Tone::strong, lesson.folder),
+                    lesson.title, fmt::format("{} min", lesson.minutes),
+                    style.paint(Tone::good, join(passed, " "))});
+  }
+  return columns(rows, "lllrl");
+}
+
+std::string render_hints(const Lesson& lesson, std::size_t count,
+                         const std::vector<Backend>& backends, const Style& style) {
+  std::string markdown;
+  for (std::size_t i = 0; i < std::min(count, lesson.hints.size()); ++i) {
+    const Hint& hint = lesson.hints[i];
+    markdown += fmt::format("**Hint {} of {}.** {}\n\n", i + 1, lesson.hints.size(), hint.text);
+    for (const Backend backend : backends) {
+      if (!hint.spellings.contains(backend)) continue;
+      markdown += fmt::format("{}: {}\n\n", words(backend).title, hint.spellings.at(backend));
+    }
+  }
+  return render_markdown(markdown, style);
+}
+
+}  // namespace lockstep

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "course/progress.hpp"
+#include "course/verdict.hpp"
+#include "report/style.hpp"
+
+namespace lockstep {
+
+enum class Detail : std::uint8_t {
+  /// A pass takes one line, and a failure shows its first failing step.
+  brief,
+  /// Each step with its remarks.
+  steps,
+  /// Also the inspector's counts and advice.
+  advice,
+};
+
+std::string render_verdict(const Verdict& verdict, Detail detail, const Style& style);
+
+/// "18 passed, 0 failed", and how many were skipped or met an error.
+std::string render_tally(const std::vector<Verdict>& verdicts);
+
+/// "[#####---------] 2 of 6 lessons".
+std::string render_progress_bar(const Catalogue& catalogue, const Progress& progress,
+                                const Style& style);
+
+/// Each lesson with the languages in which it has been passed.
+std::string render_lessons(const Catalogue& catalogue, const Progress& progress,
+                           const Lesson* current, const Style& style);
+
+/// Hints 1 to `count`, in these languages.
+std::string render_hints(const Lesson& lesson, std::size_t count,
+                         const std::vector<Backend>& backends, const Style& style);
+
+/// The device's name, marked if it is no GPU.
+std::string device_label(const DeviceInfo& device);
+
+}  // namespace lockstep

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <span>
+#include <spirv/unified1/spirv.hpp>
+#include <string>
+#include <vector>
+
+#include "compute/kernel.hpp"
+
+namespace lockstep::spirv {
+
+using Id = std::uint32_t;
+
+/// One instruction. Index 0 is the word with the opcode, so that indices match the specification.
+struct Instruction {
+  std::span<const std::uint32_t> words;
+
+  [[nodiscard]] spv::Op op() const {
+    return words.empty() ? spv::OpNop : static_cast<spv::Op>(words[0] & spv::OpCodeMask);
+  }
+  [[nodiscard]] std::size_t size() const { return words.size(); }
+  std::uint32_t operator[](std::size_t index) const { return words[index]; }
+  [[nodiscard]] std::string text(std::size_t index) const {
+    return reinterpret_cast<const char*>(&words[index]);
+  }
+};
+
+/// Runs glslc. With `debug`, the result has names and line numbers. Throws KernelError.
+std::vector<std::uint32_t> compile_glsl(const KernelSource& source, bool debug);
+
+/// A module from glslc, indexed by id.
+class Module {
+ public:
+  static constexpr std::uint32_t kWhole = ~0U;
+
+  explicit Module(std::vector<std::uint32_t> words);
+  Module(const Module&) = delete;
+  Module& operator=(const Module&) = delete;
+
+  [[nodiscard]] const std::vector<std::uint32_t>& words() const { return words_; }
+  [[nodiscard]] const std::vector<Instruction>& instructions() const { return instructions_; }
+  [[nodiscard]] const Instruction& definition(Id id) const { return definitions_.at(id); }
+  /// The type of a value.
+  [[nodiscard]] Id type_of(Id value) const { return definition(value)[1]; }
+  /// The type that a pointer value points to.
+  [[nodiscard]] Id pointee_of(Id pointer) const { return definition(type_of(pointer))[3]; }
+
+  /// The name of an id or of one of a struct's members; "" if it has none.
+  [[nodiscard]] std::string name(Id id, std::uint32_t member = kWhole) const;
+  /// A decoration's first operand, or 0 if it has none.
+  [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
+                                                        std::uint32_t member = kWhole) const;
+
+ private:
+  std::vector<std::uint32_t> words_;
+  std::vector<Instruction> instructions_;
+  std::vector<Instruction> definitions_;
+  std::map<std::pair<Id, std::uint32_t>, std::string> names_;
+  std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;
+};
+
+/// The id that an instruction defines; 0 if it defines none.
+Id result_of(const Instruction& instruction);
+
+}  // namespace lockstep::spirv

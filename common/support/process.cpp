@@ -1,0 +1,91 @@
+#include "support/process.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstring>
+
+#include "support/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+std::string content_of(const Descriptor& file) {
+  std::string content(static_cast<std::size_t>(::lseek(file.get(), 0, SEEK_END)), '\0');
+  if (::pread(file.get(), content.data(), content.size(), 0) < 0) content.clear();
+  return content;
+}
+
+/// The tools that we start have packages of their own names.
+std::string remedy_for(const std::string& program) {
+  if (program.find('/') != std::string::npos) return "Run ./lockstep in the checkout to build it.";
+  return fmt::format("Install it with: sudo apt-get install {}", program);
+}
+
+}  // namespace
+
+Process::Process(const std::vector<std::string>& command, const Options& options)
+    : own_group_(options.own_group) {
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  // Copies above the target range, so that no descriptor is overwritten before it is handed on.
+  std::vector<Descriptor> copies;
+  const auto count = static_cast<int>(options.descriptors.size());
+  for (int target = 0; target < count; ++target) {
+    copies.emplace_back(::fcntl(options.descriptors[target], F_DUPFD_CLOEXEC, count));
+    posix_spawn_file_actions_adddup2(&actions, copies.back().get(), target);
+  }
+
+  posix_spawnattr_t attributes;
+  posix_spawnattr_init(&attributes);
+  if (own_group_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
+  words.push_back(nullptr);
+
+  const int error = ::posix_spawnp(&id_, words[0], &actions, &attributes, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  posix_spawnattr_destroy(&attributes);
+  if (error != 0) {
+    throw Unavailable(fmt::format("cannot start {}: {}. {}", command[0], std::strerror(error),
+                                  remedy_for(command[0])));
+  }
+}
+
+int Process::wait() {
+  while (id_ > 0 && ::waitpid(id_, &status_, 0) < 0 && errno == EINTR) {
+  }
+  id_ = -1;
+  return status_;
+}
+
+int Process::stop() {
+  if (id_ > 0) ::kill(own_group_ ? -id_ : id_, SIGKILL);
+  return wait();
+}
+
+Descriptor memory_file(std::string_view content) {
+  Descriptor file(::memfd_create("lockstep", MFD_CLOEXEC));
+  if (!file || ::pwrite(file.get(), content.data(), content.size(), 0) != std::ssize(content)) {
+    throw MachineError(fmt::format("cannot make a file in memory: {}.", std::strerror(errno)));
+  }
+  return file;
+}
+
+CommandResult run_command(const std::vector<std::string>& command, std::string_view input) {
+  const Descriptor in = memory_file(input);
+  const Descriptor out = memory_file();
+  const Descriptor err = memory_file();
+  const int status = Process(command, {.descriptors = {in.get(), out.get(), err.get()}}).wait();
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status), content_of(out),
+          content_of(err)};
+}
+
+}  // namespace lockstep

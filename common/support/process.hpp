@@ -1,0 +1,53 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "support/descriptor.hpp"
+
+namespace lockstep {
+
+/// Owns a child process, which is killed if it still runs when this goes away.
+class Process {
+ public:
+  struct Options {
+    /// Become the child's descriptors 0, 1, 2, ...
+    std::vector<int> descriptors;
+    /// Keeps Ctrl-C from the child, and lets stop() reach its children too.
+    bool own_group = false;
+  };
+
+  /// Starts `command` without a shell. Throws Unavailable if there is no such program.
+  Process(const std::vector<std::string>& command, const Options& options);
+  Process(const Process&) = delete;
+  Process& operator=(const Process&) = delete;
+  ~Process() { stop(); }
+
+  /// Waits for the end and gives the status in the form of waitpid.
+  int wait();
+  /// Kills the child unless it has ended, and gives its status.
+  int stop();
+
+ private:
+  pid_t id_ = -1;
+  bool own_group_;
+  int status_ = 0;
+};
+
+struct CommandResult {
+  /// The exit code, or 128 plus the signal that ended it.
+  int exit_code = 0;
+  std::string output;
+  std::string errors;
+};
+
+/// Runs `command` to its end with `input` as its standard input.
+CommandResult run_command(const std::vector<std::string>& command, std::string_view input = {});
+
+/// An anonymous file in memory that holds `content`, positioned at its start.
+Descriptor memory_file(std::string_view content = {});
+
+}  // namespace lockstep

@@ -1,0 +1,99 @@
+# shellcheck shell=bash
+# Shared by ./lockstep, tests/run and .ci/run: installs what is missing, and builds. Everything here
+# writes to standard error, so that --json stays clean. The caller sets $root and $assume_yes.
+: "${root:?}" "${assume_yes:=}"
+
+packages_for() {
+  echo g++ cmake ninja-build pkg-config \
+    libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libmd4c-dev libstb-dev \
+    libxtensor-dev \
+    ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd \
+    libvulkan-dev mesa-vulkan-drivers glslc spirv-headers \
+    clang-19 llvm-19-dev libclc-19
+  [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev
+  [[ $1 != tests ]] || echo catch2 vulkan-validationlayers librandom123-dev
+}
+
+stop_setup() {
+  printf '%s\n' "$@" >&2
+  exit 3
+}
+
+install_packages() {
+  if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. Lockstep needs its equivalents of these Debian packages:" >&2
+    echo "  $*" >&2
+    return
+  fi
+
+  # A package may be installed under another name that provides it.
+  local installed package missing=()
+  installed=" $(dpkg-query -W -f '${db:Status-Abbrev} ${Package} ${Provides}\n' |
+    sed -n 's/^.i *//p' | tr ',\n' '  ') "
+  for package; do
+    [[ $installed == *" $package "* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+
+  printf 'Lockstep needs these packages:\n  %s\n' "${missing[*]}" >&2
+  local as_root=() remedy="apt-get install --no-install-recommends ${missing[*]}"
+  if [[ $(id -u) != 0 ]]; then
+    command -v sudo >/dev/null || stop_setup "There is no sudo. Ask an administrator to run:" "  $remedy"
+    as_root=(sudo)
+    if [[ -z $assume_yes && -z ${CI:-} ]]; then
+      [[ -t 0 ]] || stop_setup "Run this again with --yes, or install them yourself:" "  sudo $remedy"
+      local answer
+      read -r -p "Install them with sudo apt-get? [Y/n] " answer || answer=no
+      [[ ${answer,,} =~ ^(y|yes|)$ ]] || stop_setup "Nothing was installed. To do it yourself:" "  sudo $remedy"
+    fi
+  fi
+  # One dead repository fails the update, and need not stop the installation.
+  "${as_root[@]}" apt-get update -qq >&2 || true
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null ||
+    stop_setup "apt could not install them. Lockstep needs Debian 12, Ubuntu 24.04 or later."
+}
+
+# prepare PRESET TARGET...: leaves the targets built. Does next to nothing when they already are.
+prepare() {
+  local preset=$1 build=$root/build packages
+  shift
+  mkdir -p "$build" 2>/dev/null && [[ -w $build ]] ||
+    stop_setup "Cannot write to $build. Clone Lockstep into a folder of your own."
+  exec 9>"$build/.lock"
+  flock 9
+
+  # CMake's cache holds absolute paths, so a checkout that has moved starts afresh.
+  if [[ -f $build/CMakeCache.txt ]] &&
+    ! grep -qxF "CMAKE_HOME_DIRECTORY:INTERNAL=$root" "$build/CMakeCache.txt"; then
+    rm -rf "$build"/{CMakeCache.txt,CMakeFiles,build.ninja,include,share} "$build"/.ready-*
+  fi
+
+  packages=$(packages_for "$preset")
+  if [[ ! -f $build/build.ninja || ! -f $build/.ready-$preset ||
+    $(<"$build/.ready-$preset") != "$packages" ]]; then
+    # shellcheck disable=SC2086 # One word for each package.
+    install_packages $packages
+    (cd "$root" && cmake --preset "$preset") >"$build/configure.log" 2>&1 ||
+      stop_setup "$(tail -n 20 "$build/configure.log")" "CMake could not configure Lockstep: see above."
+    echo "$packages" >"$build/.ready-$preset"
+    echo "Building Lockstep. The first time takes a few minutes." >&2
+  fi
+
+  NINJA_STATUS='[%f/%t] ' ninja -C "$build" "$@" 2>&1 </dev/null | show_build >&2
+  ((PIPESTATUS[0] == 0)) || stop_setup "The build failed: see above. Removing $build starts afresh."
+  exec 9>&-
+}
+
+# Turns Ninja's output into one line of progress, and lets errors through.
+show_build() {
+  local line shown=
+  while IFS= read -r line; do
+    case $line in
+      "ninja: Entering"* | "ninja: no work"* | *"Re-checking globbed"*) ;;
+      \[*/*\]\ *) [[ ! -t 1 ]] || { printf '\rBuilding %s]' "${line%%]*}" && shown=1; } ;;
+      *) printf '%s\n' "$line" ;;
+    esac
+  done
+  [[ -z $shown ]] || echo
+}

@@ -19,7 +19,9 @@ Heat::Heat(const Lesson& lesson, const Step& step, const Benchmark& benchmark, c
              .operation = benchmark.operation,
              .type = benchmark.type,
              .size = size.x * size.y,
-             .bytes_moved = problem_.bytes_moved} {}
+             .bytes_moved = problem_.bytes_moved,
+             .flops = problem_.flops,
+             .shape = step.describe(size)} {}
 
 void Heat::add_baselines() {
   const auto data = std::make_shared<HostData>(problem_);

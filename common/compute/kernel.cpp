@@ -5,6 +5,7 @@
 
 #include <memory>
 
+#include "findings/compiler_log.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -24,12 +25,10 @@ std::optional<std::string> KernelSource::include_folder() const {
   return fs::absolute(file).parent_path().string();
 }
 
-std::vector<std::string> KernelSource::compiler_options() const {
-  std::vector<std::string> options;
-  options.reserve(defines.size() + 1);
-  for (const auto& [name, value] : defines) options.push_back(fmt::format("-D{}={}", name, value));
-  if (const auto folder = include_folder()) options.push_back(fmt::format("-I{}", *folder));
-  return options;
+std::string KernelSource::text_with_defines() const {
+  std::string lines;
+  for (const auto& [name, value] : defines) lines += fmt::format("#define {} {}\n", name, value);
+  return fmt::format("{}#line 1 \"{}\"\n{}\n", lines, kSourceAlias, text);
 }
 
 std::size_t KernelSource::choose_entry(const std::vector<std::string>& kernels) const {

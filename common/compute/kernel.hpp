@@ -31,8 +31,9 @@ struct KernelSource {
 
   /// The file's folder, if the text includes anything.
   [[nodiscard]] std::optional<std::string> include_folder() const;
-  /// "-DNAME=VALUE" for each define, and "-IFOLDER".
-  [[nodiscard]] std::vector<std::string> compiler_options() const;
+  /// The text after a #define for each define, with its lines still counted from 1. Options would
+  /// not do: drivers split them at spaces, and they reach into the compiler's own headers.
+  [[nodiscard]] std::string text_with_defines() const;
 
   /// The index of `entry` among the kernels in the file. Throws KernelError if it is not there.
   [[nodiscard]] std::size_t choose_entry(const std::vector<std::string>& kernels) const;

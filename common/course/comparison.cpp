@@ -139,15 +139,15 @@ class Comparison {
   }
 
   [[nodiscard]] std::string explanation() const {
+    for (const Expectation::Suspect& suspect : wanted_.suspects) {
+      const auto fits = [&](std::size_t i) { return resembles(i, suspect.values.at(i)); };
+      if (all_wrong_ones(fits)) return suspect.explanation;
+    }
     if (all_untouched()) {
       return 2 * wrong_ > count_ && first_ == 0
                  ? "Nothing stores these elements yet: each result must be assigned to its place."
                  : "No thread stored these elements. Check how each thread finds its index, and "
                    "the guard or loop that decides where to stop.";
-    }
-    for (const Expectation::Suspect& suspect : wanted_.suspects) {
-      const auto fits = [&](std::size_t i) { return resembles(i, suspect.values.at(i)); };
-      if (all_wrong_ones(fits)) return suspect.explanation;
     }
     if (all_wrong_ones(
             [&](std::size_t i) { return !std::isfinite(static_cast<double>(got(i))); })) {

@@ -19,7 +19,11 @@ std::string render_operation(std::span<const Measurement> group, const Style& st
     best_cpu = std::min(best_cpu.value_or(row.min_seconds), row.min_seconds);
   }
 
-  std::vector<std::vector<std::string>> rows{{"", "", "min", "median", "GB/s"}};
+  const Measurement& first = group.front();
+  const bool is_arithmetic = first.flops > first.bytes_moved;
+  const double work = is_arithmetic ? first.flops : first.bytes_moved;
+  std::vector<std::vector<std::string>> rows{
+      {"", "", "min", "median", is_arithmetic ? "GFLOP/s" : "GB/s"}};
   if (best_cpu) rows[0].emplace_back("vs best CPU");
   for (std::string& cell : rows[0]) cell = style.paint(Tone::faint, cell);
   for (const Measurement& row : group) {
@@ -31,13 +35,12 @@ std::string render_operation(std::span<const Measurement> group, const Style& st
       cells.push_back(style.paint(Tone::faint, "emulated"));
     } else {
       cells.insert(cells.end(), {in_seconds(row.min_seconds), in_seconds(row.median_seconds),
-                                 fmt::format("{:.1f}", row.bytes_moved / row.min_seconds * 1e-9)});
+                                 fmt::format("{:.1f}", work / row.min_seconds * 1e-9)});
       if (best_cpu) cells.push_back(fmt::format("{:.2f}x", *best_cpu / row.min_seconds));
     }
   }
-  const Measurement& first = group.front();
-  return fmt::format("{}, {} {}\n{}\n", style.paint(Tone::strong, first.operation),
-                     with_commas(first.size), first.type, columns(rows, "llrrrr", "  "));
+  return fmt::format("{} ({}), {}\n{}\n", style.paint(Tone::strong, first.operation), first.type,
+                     first.shape, columns(rows, "llrrrr", "  "));
 }
 
 }  // namespace

@@ -23,6 +23,9 @@ struct Measurement {
   double min_seconds = 0;
   double median_seconds = 0;
   double bytes_moved = 0;
+  double flops = 0;
+  /// The size in words: "rows = 512, columns = 512".
+  std::string shape;
 };
 
 /// Facts such as the processor's name, in the order in which to show them.

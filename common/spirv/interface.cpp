@@ -219,13 +219,13 @@ Interface interface_of(const Module& module, const KernelSource& source) {
   return interface;
 }
 
-Place first_mention(const KernelSource& source, const std::string& word) {
+Place first_mention(const KernelSource& source, const std::string& word, std::uint32_t from_line) {
   const auto in_word = [](char c) {
     return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
   };
   std::uint32_t number = 0;
   for (const std::string& line : split(source.text, '\n')) {
-    ++number;
+    if (++number < from_line) continue;
     const std::string code = ' ' + line.substr(0, line.find("//")) + ' ';
     for (std::size_t at = code.find(word, 1); !word.empty() && at != std::string::npos;
          at = code.find(word, at + 1)) {

@@ -38,6 +38,7 @@ Interface interface_of(const Module& module, const KernelSource& source);
 
 /// The first line of `source` that has `word` as a whole word outside a comment. SPIR-V records no
 /// lines for declarations.
-Place first_mention(const KernelSource& source, const std::string& word);
+Place first_mention(const KernelSource& source, const std::string& word,
+                    std::uint32_t from_line = 0);
 
 }  // namespace lockstep::spirv

@@ -1,5 +1,7 @@
 #include "spirv/module.hpp"
 
+#include <fmt/core.h>
+
 #include <cstring>
 
 #include "findings/compiler_log.hpp"
@@ -17,7 +19,10 @@ std::vector<std::uint32_t> compile_glsl(const KernelSource& source, bool debug) 
   std::vector<std::string> command{
       "glslc", "-fshader-stage=compute", "--target-env=vulkan1.1", "-O0", "-o", "-"};
   if (debug) command.emplace_back("-g");
-  for (std::string& option : source.compiler_options()) command.push_back(std::move(option));
+  // Nothing may come before #version, so here the defines are options.
+  for (const auto& [name, value] : source.defines)
+    command.push_back(fmt::format("-D{}={}", name, value));
+  if (const auto folder = source.include_folder()) command.push_back(fmt::format("-I{}", *folder));
   command.emplace_back("-");
 
   const CommandResult result = run_command(command, source.text);

@@ -94,7 +94,8 @@ CompiledKernel compile_with_nvrtc(const KernelSource& source, int capability) {
   const int architecture = api.architecture_for(capability);
   const bool knows_card = architecture == capability;
 
-  std::vector<std::string> options = source.compiler_options();
+  std::vector<std::string> options;
+  if (const auto folder = source.include_folder()) options.push_back(fmt::format("-I{}", *folder));
   options.insert(
       options.end(),
       {fmt::format("-arch={}_{}", knows_card ? "sm" : "compute", architecture), "-std=c++20",
@@ -108,7 +109,7 @@ CompiledKernel compile_with_nvrtc(const KernelSource& source, int capability) {
 
   Nvrtc::Program program = nullptr;
   const char* const* no_headers = nullptr;
-  const std::string text = fmt::format("#line 1 \"{}\"\n{}\n", kSourceAlias, source.text);
+  const std::string text = source.text_with_defines();
   if (api.call("nvrtcCreateProgram", &program, text.c_str(), "kernel.cu", 0, no_headers,
                no_headers) != 0) {
     throw MachineError("NVRTC could not create a program.");

@@ -50,22 +50,23 @@ Signature signature_of(const cl::Kernel& kernel, const cl::Device& device,
   return signature;
 }
 
+/// Compilers offer sub-groups only from OpenCL C 2.0 on. A 3.0 device need not take "CL2.0".
+std::string_view language_for(const cl::Device& device, const KernelSource& source) {
+  const std::string version = device.getInfo<CL_DEVICE_VERSION>();
+  if (!contains(source.text, "sub_group") || version.starts_with("OpenCL 1.")) return "CL1.2";
+  return version.starts_with("OpenCL 2.") ? "CL2.0" : "CL3.0";
+}
+
 }  // namespace
 
 std::unique_ptr<ClKernel> build(const cl::Context& context, const cl::Device& device,
                                 const KernelSource& source) {
-  // Drivers split the options at spaces, so defines go into the text instead.
-  std::string text;
-  for (const auto& [name, value] : source.defines) {
-    text += fmt::format("#define {} {}\n", name, value);
-  }
-  text += fmt::format("#line 1 \"{}\"\n{}\n", kSourceAlias, source.text);
-  std::string options = "-cl-std=CL1.2 -cl-kernel-arg-info";
+  std::string options = fmt::format("-cl-std={} -cl-kernel-arg-info", language_for(device, source));
   if (const std::optional<std::string> folder = source.include_folder()) {
     options += contains(*folder, " ") ? fmt::format(" -I \"{}\"", *folder) : " -I " + *folder;
   }
 
-  cl::Program program(context, text);
+  cl::Program program(context, source.text_with_defines());
   try {
     program.build({device}, options.c_str());
   } catch (const cl::BuildError&) {

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <future>
+
+#include "compute/driver.hpp"
+
+namespace lockstep::emulated {
+
+/// Runs any of the three languages on this processor and, if asked, inspects each launch.
+class EmulatedDevice : public Device {
+ public:
+  EmulatedDevice(DeviceInfo info, DeviceOptions options)
+      : Device(std::move(info)), options_(std::move(options)) {}
+
+  std::unique_ptr<Kernel> compile(const KernelSource& source) override;
+  Inspection take_inspection() override;
+  /// Waits for the batches that have been submitted.
+  void drain() const;
+
+ private:
+  std::unique_ptr<Memory> make_memory(std::size_t bytes) override;
+  std::unique_ptr<Submission> start(const Batch& batch) override;
+
+  using Task = std::function<void()>;
+  Task task_for(const Launch& launch);
+  static Task task_for(const Copy& copy);
+  static Task task_for(const Fill& fill);
+
+  DeviceOptions options_;
+  Inspection inspection_;
+  /// Gives the seconds that the latest batch took.
+  std::shared_future<double> latest_;
+};
+
+}  // namespace lockstep::emulated

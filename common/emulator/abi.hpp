@@ -1,0 +1,67 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+#include "emulator/headers/codes.h"
+#include "inspect/model.hpp"
+
+// The structures that generated code and the scheduler both read and write.
+
+namespace lockstep::emulator {
+
+class GroupRunner;
+
+/// What the threads of the running group have in common.
+struct GroupState {
+  /// By LockstepId. The entries that differ between threads are in ThreadState.
+  std::array<std::uint32_t, 16> ids{};
+  /// One for each parameter: an address, or a number's bits. See Unit for GLSL.
+  const std::uint64_t* arguments = nullptr;
+  std::byte* shared = nullptr;
+  /// Loop iterations until the group counts as hung. Used only when inspecting.
+  std::int64_t steps_left = 0;
+  GroupRunner* runner = nullptr;
+  inspect::Transfer transfer;
+};
+
+/// ThreadState::wait is a site's id or one of these.
+inline constexpr std::uint32_t kFinished = ~0U;
+inline constexpr std::uint32_t kRunnable = ~1U;
+
+struct ThreadState {
+  GroupState* group = nullptr;
+  /// The suspended coroutine, whose first word is the function that resumes it.
+  void* frame = nullptr;
+  std::uint32_t wait = kRunnable;
+  /// A barrier's reach, or a warp operation's flags.
+  std::uint32_t flags = 0;
+  std::array<std::uint32_t, 3> local_id{};
+  std::uint32_t local_index = 0;
+  /// Given to a barrier or a warp operation, and replaced by its result.
+  std::uint64_t value = 0;
+  std::uint64_t stamp = 0;
+  std::uint64_t mask = 0;
+  std::uint32_t operand = 0;
+  inspect::Origin origin = 0;
+  std::byte* private_memory = nullptr;
+  /// The iterations so far of each loop around the site that the thread waits at.
+  std::array<std::uint32_t, inspect::kMaxLoopDepth> trips{};
+};
+
+/// How generated code is run.
+enum class Schedule : std::uint8_t {
+  /// One call runs a whole row of threads along x, from start to end.
+  rows,
+  /// One call runs one thread from start to end.
+  threads,
+  /// A thread stops at each barrier, warp operation or spin, and is resumed through its frame.
+  coroutines,
+};
+
+inline constexpr std::size_t kFrameAlignment = 128;
+
+/// For the hook that collects printf's arguments.
+enum class PrintKind : std::uint8_t { integer, floating, pointer };
+
+}  // namespace lockstep::emulator

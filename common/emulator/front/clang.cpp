@@ -1,0 +1,146 @@
+#include "emulator/front/clang.hpp"
+
+#include <fmt/core.h>
+#include <llvm/IRReader/IRReader.h>
+#include <llvm/Linker/Linker.h>
+#include <llvm/Support/SourceMgr.h>
+
+#include "emulator/front/declarations.hpp"
+#include "findings/compiler_log.hpp"
+#include "support/errors.hpp"
+#include "support/installation.hpp"
+#include "support/process.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::emulator {
+namespace {
+
+std::vector<std::string> clang_command(Backend backend, const KernelSource& source) {
+  // -O1 without its passes: the code is as written, but has the lifetimes of its variables.
+  std::vector<std::string> command = split(
+      "clang-19 -O1 -Xclang -disable-llvm-passes -Xclang -debug-info-kind=limited "
+      "-fno-strict-aliasing "
+      "-fno-finite-loops -fno-builtin -w -nogpulib -emit-llvm -c -o -",
+      ' ');
+  const std::string language =
+      backend == Backend::cuda
+          ? "-x cuda --cuda-device-only --cuda-gpu-arch=sm_80 --cuda-feature=+ptx70 -nocudainc "
+            "-nostdinc "
+            "--cuda-path=/nonexistent -std=c++20 -fno-strict-return -fno-threadsafe-statics "
+            "-Xclang -fcuda-allow-variadic-functions"
+          : "-x cl -cl-std=CL1.2 --target=nvptx64--nvidiacl "
+            "-Xclang -cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics";
+  for (std::string& word : split(language, ' ')) command.push_back(std::move(word));
+
+  const std::filesystem::path headers = share_folder() / "emulator";
+  if (backend == Backend::cuda) {
+    command.insert(command.end(),
+                   {"-isystem", headers, "-isystem", share_folder() / "cuda" / "standard"});
+  }
+  command.insert(command.end(),
+                 {"-include", headers / (backend == Backend::cuda ? "cuda.cuh" : "opencl.clh")});
+  if (const auto folder = source.include_folder()) command.push_back(fmt::format("-I{}", *folder));
+  command.emplace_back("-");
+  return command;
+}
+
+std::unique_ptr<llvm::Module> run_clang(Backend backend, const KernelSource& source,
+                                        llvm::LLVMContext& context) {
+  std::string text = source.text_with_defines();
+  if (contains(source.entry, "<"))
+    text += fmt::format("void __lockstep_instantiate() {{ (void)&{}; }}\n", source.entry);
+  const CommandResult result = run_command(clang_command(backend, source), text);
+  if (result.exit_code != 0) throw compile_error(result.errors, source.file);
+  llvm::SMDiagnostic problem;
+  auto module = llvm::parseIR(llvm::MemoryBufferRef(result.output, "kernel"), problem, context);
+  if (!module) throw MachineError("cannot read clang's output: " + problem.getMessage().str());
+  return module;
+}
+
+/// libclc is large, and a kernel that calls none of it need not wait for it.
+void link_libclc(llvm::Module& module) {
+  const bool is_needed = llvm::any_of(module, [](const llvm::Function& function) {
+    return function.isDeclaration() && function.getName().starts_with("_Z");
+  });
+  if (!is_needed) return;
+  llvm::SMDiagnostic problem;
+  auto library = llvm::getLazyIRFileModule(LOCKSTEP_LIBCLC, problem, module.getContext());
+  if (library) {
+    library->setTargetTriple(module.getTargetTriple());
+    library->setDataLayout(module.getDataLayout());
+  }
+  if (!library ||
+      llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded)) {
+    throw Unavailable(
+        "cannot load OpenCL's built-in functions. Install them with: sudo apt-get install "
+        "libclc-19");
+  }
+}
+
+/// The number that nvvm.annotations gives `function` under `key`; 0 if there is none.
+std::uint32_t annotation(const llvm::Function& function, llvm::StringRef key) {
+  const llvm::NamedMDNode* all = function.getParent()->getNamedMetadata("nvvm.annotations");
+  if (all == nullptr) return 0;
+  for (const llvm::MDNode* note : all->operands()) {
+    if (llvm::mdconst::dyn_extract_or_null<llvm::Function>(note->getOperand(0)) != &function)
+      continue;
+    if (llvm::cast<llvm::MDString>(note->getOperand(1))->getString() != key) continue;
+    return llvm::mdconst::extract<llvm::ConstantInt>(note->getOperand(2))->getZExtValue();
+  }
+  return 0;
+}
+
+llvm::Function& choose_kernel(llvm::Module& module, const KernelSource& source) {
+  std::vector<llvm::Function*> kernels;
+  std::vector<std::string> names;
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration() || annotation(function, "kernel") == 0) continue;
+    kernels.push_back(&function);
+    names.push_back(unmangled(function.getName().str()));
+  }
+  return *kernels[source.choose_entry(names)];
+}
+
+void call_from_entry(Unit& unit, llvm::Function& kernel) {
+  llvm::IRBuilder<> builder(unit.begin_entry());
+  std::vector<llvm::Value*> arguments;
+  for (const llvm::Argument& parameter : kernel.args()) {
+    llvm::Type* type = parameter.getType();
+    llvm::Value* index = builder.getInt32(parameter.getArgNo());
+    if (type->isPointerTy() && !parameter.hasByValAttr()) {
+      llvm::Value* address = call(builder, kAddressCall, builder.getPtrTy(), {index});
+      arguments.push_back(builder.CreateAddrSpaceCast(address, type));
+      continue;
+    }
+    llvm::Value* bits = call(builder, kArgumentCall, builder.getInt64Ty(), {index});
+    if (parameter.hasByValAttr()) {
+      arguments.push_back(builder.CreateIntToPtr(bits, type));
+    } else if (unit.signature.parameters[parameter.getArgNo()].kind == Parameter::Kind::record) {
+      arguments.push_back(builder.CreateAlignedLoad(
+          type, builder.CreateIntToPtr(bits, builder.getPtrTy()), llvm::Align(1)));
+    } else {
+      llvm::Value* narrowed =
+          builder.CreateTrunc(bits, builder.getIntNTy(type->getPrimitiveSizeInBits()));
+      arguments.push_back(builder.CreateBitCast(narrowed, type));
+    }
+  }
+  builder.CreateCall(&kernel, arguments);
+  builder.CreateRetVoid();
+}
+
+}  // namespace
+
+Unit compile_with_clang(Backend backend, const KernelSource& source) {
+  Unit unit(backend, source.file);
+  std::unique_ptr<llvm::Module> module = run_clang(backend, source, *unit.context);
+  llvm::Function& kernel = choose_kernel(*module, source);
+  unit.signature.max_group_threads = annotation(kernel, "maxntidx");
+  if (backend == Backend::opencl) link_libclc(*module);
+  unit.adopt(std::move(module));
+  describe_parameters(unit, kernel);
+  describe_variables(unit);
+  call_from_entry(unit, kernel);
+  return unit;
+}
+
+}  // namespace lockstep::emulator

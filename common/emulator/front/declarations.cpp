@@ -1,0 +1,166 @@
+#include "emulator/front/declarations.hpp"
+
+#include <fmt/core.h>
+#include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace lockstep::emulator {
+namespace {
+
+namespace dwarf = llvm::dwarf;
+
+/// Looks through typedefs and qualifiers.
+const llvm::DIType* plain(const llvm::DIType* type) {
+  while (const auto* derived = llvm::dyn_cast_or_null<llvm::DIDerivedType>(type)) {
+    if (derived->getTag() == dwarf::DW_TAG_pointer_type) break;
+    type = derived->getBaseType();
+  }
+  return type;
+}
+
+/// What a pointer, an array or a vector is made of; null for anything else.
+const llvm::DIType* inner(const llvm::DIType* type) {
+  if (const auto* pointer = llvm::dyn_cast_or_null<llvm::DIDerivedType>(plain(type)))
+    return plain(pointer->getBaseType());
+  const auto* array = llvm::dyn_cast_or_null<llvm::DICompositeType>(plain(type));
+  return array != nullptr && array->getTag() == dwarf::DW_TAG_array_type
+             ? plain(array->getBaseType())
+             : nullptr;
+}
+
+std::optional<NumberType> number_type_of(const llvm::DIType* type) {
+  if (const auto* basic = llvm::dyn_cast_or_null<llvm::DIBasicType>(type)) {
+    return NumberType{narrow<std::uint32_t>(basic->getSizeInBits() / 8),
+                      basic->getEncoding() == dwarf::DW_ATE_float};
+  }
+  const bool is_array = type != nullptr && type->getTag() == dwarf::DW_TAG_array_type;
+  return is_array ? number_type_of(inner(type)) : std::nullopt;
+}
+
+/// Calls `visit` with each variable that `function` declares, and its address.
+template <class Visit>
+void for_each_declaration(llvm::Function& function, Visit visit) {
+  for (llvm::Instruction& instruction : llvm::instructions(function)) {
+    for (llvm::DbgVariableRecord& record : llvm::filterDbgVars(instruction.getDbgRecordRange())) {
+      if (record.isDbgDeclare()) visit(*record.getVariable(), record.getVariableLocationOp(0));
+    }
+  }
+}
+
+Space space_of(unsigned address_space) {
+  if (address_space == kSharedSpace) return Space::shared;
+  return address_space == kConstantSpace ? Space::constant : Space::global;
+}
+
+void describe_parameter(Unit& unit, const llvm::Argument& argument,
+                        const llvm::DILocalVariable* declared) {
+  Parameter parameter{.name = fmt::format("parameter {}", argument.getArgNo() + 1),
+                      .place = unit.signature.place};
+  if (declared != nullptr) {
+    if (!declared->getName().empty()) parameter.name = declared->getName();
+    parameter.place.line = declared->getLine();
+  }
+  inspect::Variable variable{.name = parameter.name, .place = parameter.place, .is_dynamic = true};
+
+  llvm::Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+  if (type->isPointerTy()) {
+    const llvm::DIType* element = declared != nullptr ? inner(declared->getType()) : nullptr;
+    variable.space = space_of(type->getPointerAddressSpace());
+    variable.parts = {
+        {variable.name,
+         0,
+         {element != nullptr ? std::max<std::size_t>(1, element->getSizeInBits() / 8) : 1}}};
+    parameter.kind =
+        variable.space == Space::shared ? Parameter::Kind::shared : Parameter::Kind::buffer;
+    parameter.number = number_type_of(element);
+  } else if (type->isTargetExtTy()) {
+    refuse(parameter.place, "images and samplers");
+  } else {
+    parameter.bytes =
+        narrow<std::uint32_t>(unit.module->getDataLayout().getTypeAllocSize(type).getFixedValue());
+    const bool is_number = type->isIntegerTy() || type->isFloatingPointTy();
+    parameter.kind = is_number ? Parameter::Kind::number : Parameter::Kind::record;
+    if (is_number) parameter.number = NumberType{parameter.bytes, type->isFloatingPointTy()};
+  }
+  unit.signature.parameters.push_back(parameter);
+  unit.add_variable(variable);
+}
+
+/// OpenCL's images and samplers look like pointers in the code, but not in the kernel's metadata.
+void refuse_images(const Unit& unit, const llvm::Function& kernel) {
+  const llvm::MDNode* types = kernel.getMetadata("kernel_arg_base_type");
+  for (unsigned i = 0; types != nullptr && i < types->getNumOperands(); ++i) {
+    const llvm::StringRef name = llvm::cast<llvm::MDString>(types->getOperand(i))->getString();
+    if (name == "sampler_t" || (name.starts_with("image") && name.ends_with("_t"))) {
+      refuse(unit.signature.parameters[i].place, fmt::format("`{}`", name.str()),
+             "Pass the pixels in a buffer.");
+    }
+  }
+}
+
+void describe_global(Unit& unit, llvm::GlobalVariable& global) {
+  const std::string symbol = unmangled(global.getName().str());
+  inspect::Variable variable{
+      .name = symbol.substr(symbol.find_last_of(":.") + 1),
+      .space = global.isConstant() ? Space::constant : space_of(global.getAddressSpace()),
+      .is_dynamic = global.isDeclaration()};
+  llvm::SmallVector<llvm::DIGlobalVariableExpression*> declarations;
+  global.getDebugInfo(declarations);
+  if (!declarations.empty()) {
+    const llvm::DIGlobalVariable* declared = declarations[0]->getVariable();
+    if (const auto file = unit.user_file(declared->getFile()))
+      variable.place = {*file, declared->getLine()};
+    if (!declared->getName().empty()) variable.name = declared->getName();
+  }
+  variable.parts = {{variable.name, 0, array_strides(unit, global.getValueType())}};
+  global.setMetadata(kVariableTag, unit.tag(unit.add_variable(variable)));
+}
+
+}  // namespace
+
+void describe_parameters(Unit& unit, llvm::Function& kernel) {
+  Signature& signature = unit.signature;
+  signature.name = unmangled(kernel.getName().str());
+  if (const llvm::DISubprogram* declared = kernel.getSubprogram())
+    signature.place.line = declared->getLine();
+  if (const llvm::MDNode* size = kernel.getMetadata("reqd_work_group_size")) {
+    const auto along = [&](unsigned axis) {
+      return narrow<std::uint32_t>(
+          llvm::mdconst::extract<llvm::ConstantInt>(size->getOperand(axis))->getZExtValue());
+    };
+    signature.fixed_group_size = {along(0), along(1), along(2)};
+  }
+  std::map<unsigned, const llvm::DILocalVariable*> declared;
+  for_each_declaration(kernel,
+                       [&](const llvm::DILocalVariable& variable, llvm::Value* /*address*/) {
+                         declared[variable.getArg()] = &variable;
+                       });
+  for (const llvm::Argument& argument : kernel.args())
+    describe_parameter(unit, argument, declared[argument.getArgNo() + 1]);
+  refuse_images(unit, kernel);
+}
+
+void describe_variables(Unit& unit) {
+  for (llvm::GlobalVariable& global : unit.module->globals()) {
+    if (!global.getName().starts_with("llvm.")) describe_global(unit, global);
+  }
+  for (llvm::Function& function : *unit.module) {
+    for_each_declaration(
+        function, [&](const llvm::DILocalVariable& declared, llvm::Value* address) {
+          auto* local = llvm::dyn_cast_or_null<llvm::AllocaInst>(address);
+          const std::optional<std::string> file = unit.user_file(declared.getFile());
+          if (local == nullptr || !file || declared.isArtificial()) return;
+          const std::string name = declared.getName().str();
+          local->setMetadata(
+              kVariableTag,
+              unit.tag(unit.add_variable(
+                  {.name = name,
+                   .space = Space::thread_private,
+                   .place = {*file, declared.getLine()},
+                   .parts = {{name, 0, array_strides(unit, local->getAllocatedType())}}})));
+        });
+  }
+}
+
+}  // namespace lockstep::emulator

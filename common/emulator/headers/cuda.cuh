@@ -1,0 +1,144 @@
+// Comes before every CUDA kernel, in place of the toolkit's headers: keywords, thread numbers,
+// vector types, barriers and caches. The other cuda_*.cuh files hold the rest.
+#pragma once
+#include "codes.h"
+
+#define __CUDACC__ 1
+#define __global__ __attribute__((global))
+#define __device__ __attribute__((device))
+#define __host__ __attribute__((host))
+#define __shared__ __attribute__((shared))
+#define __constant__ __attribute__((constant))
+#define __managed__ __attribute__((device))
+#define __grid_constant__
+#define __forceinline__ inline __attribute__((always_inline))
+#define __align__(bytes) __attribute__((aligned(bytes)))
+#define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
+#define LOCKSTEP_BUILTIN __device__ inline __attribute__((nodebug))
+#define LOCKSTEP_ANYWHERE __host__ __device__ inline __attribute__((nodebug))
+
+typedef unsigned long size_t;
+typedef long ptrdiff_t;
+#include <stddef.h>
+
+extern "C" {
+__device__ unsigned __lockstep_id(unsigned which);
+__device__ unsigned __lockstep_barrier(unsigned reach, unsigned predicate);
+__device__ void __lockstep_fence(unsigned reach);
+__device__ unsigned long __lockstep_shuffle(unsigned flags, unsigned long mask, unsigned long value,
+                                            unsigned source_lane);
+__device__ unsigned long __lockstep_collective(unsigned flags, unsigned long mask,
+                                               unsigned long value, unsigned cluster_size);
+__host__ __device__ int __lockstep_printf(const char* format, ...);
+__host__ __device__ void __lockstep_trap(const char* text);
+// Declared so that a call is refused by name.
+__device__ void* malloc(size_t bytes);
+__device__ void free(void* pointer);
+}
+namespace std {
+using ::__lockstep_printf;
+}
+#define printf __lockstep_printf
+#ifdef NDEBUG
+#define assert(condition) ((void)0)
+#else
+#define assert(condition) ((condition) ? (void)0 : __lockstep_trap(#condition))
+#endif
+LOCKSTEP_BUILTIN void __trap() { __lockstep_trap(""); }
+
+#define LOCKSTEP_VECTORS(name, T)                                               \
+  struct name##1 { T x; };                                                      \
+  struct alignas(2 * sizeof(T)) name##2 { T x, y; };                            \
+  struct name##3 { T x, y, z; };                                                \
+  struct alignas(sizeof(T) < 4 ? 4 * sizeof(T) : 16) name##4 { T x, y, z, w; }; \
+  LOCKSTEP_ANYWHERE name##1 make_##name##1(T x) { return {x}; }                 \
+  LOCKSTEP_ANYWHERE name##2 make_##name##2(T x, T y) { return {x, y}; }         \
+  LOCKSTEP_ANYWHERE name##3 make_##name##3(T x, T y, T z) { return {x, y, z}; } \
+  LOCKSTEP_ANYWHERE name##4 make_##name##4(T x, T y, T z, T w) { return {x, y, z, w}; }
+LOCKSTEP_VECTORS(char, signed char)
+LOCKSTEP_VECTORS(uchar, unsigned char)
+LOCKSTEP_VECTORS(short, short)
+LOCKSTEP_VECTORS(ushort, unsigned short)
+LOCKSTEP_VECTORS(int, int)
+LOCKSTEP_VECTORS(uint, unsigned)
+LOCKSTEP_VECTORS(long, long)
+LOCKSTEP_VECTORS(ulong, unsigned long)
+LOCKSTEP_VECTORS(longlong, long long)
+LOCKSTEP_VECTORS(ulonglong, unsigned long long)
+LOCKSTEP_VECTORS(float, float)
+LOCKSTEP_VECTORS(double, double)
+
+struct dim3 {
+  unsigned x, y, z;
+  LOCKSTEP_ANYWHERE constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1)
+      : x(x), y(y), z(z) {}
+  LOCKSTEP_ANYWHERE constexpr dim3(uint3 v) : x(v.x), y(v.y), z(v.z) {}
+  LOCKSTEP_ANYWHERE constexpr operator uint3() const { return {x, y, z}; }
+};
+
+template <unsigned Which>
+struct __lockstep_axes {
+  __declspec(property(get = along_x)) unsigned x;
+  __declspec(property(get = along_y)) unsigned y;
+  __declspec(property(get = along_z)) unsigned z;
+  static LOCKSTEP_BUILTIN unsigned along_x() { return __lockstep_id(Which); }
+  static LOCKSTEP_BUILTIN unsigned along_y() { return __lockstep_id(Which + 1); }
+  static LOCKSTEP_BUILTIN unsigned along_z() { return __lockstep_id(Which + 2); }
+  LOCKSTEP_BUILTIN operator uint3() const { return {along_x(), along_y(), along_z()}; }
+  LOCKSTEP_BUILTIN operator dim3() const { return {along_x(), along_y(), along_z()}; }
+};
+__device__ constexpr __lockstep_axes<kLockstepLocalId> threadIdx;
+__device__ constexpr __lockstep_axes<kLockstepGroupId> blockIdx;
+__device__ constexpr __lockstep_axes<kLockstepGroupSize> blockDim;
+__device__ constexpr __lockstep_axes<kLockstepGroupCount> gridDim;
+__device__ const int warpSize = 32;
+
+LOCKSTEP_BUILTIN int __lockstep_count(int predicate) {
+  return __lockstep_barrier(kLockstepOrdersShared | kLockstepOrdersGlobal, predicate != 0);
+}
+// clang has a __syncthreads of its own, which the emulator takes as it is.
+LOCKSTEP_BUILTIN int __syncthreads_count(int predicate) { return __lockstep_count(predicate); }
+LOCKSTEP_BUILTIN int __syncthreads_or(int predicate) { return __lockstep_count(predicate) != 0; }
+LOCKSTEP_BUILTIN int __syncthreads_and(int predicate) { return __lockstep_count(!predicate) == 0; }
+LOCKSTEP_BUILTIN void __threadfence_block() {
+  __lockstep_fence(kLockstepOrdersShared | kLockstepOrdersGlobal);
+}
+LOCKSTEP_BUILTIN void __threadfence() {
+  __lockstep_fence(kLockstepOrdersShared | kLockstepOrdersGlobal | kLockstepReachesDevice);
+}
+LOCKSTEP_BUILTIN void __threadfence_system() { __threadfence(); }
+LOCKSTEP_BUILTIN void __nanosleep(unsigned) {}
+
+template <class T>
+struct __lockstep_same {
+  using type = T;
+};
+// These differ only in how they use caches. They are not nodebug, which keeps a float4 in one
+// piece.
+#define LOCKSTEP_LOAD(name)                 \
+  template <class T>                        \
+  __device__ inline T name(const T* from) { \
+    return *from;                           \
+  }
+#define LOCKSTEP_STORE(name)                                                    \
+  template <class T>                                                            \
+  __device__ inline void name(T* to, typename __lockstep_same<T>::type value) { \
+    *to = value;                                                                \
+  }
+LOCKSTEP_LOAD(__ldg)
+LOCKSTEP_LOAD(__ldca) LOCKSTEP_LOAD(__ldcg) LOCKSTEP_LOAD(__ldcs) LOCKSTEP_LOAD(__ldlu)
+    LOCKSTEP_LOAD(__ldcv) LOCKSTEP_STORE(__stwb) LOCKSTEP_STORE(__stcg) LOCKSTEP_STORE(__stcs)
+        LOCKSTEP_STORE(__stwt) LOCKSTEP_BUILTIN
+    void* memcpy(void* to, const void* from, size_t bytes) {
+  return __builtin_memcpy(to, from, bytes);
+}
+LOCKSTEP_BUILTIN void* memset(void* to, int value, size_t bytes) {
+  return __builtin_memset(to, value, bytes);
+}
+
+#include "cuda_atomics.cuh"
+#include "cuda_integers.cuh"
+#include "cuda_maths.cuh"
+#include "cuda_warp.cuh"
+
+#include <math.h>

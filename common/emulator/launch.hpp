@@ -1,0 +1,50 @@
+#pragma once
+
+#include "compute/batch.hpp"
+#include "emulator/program.hpp"
+#include "inspect/analyser.hpp"
+#include "support/mapping.hpp"
+
+namespace lockstep::emulator {
+
+/// A buffer's bytes and, when inspecting, a flag for each that says whether it has been written.
+class HostBuffer {
+ public:
+  HostBuffer(std::size_t bytes, bool inspect);
+
+  [[nodiscard]] inspect::Storage storage() const {
+    return {data_.data(), bytes_, is_set_.as<std::uint8_t>()};
+  }
+  void mark(std::size_t offset, std::size_t bytes, bool is_set) const;
+
+ private:
+  std::size_t bytes_;
+  Mapping data_;
+  Mapping is_set_;
+};
+
+/// A launch with everything looked up, so that another thread can run it.
+struct BoundLaunch {
+  BoundLaunch(Compilation& compilation, const Launch& launch,
+              const HostBuffer& (*buffer_of)(const Region&), std::uint32_t subgroup_size);
+
+  const Program* program;
+  inspect::Geometry geometry;
+  std::uint32_t dimensions;
+  /// GroupState::arguments. The entries in `shared_slots` are offsets into shared memory.
+  std::vector<std::uint64_t> slots;
+  std::vector<std::size_t> shared_slots;
+  /// By variable. Those in shared memory have no storage yet.
+  std::vector<inspect::Binding> bindings;
+  std::size_t shared_bytes;
+  /// Structs and push constants, which slots point to.
+  std::vector<Mapping> values;
+};
+
+/// Runs the groups on all cores. Throws KernelError if the kernel traps or can go no further.
+void run_launch(const BoundLaunch& launch);
+
+/// Runs the groups one after another under the analyser.
+Inspection inspect_launch(const BoundLaunch& launch, std::uint64_t max_steps);
+
+}  // namespace lockstep::emulator

@@ -1,0 +1,54 @@
+#pragma once
+
+#include <memory>
+
+#include "compute/kernel.hpp"
+#include "emulator/abi.hpp"
+#include "spirv/interface.hpp"
+
+namespace lockstep::emulator {
+
+struct CompileOptions {
+  bool inspect = false;
+  /// Prefer a short compile to fast code.
+  bool quick = false;
+};
+
+/// A kernel as machine code for this processor.
+struct Program {
+  /// The first variables are the parameters, one for one.
+  inspect::KernelModel model;
+  void (*entry)(ThreadState*) = nullptr;
+  Schedule schedule = Schedule::threads;
+  bool has_warp_operations = false;
+  /// Where dynamic shared memory starts.
+  std::size_t static_shared_bytes = 0;
+  std::size_t private_bytes = 0;
+  /// The address of each variable that the code itself holds, such as a __constant__ table.
+  std::map<inspect::VariableId, std::byte*> own_variables;
+  /// Keeps the code alive.
+  std::shared_ptr<void> jit;
+};
+
+/// A kernel's source, compiled on demand for each group size that changes its code.
+class Compilation {
+ public:
+  /// Throws KernelError if the source does not compile, or has what the emulator cannot follow.
+  Compilation(Backend backend, KernelSource source, CompileOptions options);
+
+  [[nodiscard]] const Signature& signature() const { return signature_; }
+  /// Only a shader has one.
+  [[nodiscard]] const std::optional<spirv::Interface>& interface() const { return interface_; }
+  const Program& program(const Extent& group_size);
+
+ private:
+  KernelSource source_;
+  CompileOptions options_;
+  Signature signature_;
+  std::unique_ptr<spirv::Module> shader_;
+  std::optional<spirv::Interface> interface_;
+  /// By the values of the specialisation constants.
+  std::map<std::map<std::uint32_t, std::uint64_t>, Program> programs_;
+};
+
+}  // namespace lockstep::emulator

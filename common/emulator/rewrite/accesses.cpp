@@ -1,0 +1,231 @@
+#include <llvm/Analysis/ValueTracking.h>
+
+#include <llvm/IR/IntrinsicInst.h>
+
+#include <bit>
+
+#include "emulator/rewrite/stages.hpp"
+
+namespace lockstep::emulator {
+namespace {
+
+using inspect::Site;
+using inspect::Transfer;
+
+// The widest access that a GPU makes.
+constexpr std::uint64_t kWidestPiece = 16;
+
+class AccessWatcher {
+ public:
+  explicit AccessWatcher(Workshop& shop) : shop_(shop), builder_(shop.builder) {}
+
+  std::vector<WatchedAccess> run() {
+    for (llvm::Instruction* instruction : shop_.instructions()) {
+      if (auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(instruction)) {
+        watch_block(*block);
+      } else if (llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::AtomicRMWInst,
+                           llvm::AtomicCmpXchgInst>(instruction)) {
+        watch(*instruction);
+      }
+    }
+    return std::move(watched_);
+  }
+
+ private:
+  llvm::Value* flat(llvm::Value* pointer) {
+    return builder_.CreateAddrSpaceCast(pointer, builder_.getPtrTy());
+  }
+
+  /// The pointer that an address was computed from, so that an index that is far out is still
+  /// blamed on the right variable. Where that depends on the path taken, so does the result.
+  llvm::Value* base_of(llvm::Value* pointer) {
+    llvm::SmallVector<const llvm::Value*> objects;
+    llvm::getUnderlyingObjects(pointer, objects, nullptr, 0);
+    if (objects.size() == 1) return const_cast<llvm::Value*>(objects[0]);
+
+    llvm::Value* origin = llvm::getUnderlyingObject(pointer, 0);
+    if (llvm::Value* known = bases_.lookup(origin)) return known;
+    const llvm::IRBuilder<>::InsertPointGuard guard(builder_);
+    if (auto* choice = llvm::dyn_cast<llvm::SelectInst>(origin)) {
+      llvm::Value* first = base_of(choice->getTrueValue());
+      llvm::Value* second = base_of(choice->getFalseValue());
+      builder_.SetInsertPoint(choice);
+      return bases_[origin] =
+                 builder_.CreateSelect(choice->getCondition(), flat(first), flat(second));
+    }
+    auto* join = llvm::dyn_cast<llvm::PHINode>(origin);
+    if (join == nullptr) return origin;
+    builder_.SetInsertPoint(join);
+    llvm::PHINode* base = builder_.CreatePHI(builder_.getPtrTy(), join->getNumIncomingValues());
+    bases_[origin] = base;
+    for (llvm::BasicBlock* from : join->blocks()) {
+      const int known = base->getBasicBlockIndex(from);
+      llvm::Value* incoming = known >= 0 ? base->getIncomingValue(known)
+                                         : base_of(join->getIncomingValueForBlock(from));
+      builder_.SetInsertPoint(from->getTerminator());
+      base->addIncoming(flat(incoming), from);
+    }
+    return base;
+  }
+
+  static inspect::VariableId variable_of(llvm::Value* base) {
+    if (const llvm::CallInst* address = as_call_of(base, kAddressCall)) {
+      return llvm::cast<llvm::ConstantInt>(address->getArgOperand(0))->getZExtValue();
+    }
+    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
+    return Unit::number_in(global != nullptr ? global->getMetadata(kVariableTag) : nullptr)
+        .value_or(inspect::kUnknownVariable);
+  }
+
+  /// The emulator's own state, arguments passed by value, and the tables of built-in functions.
+  bool is_ours(llvm::Value* base) {
+    if (base == shop_.thread()) return true;
+    if (auto* cast = llvm::dyn_cast<llvm::IntToPtrInst>(base))
+      return as_call_of(cast->getOperand(0), kArgumentCall) != nullptr;
+    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
+    if (global == nullptr || !global->isConstant()) return false;
+    const inspect::VariableId id = variable_of(base);
+    return id == inspect::kUnknownVariable || shop_.variable(id).place.line == 0;
+  }
+
+  /// Hands over the first index that leaves an array inside the variable, such as a row or a
+  /// member.
+  bool pass_inner_index(llvm::Value* pointer, inspect::VariableId variable) {
+    const std::size_t whole =
+        variable == inspect::kUnknownVariable ? 0 : shop_.variable(variable).bytes;
+    llvm::Value* index = nullptr;
+    llvm::Value* length = nullptr;
+    // After pointer arithmetic, an address one past an array may have come back into it.
+    while (auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(pointer)) {
+      auto* first = llvm::dyn_cast<llvm::ConstantInt>(step->getOperand(1));
+      if (first == nullptr || !first->isZero()) break;
+      pointer = step->getPointerOperand();
+      llvm::Type* array = step->getSourceElementType();
+      if (step->getNumIndices() != 2 || !array->isArrayTy() || array->getArrayNumElements() <= 1)
+        continue;
+      if (shop_.layout.getTypeAllocSize(array) == whole || is_first_row(pointer, *step, variable))
+        continue;
+      llvm::Value* here = builder_.CreateSExtOrTrunc(step->getOperand(2), builder_.getInt64Ty());
+      llvm::Value* limit = builder_.getInt64(array->getArrayNumElements());
+      llvm::Value* is_out = builder_.CreateICmpUGE(here, limit);
+      index = index == nullptr ? here : builder_.CreateSelect(is_out, here, index);
+      length = length == nullptr ? limit : builder_.CreateSelect(is_out, limit, length);
+    }
+    if (index == nullptr) return false;
+    builder_.CreateStore(index, shop_.transfer_field(offsetof(Transfer, inner_index)));
+    builder_.CreateStore(length, shop_.transfer_field(offsetof(Transfer, inner_length)));
+    return true;
+  }
+
+  /// C programmers write `tile[0][i]` to run through a whole two-dimensional array.
+  bool is_first_row(llvm::Value* row, const llvm::GetElementPtrInst& step,
+                    inspect::VariableId variable) {
+    if (variable == inspect::kUnknownVariable ||
+        shop_.unit.program.model.backend == Backend::vulkan)
+      return false;
+    const std::vector<std::size_t>& strides = shop_.variable(variable).parts[0].strides;
+    return as_call_of(row->stripPointerCasts(), kAddressCall) != nullptr &&
+           llvm::is_contained(
+               llvm::drop_begin(strides, strides.empty() ? 0 : 1),
+               shop_.layout.getTypeAllocSize(step.getResultElementType()).getFixedValue());
+  }
+
+  inspect::SiteId add_site(Site::Kind kind, llvm::Instruction& at, llvm::Value* base,
+                           std::uint64_t bytes, llvm::Align alignment) {
+    const inspect::SiteId id = shop_.add_site(kind, at);
+    Site& site = shop_.site(id);
+    site.variable = variable_of(base);
+    site.bytes = narrow<std::uint32_t>(bytes);
+    // clang states the alignment that it has worked out; the hardware needs only the access's own.
+    site.alignment =
+        narrow<std::uint32_t>(std::min({alignment.value(), std::bit_ceil(bytes), kWidestPiece}));
+    return id;
+  }
+
+  void watch(llvm::Instruction& access) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(&access);
+    auto* store = llvm::dyn_cast<llvm::StoreInst>(&access);
+    auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&access);
+    llvm::Use& pointer = access.getOperandUse(store != nullptr ? 1 : 0);
+    llvm::Value* base = base_of(pointer);
+    if (is_ours(base)) return;
+
+    const bool is_plain = load != nullptr || store != nullptr;
+    llvm::Type* type = is_plain ? llvm::getLoadStoreType(&access) : access.getOperand(1)->getType();
+    const std::uint64_t bytes = shop_.layout.getTypeStoreSize(type);
+    if (bytes > Transfer::kMaxBytes)
+      refuse(shop_.unit.places_of(access).front(), "a vector this wide");
+    Site::Kind kind = load != nullptr ? Site::Kind::read : Site::Kind::write;
+    if (access.isAtomic()) kind = Site::Kind::atomic;
+    const inspect::SiteId id =
+        add_site(kind, access, base, bytes,
+                 is_plain ? llvm::getLoadStoreAlignment(&access) : llvm::Align(bytes));
+
+    builder_.SetInsertPoint(&access);
+    Site& site = shop_.site(id);
+    if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
+      site.lanes = vector->getNumElements();
+    site.is_copy = access.getMetadata(kCopyTag) != nullptr;
+    site.has_inner_index = pass_inner_index(pointer, site.variable);
+    const bool is_blind_exchange = update != nullptr &&
+                                   update->getOperation() == llvm::AtomicRMWInst::Xchg &&
+                                   update->use_empty();
+    site.atomic_reads = store == nullptr && !is_blind_exchange;
+    site.atomic_writes = load == nullptr;
+    if (kind == Site::Kind::write) {
+      builder_.CreateAlignedStore(store->getValueOperand(),
+                                  shop_.transfer_field(offsetof(Transfer, value)), llvm::Align(1));
+    }
+    llvm::CallInst* hook =
+        shop_.hook("access", builder_.getPtrTy(),
+                   {builder_.getInt32(id), flat(pointer), flat(base), shop_.stamp_at(access)});
+    pointer.set(builder_.CreateAddrSpaceCast(hook, pointer->getType()));
+    // A misaligned access is reported and then carried out, so it must not trap.
+    if (kind == Site::Kind::read) load->setAlignment(llvm::Align(1));
+    if (kind == Site::Kind::write) store->setAlignment(llvm::Align(1));
+    watched_.push_back({&access, hook, id});
+  }
+
+  /// A struct is copied in pieces as wide as its alignment allows, as a GPU would.
+  void watch_block(llvm::MemIntrinsic& block) {
+    auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&block);
+    llvm::Align piece = std::min(block.getDestAlign().valueOrOne(), llvm::Align(kWidestPiece));
+    if (copy != nullptr) piece = std::min(piece, copy->getSourceAlign().valueOrOne());
+    const auto* fixed = llvm::dyn_cast<llvm::ConstantInt>(block.getLength());
+    piece = llvm::commonAlignment(piece, fixed != nullptr ? fixed->getZExtValue() : 1);
+
+    const auto end_at = [&](Site::Kind kind, llvm::Value* pointer) -> std::array<llvm::Value*, 3> {
+      llvm::Value* base = base_of(pointer);
+      const inspect::SiteId id = add_site(kind, block, base, piece.value(), piece);
+      Site& site = shop_.site(id);
+      site.lanes = site.bytes;
+      site.is_copy = site.tracks_origins = copy != nullptr;
+      builder_.SetInsertPoint(&block);
+      return {builder_.getInt32(id), flat(pointer),
+              is_ours(base) ? llvm::ConstantPointerNull::get(builder_.getPtrTy()) : flat(base)};
+    };
+    std::vector<llvm::Value*> arguments;
+    llvm::append_range(arguments, end_at(Site::Kind::write, block.getRawDest()));
+    arguments.insert(
+        arguments.end(),
+        {builder_.CreateZExt(block.getLength(), builder_.getInt64Ty()), shop_.stamp_at(block)});
+    if (copy != nullptr) {
+      llvm::append_range(arguments, end_at(Site::Kind::read, copy->getRawSource()));
+    } else {
+      arguments.push_back(builder_.CreateZExt(block.getArgOperand(1), builder_.getInt32Ty()));
+    }
+    shop_.hook(copy != nullptr ? "copy" : "fill", builder_.getVoidTy(), arguments);
+    block.eraseFromParent();
+  }
+
+  Workshop& shop_;
+  llvm::IRBuilder<>& builder_;
+  llvm::DenseMap<llvm::Value*, llvm::Value*> bases_;
+  std::vector<WatchedAccess> watched_;
+};
+
+}  // namespace
+
+std::vector<WatchedAccess> watch_accesses(Workshop& shop) { return AccessWatcher(shop).run(); }
+
+}  // namespace lockstep::emulator

@@ -1,0 +1,93 @@
+#include "emulator/runtime/collectives.hpp"
+
+#include <cmath>
+#include <limits>
+#include <utility>
+
+#include "compute/scalar.hpp"
+
+namespace lockstep::emulator {
+namespace {
+
+template <class T>
+T identity_of(std::uint32_t operation) {
+  using Limits = std::numeric_limits<T>;
+  switch (operation) {
+    case kLockstepMultiply: return 1;
+    case kLockstepMin: return Limits::has_infinity ? Limits::infinity() : Limits::max();
+    case kLockstepMax:
+      return Limits::has_infinity ? static_cast<T>(-Limits::infinity()) : Limits::lowest();
+    case kLockstepAnd: return static_cast<T>(-1);
+    default: return 0;
+  }
+}
+
+template <class T>
+T apply(std::uint32_t operation, T a, T b) {
+  if constexpr (std::is_floating_point_v<T>) {
+    if (operation == kLockstepMin) return std::fmin(a, b);
+    if (operation == kLockstepMax) return std::fmax(a, b);
+    return operation == kLockstepAdd ? a + b : a * b;
+  } else {
+    // Unsigned, so that overflow wraps.
+    const auto x = static_cast<std::uint64_t>(a);
+    const auto y = static_cast<std::uint64_t>(b);
+    switch (operation) {
+      case kLockstepAdd: return static_cast<T>(x + y);
+      case kLockstepMultiply: return static_cast<T>(x * y);
+      case kLockstepMin: return std::min(a, b);
+      case kLockstepMax: return std::max(a, b);
+      case kLockstepAnd: return static_cast<T>(x & y);
+      case kLockstepOr: return static_cast<T>(x | y);
+      default: return static_cast<T>(x ^ y);
+    }
+  }
+}
+
+template <class T>
+void accumulate(std::span<ThreadState> subgroup, std::uint64_t active, std::uint32_t flags) {
+  const std::uint32_t kind = flags & kLockstepKindBits;
+  T total = identity_of<T>(flags & kLockstepOperatorBits);
+  for_each_lane(active, [&](unsigned lane) {
+    T value{};
+    std::memcpy(&value, &subgroup[lane].value, sizeof value);
+    const T before = std::exchange(total, apply(flags & kLockstepOperatorBits, total, value));
+    subgroup[lane].value = Scalar::of(kind == kLockstepExclusiveScan ? before : total).bits;
+  });
+  if (kind == kLockstepReduce)
+    for_each_lane(active, [&](unsigned lane) { subgroup[lane].value = Scalar::of(total).bits; });
+}
+
+}  // namespace
+
+void combine_lanes(std::span<ThreadState> subgroup, std::uint64_t active, std::uint32_t flags) {
+  const ThreadState& first = subgroup[std::countr_zero(active)];
+  const std::uint32_t kind = flags & kLockstepKindBits;
+  if (kind >= kLockstepReduce) {
+    const std::size_t cluster =
+        first.operand == 0 ? kMaxLanes : std::min<std::size_t>(first.operand, kMaxLanes);
+    for (std::size_t start = 0; start < subgroup.size(); start += cluster) {
+      const std::uint64_t lanes = active & ((~std::uint64_t{0} >> (kMaxLanes - cluster)) << start);
+      visit_type(static_cast<ScalarType>((flags & kLockstepTypeBits) >> 8),
+                 [&]<class T>(T /*zero*/) { accumulate<T>(subgroup, lanes, flags); });
+    }
+    return;
+  }
+
+  const auto lanes_with = [&](std::uint64_t value) {
+    std::uint64_t lanes = 0;
+    for_each_lane(active, [&](unsigned lane) {
+      lanes |= std::uint64_t{subgroup[lane].value == value} << lane;
+    });
+    return lanes;
+  };
+  std::array<std::uint64_t, kMaxLanes> results{};
+  if (kind == kLockstepMatch) {
+    for_each_lane(active, [&](unsigned lane) { results[lane] = lanes_with(subgroup[lane].value); });
+  } else {
+    results.fill(kind == kLockstepBallot ? active & ~lanes_with(0) : first.value);
+  }
+  for_each_lane(active, [&](unsigned lane) { subgroup[lane].value = results[lane]; });
+}
+
+}  // namespace lockstep::emulator

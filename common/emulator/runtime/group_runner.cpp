@@ -1,0 +1,178 @@
+#include "emulator/runtime/group_runner.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace lockstep::emulator {
+namespace {
+
+using SiteKind = inspect::Site::Kind;
+
+// A warp that is still busy after this many turns may be waiting for another warp.
+constexpr int kTurnsPerVisit = 64;
+// Room for a stray access when nothing checks it.
+constexpr std::size_t kSharedSlack = 65536;
+
+}  // namespace
+
+GroupRunner::GroupRunner(const BoundLaunch& launch, std::optional<std::uint64_t> max_steps)
+    : launch_(launch),
+      program_(*launch.program),
+      narrator_(program_.model, launch.geometry),
+      max_steps_(std::min<std::uint64_t>(max_steps.value_or(0), INT64_MAX)),
+      threads_(launch.geometry.group_threads()),
+      slots_(launch.slots),
+      shared_(launch.shared_bytes + kSharedSlack),
+      privates_(program_.private_bytes * threads_.size()),
+      printer_(program_.model.backend) {
+  const inspect::Geometry& geometry = launch.geometry;
+  for (const inspect::Site& site : program_.model.sites) kinds_.push_back(site.kind);
+  for (const std::size_t slot : launch.shared_slots)
+    slots_[slot] += reinterpret_cast<std::uintptr_t>(shared_.data());
+  std::copy_n(geometry.group_size.begin(), 3, &state_.ids[kLockstepGroupSize]);
+  std::copy_n(geometry.groups.begin(), 3, &state_.ids[kLockstepGroupCount]);
+  state_.ids[kLockstepSubgroupSize] = geometry.subgroup_size;
+  state_.ids[kLockstepDimensions] = launch.dimensions;
+  state_.arguments = slots_.data();
+  state_.shared = shared_.data();
+  state_.runner = this;
+
+  const auto [width, height, depth] = geometry.group_size;
+  for (std::uint32_t i = 0; i < threads_.size(); ++i) {
+    threads_[i] = {.group = &state_,
+                   .local_id = {i % width, i / width % height, i / width / height},
+                   .local_index = i,
+                   .private_memory = privates_.data() + (i * program_.private_bytes)};
+  }
+  if (!max_steps) return;
+
+  shared_is_set_ = Mapping(launch.shared_bytes);
+  std::vector<inspect::Binding> bindings = launch.bindings;
+  for (std::size_t id = 0; id < bindings.size(); ++id) {
+    if (program_.model.variables[id].space != Space::shared || bindings[id].bytes == 0) continue;
+    bindings[id].storage = {shared_.data(), launch.shared_bytes, shared_is_set_.as<std::uint8_t>()};
+  }
+  analyser_ = std::make_unique<inspect::Analyser>(
+      program_.model, geometry, bindings,
+      inspect::PrivateMemory{privates_.data(), program_.private_bytes});
+}
+
+void* GroupRunner::frame_for(const ThreadState& thread, std::size_t bytes) {
+  const std::size_t stride = round_up(bytes, kFrameAlignment);
+  if (frames_.size() == 0) frames_ = Mapping(stride * threads_.size());
+  return frames_.data() + (stride * thread.local_index);
+}
+
+std::optional<Finding> GroupRunner::run(std::uint64_t group) {
+  const auto [across, down, deep] = launch_.geometry.groups;
+  group_ = group;
+  state_.ids[kLockstepGroupId] = static_cast<std::uint32_t>(group % across);
+  state_.ids[kLockstepGroupId + 1] = static_cast<std::uint32_t>(group / across % down);
+  state_.ids[kLockstepGroupId + 2] = static_cast<std::uint32_t>(group / across / down);
+  if (program_.schedule == Schedule::rows) {
+    run_rows();
+    return std::nullopt;
+  }
+
+  state_.steps_left = static_cast<std::int64_t>(max_steps_);
+  if (analyser_) analyser_->begin_group(narrow<std::uint32_t>(group));
+  for (ThreadState& thread : threads_) {
+    thread.frame = nullptr;
+    thread.wait = kRunnable;
+  }
+  const std::size_t width = std::max(kModelLanes, launch_.geometry.subgroup_size);
+  for (bool goes_on = true; goes_on;) {
+    bool is_busy = false;
+    for (std::size_t first = 0; first < threads_.size() && !fatal_; first += width) {
+      is_busy |= run_warp(Lanes(threads_).subspan(first, std::min(width, threads_.size() - first)));
+    }
+    goes_on = !fatal_ && (is_busy || release_barrier());
+  }
+  return std::exchange(fatal_, std::nullopt);
+}
+
+void GroupRunner::run_rows() {
+  for (std::size_t first = 0; first < threads_.size(); first += launch_.geometry.group_size[0]) {
+    program_.entry(&threads_[first]);
+  }
+}
+
+bool GroupRunner::run_warp(Lanes warp) {
+  const std::size_t width = launch_.geometry.subgroup_size;
+  for (int turn = 0; turn < kTurnsPerVisit; ++turn) {
+    bool is_busy = false;
+    for (ThreadState& thread : warp) {
+      if (thread.wait != kRunnable) continue;
+      step(thread);
+      if (fatal_) return false;
+      is_busy |= thread.wait == kRunnable;
+    }
+    for (std::size_t first = 0; program_.has_warp_operations && first < warp.size() && !fatal_;
+         first += width) {
+      is_busy |= resolve(warp.subspan(first, std::min(width, warp.size() - first)));
+    }
+    if (!is_busy || fatal_) return false;
+  }
+  return true;
+}
+
+inline void GroupRunner::step(ThreadState& thread) {
+  if (analyser_) analyser_->switch_to(thread.local_index);
+  thread.wait = kFinished;
+  if (thread.frame == nullptr) {
+    program_.entry(&thread);
+  } else {
+    (*static_cast<void (**)(void*)>(thread.frame))(thread.frame);
+  }
+  if (thread.wait >= kRunnable || kinds_[thread.wait] < SiteKind::loop) return;
+  fatal_ = kinds_[thread.wait] == SiteKind::loop
+               ? narrator_.hang(waiter(thread), thread.trips, max_steps_)
+               : narrator_.trap(waiter(thread));
+}
+
+bool GroupRunner::release_barrier() {
+  const ThreadState* first = nullptr;
+  std::uint64_t votes = 0;
+  bool all_alike = true;
+  for (const ThreadState& thread : threads_) {
+    all_alike &= thread.wait == threads_[0].wait && thread.stamp == threads_[0].stamp;
+    if (thread.wait == kFinished) continue;
+    if (program_.has_warp_operations && waits_at(thread, SiteKind::warp_operation)) {
+      fatal_ = stuck_at_mask(thread);
+      return false;
+    }
+    if (first == nullptr) first = &thread;
+    votes += thread.value;
+  }
+  if (first == nullptr) return false;
+  if (analyser_) {
+    if (!all_alike) {
+      report_divergence(*first);
+      return false;
+    }
+    analyser_->pass_barrier(first->flags);
+  }
+  for (ThreadState& thread : threads_) {
+    if (thread.wait == kFinished) continue;
+    thread.wait = kRunnable;
+    thread.value = votes;
+  }
+  return true;
+}
+
+void GroupRunner::report_divergence(const ThreadState& first) {
+  const auto is_with_first = [&](const ThreadState& thread) {
+    return thread.wait == first.wait && thread.stamp == first.stamp;
+  };
+  const auto together = std::count_if(threads_.begin(), threads_.end(), is_with_first);
+  const auto stray = std::find_if_not(threads_.begin(), threads_.end(), is_with_first);
+  fatal_ =
+      narrator_.divergent_barrier(waiter(first), narrow<std::uint32_t>(together), waiter(*stray));
+}
+
+inspect::Waiter GroupRunner::waiter(const ThreadState& thread) const {
+  const auto number = static_cast<std::uint32_t>((group_ * threads_.size()) + thread.local_index);
+  return {number, thread.wait == kFinished ? std::nullopt : std::optional(thread.wait)};
+}
+
+}  // namespace lockstep::emulator

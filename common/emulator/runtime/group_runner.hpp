@@ -1,0 +1,70 @@
+#pragma once
+
+#include <span>
+
+#include "emulator/launch.hpp"
+#include "emulator/runtime/printer.hpp"
+
+namespace lockstep::emulator {
+
+/// Runs the groups of a launch, one at a time, on the calling thread. The order in which a group's
+/// threads take turns is fixed, so results are too.
+class GroupRunner {
+ public:
+  /// With `max_steps`, the launch is inspected.
+  GroupRunner(const BoundLaunch& launch, std::optional<std::uint64_t> max_steps);
+  GroupRunner(const GroupRunner&) = delete;
+  GroupRunner& operator=(const GroupRunner&) = delete;
+
+  /// Returns what stopped the group, if it did not finish.
+  std::optional<Finding> run(std::uint64_t group);
+
+  // For the hooks.
+  inspect::Analyser& analyser() { return *analyser_; }
+  Printer& printer() { return printer_; }
+  void* frame_for(const ThreadState& thread, std::size_t bytes);
+
+ private:
+  using Lanes = std::span<ThreadState>;
+
+  void run_rows();
+  /// Gives one warp's lanes some turns. Returns whether any of them can still run.
+  bool run_warp(Lanes warp);
+  void step(ThreadState& thread);
+  /// Lets everyone past the barrier. Returns false once all threads have finished, or cannot.
+  bool release_barrier();
+  void report_divergence(const ThreadState& first);
+
+  /// Carries out a warp operation whose lanes have all arrived. Returns whether there was one.
+  bool resolve(Lanes subgroup);
+  [[nodiscard]] std::uint64_t masked_lanes(Lanes subgroup, const ThreadState& caller);
+  [[nodiscard]] std::uint64_t converged_lanes(Lanes subgroup) const;
+  [[nodiscard]] bool is_earlier(const ThreadState& first, const ThreadState& second) const;
+  void shuffle(Lanes subgroup, std::uint64_t active);
+  [[nodiscard]] Finding stuck_at_mask(const ThreadState& caller) const;
+
+  [[nodiscard]] bool waits_at(const ThreadState& thread, inspect::Site::Kind kind) const {
+    return thread.wait < kRunnable && kinds_[thread.wait] == kind;
+  }
+  [[nodiscard]] inspect::Waiter waiter(const ThreadState& thread) const;
+
+  const BoundLaunch& launch_;
+  const Program& program_;
+  inspect::Narrator narrator_;
+  std::uint64_t max_steps_;
+  GroupState state_;
+  std::vector<ThreadState> threads_;
+  /// Each site's kind, close together for the scheduler's inner loops.
+  std::vector<inspect::Site::Kind> kinds_;
+  std::vector<std::uint64_t> slots_;
+  Mapping shared_;
+  Mapping shared_is_set_;
+  Mapping privates_;
+  Mapping frames_;
+  std::unique_ptr<inspect::Analyser> analyser_;
+  Printer printer_;
+  std::uint64_t group_ = 0;
+  std::optional<Finding> fatal_;
+};
+
+}  // namespace lockstep::emulator

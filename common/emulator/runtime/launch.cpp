@@ -1,0 +1,124 @@
+#include "emulator/launch.hpp"
+
+#include <algorithm>
+#include <atomic>
+#include <future>
+#include <thread>
+
+#include "compute/validation.hpp"
+#include "emulator/runtime/group_runner.hpp"
+
+namespace lockstep::emulator {
+namespace {
+
+// Keeps a pointer that is just past one buffer from seeming to be in the next.
+constexpr std::size_t kSlackBytes = 16384;
+constexpr std::size_t kSharedStep = 128;
+constexpr std::uint64_t kThreadsPerTask = 16384;
+
+std::uint64_t bits_of(const std::byte* address) {
+  return reinterpret_cast<std::uintptr_t>(address);
+}
+
+}  // namespace
+
+HostBuffer::HostBuffer(std::size_t bytes, bool inspect)
+    : bytes_(bytes), data_(bytes + kSlackBytes), is_set_(inspect ? bytes : 0) {}
+
+void HostBuffer::mark(std::size_t offset, std::size_t bytes, bool is_set) const {
+  if (is_set_.size() != 0) std::memset(is_set_.data() + offset, is_set ? 1 : 0, bytes);
+}
+
+BoundLaunch::BoundLaunch(Compilation& compilation, const Launch& launch,
+                         const HostBuffer& (*buffer_of)(const Region&), std::uint32_t subgroup_size)
+    : program(&compilation.program(launch.shape.group_size)),
+      geometry{{launch.shape.groups.x, launch.shape.groups.y, launch.shape.groups.z},
+               {launch.shape.group_size.x, launch.shape.group_size.y, launch.shape.group_size.z},
+               subgroup_size},
+      dimensions(launch.shape.dimensions()),
+      bindings(program->model.variables.size()),
+      shared_bytes(program->static_shared_bytes) {
+  const std::vector<inspect::Variable>& variables = program->model.variables;
+  const std::vector<Parameter>& parameters = compilation.signature().parameters;
+  const std::vector<Argument> arguments = in_parameter_order(launch, program->model.backend);
+  const std::optional<spirv::Interface>& shader = compilation.interface();
+  const auto keep = [&](const std::vector<std::byte>& bytes) {
+    std::copy(bytes.begin(), bytes.end(), values.emplace_back(bytes.size() + 1).data());
+    return values.back().data();
+  };
+
+  std::size_t extern_bytes = 0;
+  for (std::size_t i = 0; i < (shader ? shader->bindings.size() : arguments.size()); ++i) {
+    if (const auto* region = std::get_if<Region>(&arguments[i])) {
+      bindings[i] = {buffer_of(*region).storage(), region->offset, region->bytes};
+      slots.push_back(bits_of(bindings[i].storage.begin + region->offset));
+    } else if (const auto* shared = std::get_if<SharedBytes>(&arguments[i])) {
+      if (i < parameters.size()) {
+        bindings[i] = {{}, shared_bytes, shared->bytes};
+        shared_slots.push_back(i);
+        slots.push_back(shared_bytes);
+      } else {
+        extern_bytes = shared->bytes;
+      }
+      shared_bytes += round_up(shared->bytes + 1, kSharedStep);
+    } else if (parameters[i].kind == Parameter::Kind::record) {
+      slots.push_back(bits_of(keep(value_bytes(arguments[i], parameters[i]))));
+    } else {
+      slots.push_back(std::get<Scalar>(arguments[i]).bits);
+    }
+  }
+  if (shader) {
+    const std::vector<std::byte> pushed = shader->push_constants(arguments);
+    std::byte* block = keep(pushed);
+    if (!pushed.empty()) bindings[slots.size()] = {{block, pushed.size()}, 0, pushed.size()};
+    slots.push_back(bits_of(block));
+    for (std::size_t i = 0; i < shader->bindings.size(); ++i) slots.push_back(bindings[i].bytes);
+  }
+
+  for (std::size_t id = parameters.size(); id < variables.size(); ++id) {
+    const inspect::Variable& variable = variables[id];
+    if (variable.space != Space::shared) continue;
+    bindings[id] = variable.is_dynamic
+                       ? inspect::Binding{{}, program->static_shared_bytes, extern_bytes}
+                       : inspect::Binding{{}, variable.offset, variable.bytes};
+  }
+  for (const auto& [id, address] : program->own_variables) {
+    bindings[id] = {{address, variables[id].bytes}, 0, variables[id].bytes};
+  }
+}
+
+void run_launch(const BoundLaunch& launch) {
+  const std::uint64_t groups = launch.geometry.group_count();
+  const std::uint64_t share = std::max<std::uint64_t>(
+      1, std::min(kThreadsPerTask / launch.geometry.group_threads(), groups / 16));
+  std::atomic<std::uint64_t> next = 0;
+  const auto work = [&] {
+    GroupRunner runner(launch, std::nullopt);
+    for (std::uint64_t first = next.fetch_add(share); first < groups;
+         first = next.fetch_add(share)) {
+      for (std::uint64_t group = first; group < std::min(groups, first + share); ++group) {
+        if (const std::optional<Finding> fatal = runner.run(group)) {
+          next = groups;
+          throw KernelError(*fatal);
+        }
+      }
+    }
+  };
+  std::vector<std::future<void>> helpers;
+  while (helpers.size() + 1 <
+         std::min<std::uint64_t>(groups, std::thread::hardware_concurrency())) {
+    helpers.push_back(std::async(std::launch::async, work));
+  }
+  work();
+  for (std::future<void>& helper : helpers) helper.get();
+}
+
+Inspection inspect_launch(const BoundLaunch& launch, std::uint64_t max_steps) {
+  GroupRunner runner(launch, max_steps);
+  std::optional<Finding> fatal;
+  for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group)
+    fatal = runner.run(group);
+  return runner.analyser().finish(fatal);
+}
+
+}  // namespace lockstep::emulator

@@ -1,0 +1,231 @@
+#include "emulator/spirv/translator.hpp"
+
+namespace lockstep::emulator {
+
+void Translator::describe_parameters() {
+  for (std::size_t i = 0; i < interface_.signature.parameters.size(); ++i) {
+    const Parameter& parameter = interface_.signature.parameters[i];
+    inspect::Variable variable{
+        .name = parameter.name, .place = parameter.place, .is_dynamic = true};
+    if (i >= interface_.bindings.size()) {
+      // The first of the push constants stands for their whole block.
+      variable = {.name = "the push constants", .space = Space::constant, .place = parameter.place};
+    } else if (const Id declared = interface_.bindings[i].variable; declared != 0) {
+      if (interface_.bindings[i].is_uniform) variable.space = Space::constant;
+      const Id record = shader_.pointee_of(declared);
+      const std::string prefix = shader_.name(declared).empty() ? "" : shader_.name(declared) + '.';
+      for (std::uint32_t member = 0; member < count_of(record); ++member) {
+        variable.parts.push_back({prefix + shader_.name(record, member), offset_of(record, member),
+                                  strides_of(element_of(record, member))});
+      }
+    }
+    unit_.add_variable(variable);
+  }
+}
+
+void Translator::declare(const In& in) {
+  const Id id = in[2];
+  const Id pointee = shader_.pointee_of(id);
+  const auto storage = static_cast<spv::StorageClass>(in[3]);
+  const bool is_shared = storage == spv::StorageClassWorkgroup;
+  const bool is_input = storage == spv::StorageClassInput;
+  if (!is_shared && !is_input && storage != spv::StorageClassFunction &&
+      storage != spv::StorageClassPrivate)
+    return;
+
+  // glslang passes arguments through variables called "param", and makes others without a name.
+  const std::string name = shader_.name(id);
+  llvm::MDNode* tag = nullptr;
+  if (!is_input && (is_shared || (!name.empty() && name != "param"))) {
+    Place place = spirv::first_mention(source_, name, function_ != nullptr ? line_ : 0);
+    if (place.line == 0) place = spirv::first_mention(source_, name);
+    tag = unit_.tag(unit_.add_variable({.name = name,
+                                        .space = is_shared ? Space::shared : Space::thread_private,
+                                        .place = place,
+                                        .parts = {{name, 0, strides_of(pointee)}}}));
+  }
+
+  llvm::Type* stored = memory_type(pointee);
+  const llvm::Align alignment(alignment_of(pointee));
+  Pointer& made = pointers_[id] = {.type = pointee, .is_local = !is_shared};
+  if (function_ != nullptr) {
+    llvm::AllocaInst* local = builder_.CreateAlloca(stored);
+    local->setAlignment(alignment);
+    local->setMetadata(kVariableTag, tag);
+    made.address = local;
+    if (in.size() > 4) store(made, operand(in[4]));
+    return;
+  }
+  auto* global = new llvm::GlobalVariable(
+      *unit_.module, stored, false, llvm::GlobalValue::InternalLinkage,
+      llvm::UndefValue::get(stored), "variable", nullptr, llvm::GlobalValue::NotThreadLocal,
+      is_shared ? kSharedSpace : kPrivateSpace);
+  global->setAlignment(alignment);
+  global->setMetadata(kVariableTag, tag);
+  made.address = global;
+  if (is_input) {
+    const auto which = static_cast<spv::BuiltIn>(
+        shader_.decoration(id, spv::DecorationBuiltIn).value_or(spv::BuiltInMax));
+    initialisers_.emplace_back([this, made, which, name] {
+      Value* value = built_in(which);
+      if (value == nullptr) refuse(spirv::first_mention(source_, name), '`' + name + '`');
+      store(made, value);
+    });
+  } else if (in.size() > 4) {
+    if (is_shared)
+      refuse(spirv::first_mention(source_, name), "an initialiser on a shared variable");
+    initialisers_.emplace_back([this, made, in] { store(made, operand(in[4])); });
+  }
+}
+
+Translator::Pointer Translator::pointer(Id id) {
+  if (const auto known = pointers_.find(id); known != pointers_.end()) return known->second;
+  if (shader_.definition(id).op() != spv::OpVariable) unsupported("buffer references");
+  Value* address = nullptr;
+  if (shader_.definition(id)[3] == spv::StorageClassPushConstant) {
+    Value* bits = call(builder_, kArgumentCall, builder_.getInt64Ty(),
+                       {builder_.getInt32(interface_.bindings.size())});
+    address = builder_.CreateIntToPtr(bits, builder_.getPtrTy());
+  } else {
+    const std::uint32_t binding = shader_.decoration(id, spv::DecorationBinding).value_or(0);
+    address = call(builder_, kAddressCall, builder_.getPtrTy(), {builder_.getInt32(binding)});
+  }
+  return {address, shader_.pointee_of(id)};
+}
+
+Translator::Pointer Translator::step(Pointer from, Value* index) {
+  const In& whole = shader_.definition(from.type);
+  const auto* fixed = llvm::dyn_cast<llvm::ConstantInt>(index);
+  const auto number = static_cast<std::uint32_t>(fixed != nullptr ? fixed->getZExtValue() : 0);
+  const auto bytes = [&](std::size_t count) {
+    return llvm::ArrayType::get(builder_.getInt8Ty(), count);
+  };
+  Pointer to = from;
+  to.type = element_of(from.type, number);
+
+  if (whole.op() == spv::OpTypeStruct) {
+    to.matrix_stride =
+        shader_.decoration(from.type, spv::DecorationMatrixStride, number).value_or(0);
+    to.is_row_major = shader_.decoration(from.type, spv::DecorationRowMajor, number).has_value();
+    auto* shape = llvm::StructType::get(
+        *unit_.context, {bytes(offset_of(from.type, number)), builder_.getInt8Ty()});
+    to.address = builder_.CreateConstGEP2_32(shape, from.address, 0, 1);
+    return to;
+  }
+  if (whole.op() == spv::OpTypeVector && from.is_local && fixed != nullptr && number < whole[3]) {
+    to.lane = number;
+    to.type = from.type;
+    return to;
+  }
+  std::size_t stride = stride_of(from.type);
+  if (whole.op() == spv::OpTypeMatrix && from.matrix_stride != 0) {
+    stride = from.is_row_major ? size_of(element_of(to.type, 0)) : from.matrix_stride;
+  } else if (whole.op() == spv::OpTypeVector && from.is_row_major) {
+    stride = from.matrix_stride;
+  }
+  // An array type with its length, so that the index can be checked against that.
+  to.address = builder_.CreateGEP(llvm::ArrayType::get(bytes(stride), count_of(from.type)),
+                                  from.address, {builder_.getInt32(0), index});
+  return to;
+}
+
+Translator::Pointer Translator::access_chain(const In& in) {
+  Pointer at = pointer(in[3]);
+  const bool is_fixed = llvm::all_of(
+      in.words.subspan(4), [&](Id index) { return llvm::isa<llvm::Constant>(operand(index)); });
+  if (!is_fixed && llvm::isa<llvm::IntToPtrInst>(at.address)) {
+    // Push constants are watched only where an index could leave them.
+    at.address = call(builder_, kAddressCall, builder_.getPtrTy(),
+                      {builder_.getInt32(interface_.bindings.size())});
+  }
+  for (const Id index : in.words.subspan(4)) at = step(at, operand(index));
+  return at;
+}
+
+bool Translator::is_scattered(const Pointer& at) {
+  return type(at.type)->isAggregateType() || (at.is_row_major && type(at.type)->isVectorTy());
+}
+
+llvm::Value* Translator::load(const Pointer& from, bool is_part) {
+  if (is_scattered(from)) {
+    Values members;
+    for (std::uint32_t i = 0; i < count_of(from.type); ++i)
+      members.push_back(load(step(from, builder_.getInt32(i)), true));
+    return assemble(type(from.type), members);
+  }
+  llvm::Type* stored = memory_type(from.type);
+  llvm::LoadInst* loaded = builder_.CreateAlignedLoad(
+      stored, from.address, llvm::Align(stored->getScalarSizeInBits() / 8));
+  if (is_part) loaded->setMetadata(kCopyTag, unit_.tag(0));
+  Value* value = builder_.CreateTrunc(loaded, type(from.type));
+  return from.lane ? builder_.CreateExtractElement(value, *from.lane) : value;
+}
+
+void Translator::store(const Pointer& to, Value* value, bool is_part) {
+  if (is_scattered(to)) {
+    for (std::uint32_t i = 0; i < count_of(to.type); ++i)
+      store(step(to, builder_.getInt32(i)), extract(value, i), true);
+    return;
+  }
+  if (to.lane)
+    value = builder_.CreateInsertElement(load({to.address, to.type}, true), value, *to.lane);
+  llvm::Type* stored = memory_type(to.type);
+  llvm::StoreInst* written =
+      builder_.CreateAlignedStore(builder_.CreateZExt(value, stored), to.address,
+                                  llvm::Align(stored->getScalarSizeInBits() / 8));
+  if (is_part) written->setMetadata(kCopyTag, unit_.tag(0));
+}
+
+llvm::Value* Translator::array_length(const In& in) {
+  const Id record = shader_.pointee_of(in[3]);
+  const std::size_t slot = interface_.bindings.size() + 1 +
+                           shader_.decoration(in[3], spv::DecorationBinding).value_or(0);
+  Value* bytes = call(builder_, kArgumentCall, builder_.getInt64Ty(), {builder_.getInt32(slot)});
+  bytes = builder_.CreateBinaryIntrinsic(llvm::Intrinsic::usub_sat, bytes,
+                                         builder_.getInt64(offset_of(record, in[4])));
+  return builder_.CreateTrunc(
+      builder_.CreateUDiv(bytes, builder_.getInt64(stride_of(element_of(record, in[4])))),
+      type(in[1]));
+}
+
+llvm::Value* Translator::atomic(const In& in) {
+  using Update = llvm::AtomicRMWInst;
+  static const std::map<spv::Op, Update::BinOp> kUpdates{
+      {spv::OpAtomicExchange, Update::Xchg}, {spv::OpAtomicIAdd, Update::Add},
+      {spv::OpAtomicISub, Update::Sub},      {spv::OpAtomicSMin, Update::Min},
+      {spv::OpAtomicUMin, Update::UMin},     {spv::OpAtomicSMax, Update::Max},
+      {spv::OpAtomicUMax, Update::UMax},     {spv::OpAtomicAnd, Update::And},
+      {spv::OpAtomicOr, Update::Or},         {spv::OpAtomicXor, Update::Xor},
+      {spv::OpAtomicFAddEXT, Update::FAdd},  {spv::OpAtomicFMinEXT, Update::FMin},
+      {spv::OpAtomicFMaxEXT, Update::FMax}};
+  constexpr auto kOrder = llvm::AtomicOrdering::SequentiallyConsistent;
+  const spv::Op op = in.op();
+  if (!kUpdates.contains(op) && op != spv::OpAtomicLoad && op != spv::OpAtomicStore &&
+      op != spv::OpAtomicCompareExchange)
+    return nullptr;
+
+  const std::size_t at = op == spv::OpAtomicStore ? 1 : 3;
+  const Pointer target = pointer(in[at]);
+  const llvm::Align alignment(size_of(target.type));
+  fence(in[at + 1], in[at + 2]);
+  if (op == spv::OpAtomicStore) {
+    builder_.CreateAlignedStore(operand(in[4]), target.address, alignment)->setAtomic(kOrder);
+    return nullptr;
+  }
+  if (op == spv::OpAtomicLoad) {
+    llvm::LoadInst* loaded =
+        builder_.CreateAlignedLoad(type(target.type), target.address, alignment);
+    loaded->setAtomic(kOrder);
+    return loaded;
+  }
+  if (op == spv::OpAtomicCompareExchange) {
+    return builder_.CreateExtractValue(
+        builder_.CreateAtomicCmpXchg(target.address, operand(in[8]), operand(in[7]), alignment,
+                                     kOrder, kOrder),
+        0);
+  }
+  return builder_.CreateAtomicRMW(kUpdates.at(op), target.address, operand(in[6]), alignment,
+                                  kOrder);
+}
+
+}  // namespace lockstep::emulator

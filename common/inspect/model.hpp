@@ -1,0 +1,127 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "findings/inspection.hpp"
+#include "findings/language.hpp"
+
+// What the inspector is told about a kernel before it runs, in terms that fit every language.
+
+namespace lockstep::inspect {
+
+using SiteId = std::uint32_t;
+using VariableId = std::uint32_t;
+inline constexpr VariableId kUnknownVariable = ~0U;
+
+/// Where an unset value came from: one more than a site's id. 0 marks a value that is set.
+using Origin = std::uint16_t;
+inline constexpr SiteId kMaxSites = 0xFFFE;
+
+/// Loops nested deeper than this are not told apart when lanes reconverge or a thread hangs.
+inline constexpr std::size_t kMaxLoopDepth = 8;
+
+/// The memory that a barrier or a fence orders, and how far a fence reaches. These are bits.
+enum Reach : std::uint8_t { kOrdersShared = 1, kOrdersGlobal = 2, kReachesDevice = 4 };
+
+struct Variable {
+  /// A named stretch: the whole variable, or one member of a GLSL block.
+  struct Part {
+    std::string name;
+    std::size_t offset = 0;
+    /// The bytes that one step of each index covers, outermost first. Empty if it is no array.
+    std::vector<std::size_t> strides;
+  };
+
+  std::string name;
+  Space space = Space::global;
+  Place place;
+  std::vector<Part> parts;
+  /// Its size comes from the launch.
+  bool is_dynamic = false;
+  /// Shared and private variables: the size, and the offset in the group's or thread's memory.
+  std::size_t bytes = 0;
+  std::size_t offset = 0;
+};
+
+/// A point in the kernel at which something is reported.
+struct Site {
+  enum class Kind : std::uint8_t {
+    read,
+    write,
+    atomic,
+    branch,
+    /// A value that might be unset is computed with.
+    use,
+    /// A local variable comes into being, unset.
+    declaration,
+    barrier,
+    warp_operation,
+    loop,
+    trap,
+  };
+
+  Kind kind = Kind::read;
+  Place place;
+  /// The calls that led here, innermost first.
+  std::vector<Place> callers;
+  /// The variable that is accessed or declared, if that is known before the run.
+  VariableId variable = kUnknownVariable;
+
+  std::uint32_t bytes = 0;
+  std::uint32_t alignment = 1;
+  /// The parts of the value that can be set or unset independently.
+  std::uint32_t lanes = 1;
+  /// Part of copying a struct, which may carry unset bytes along.
+  bool is_copy = false;
+  /// A read that hands origins to the kernel, or a write that is given them.
+  bool tracks_origins = false;
+  /// Transfer::inner_index is meaningful.
+  bool has_inner_index = false;
+  /// An atomic that only reads, or only writes.
+  bool atomic_reads = true;
+  bool atomic_writes = true;
+
+  /// The loops around it, outermost first; a loop's own site comes last in its list.
+  std::vector<SiteId> loops;
+  /// Rises in program order, and is least for a loop's own site among all that it holds.
+  std::uint32_t position = 0;
+  /// What a trap says.
+  std::string text;
+};
+
+struct KernelModel {
+  Backend backend = Backend::opencl;
+  std::vector<Variable> variables;
+  std::vector<Site> sites;
+};
+
+/// What a kernel and the analyser hand each other along with one access.
+struct Transfer {
+  static constexpr std::size_t kMaxBytes = 128;
+
+  /// The value that is about to be written.
+  alignas(kMaxBytes) std::array<std::byte, kMaxBytes> value{};
+  std::array<Origin, kMaxBytes> origins{};
+  /// An index into an array that lies inside the variable, and that array's length.
+  std::int64_t inner_index = 0;
+  std::uint64_t inner_length = 0;
+};
+
+/// The threads of a launch. They are numbered through, group by group.
+struct Geometry {
+  std::array<std::uint32_t, 3> groups{1, 1, 1};
+  std::array<std::uint32_t, 3> group_size{1, 1, 1};
+  std::uint32_t subgroup_size = kModelLanes;
+
+  [[nodiscard]] std::uint32_t group_threads() const {
+    return group_size[0] * group_size[1] * group_size[2];
+  }
+  [[nodiscard]] std::uint64_t group_count() const {
+    return std::uint64_t{groups[0]} * groups[1] * groups[2];
+  }
+};
+
+}  // namespace lockstep::inspect

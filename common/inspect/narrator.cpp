@@ -1,0 +1,307 @@
+#include "inspect/narrator.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace lockstep::inspect {
+namespace {
+
+/// "5" or "(5, 1)".
+std::string coordinates(std::uint64_t number, const std::array<std::uint32_t, 3>& extent) {
+  const std::uint64_t x = number % extent[0];
+  const std::uint64_t y = number / extent[0] % extent[1];
+  if (extent[2] > 1) return fmt::format("({}, {}, {})", x, y, number / extent[0] / extent[1]);
+  return extent[1] > 1 ? fmt::format("({}, {})", x, y) : std::to_string(x);
+}
+
+const Variable::Part& part_at(const Variable& variable, std::int64_t offset) {
+  const auto after = std::find_if(
+      variable.parts.begin() + 1, variable.parts.end(),
+      [&](const auto& part) { return static_cast<std::int64_t>(part.offset) > offset; });
+  return *std::prev(after);
+}
+
+/// "tile[3][4]".
+std::string element_at(const Variable& variable, std::int64_t offset) {
+  const Variable::Part& part = part_at(variable, offset);
+  std::string text = part.name;
+  offset -= static_cast<std::int64_t>(part.offset);
+  for (const std::size_t each : part.strides) {
+    const auto stride = static_cast<std::int64_t>(each);
+    const std::int64_t index = (offset < 0 ? offset - stride + 1 : offset) / stride;
+    text += fmt::format("[{}]", index);
+    offset -= index * stride;
+  }
+  return text;
+}
+
+std::string_view verb_of(const Site& site) {
+  if (site.kind == Site::Kind::atomic)
+    return site.atomic_writes ? "atomically updates" : "atomically reads";
+  return site.kind == Site::Kind::read ? "reads" : "writes";
+}
+
+}  // namespace
+
+Narrator::Narrator(const KernelModel& model, const Geometry& geometry)
+    : model_(&model), geometry_(geometry), say_(&words(model.backend)) {}
+
+Finding Narrator::start(FindingKind kind, SiteId at, VariableId about) const {
+  Finding finding{.kind = kind, .place = site(at).place};
+  for (const Place& caller : site(at).callers)
+    finding.related.push_back({caller, "called from here"});
+  if (about != kUnknownVariable && model_->variables[about].place.line != 0) {
+    finding.related.push_back({model_->variables[about].place});
+  }
+  return finding;
+}
+
+std::string Narrator::who(std::uint32_t thread) const {
+  const std::uint32_t size = geometry_.group_threads();
+  std::string text =
+      fmt::format("{} {}", say_->thread, coordinates(thread % size, geometry_.group_size));
+  if (geometry_.group_count() == 1) return text;
+  return fmt::format("{} of {} {}", text, say_->group,
+                     coordinates(thread / size, geometry_.groups));
+}
+
+std::string Narrator::deed(const Touch& touch) const {
+  return fmt::format("{} {} {}", who(touch.thread), verb_of(site(touch.site)),
+                     element_at(variable(touch), touch.offset));
+}
+
+std::string Narrator::subject(const Touch& touch) const {
+  const std::array<std::string_view, 4> memories{say_->global_memory, say_->shared_memory,
+                                                 "constant memory", "a local variable"};
+  return fmt::format("`{}` ({})", part_at(variable(touch), touch.offset).name,
+                     memories.at(static_cast<std::size_t>(variable(touch).space)));
+}
+
+std::string Narrator::bounds_cure(const Touch& touch) const {
+  const Variable& target = variable(touch);
+  if (touch.offset < 0) return "Test or clamp an index that can go below zero before you use it.";
+  if (target.space == Space::global) {
+    return fmt::format(
+        "A launch has whole {}s, so there may be more {}s than elements. Guard the access, as in "
+        "`if (i < n)`, with `<` and not `<=`. If it is guarded, check how the index is worked out.",
+        say_->group, say_->thread);
+  }
+  if (target.space == Space::shared && target.is_dynamic) {
+    return "Its size comes from the launch, and is counted in bytes, not in elements.";
+  }
+  if (target.space == Space::shared) {
+    return fmt::format(
+        "Index it by the number within the {}, and make it large enough for all that "
+        "the {} keeps there.",
+        say_->group, say_->group);
+  }
+  return "Keep the index below the array's length, or make the array longer.";
+}
+
+Finding Narrator::out_of_bounds(const Touch& touch, std::size_t variable_bytes) const {
+  Finding finding = start(FindingKind::out_of_bounds, touch.site, touch.variable);
+  finding.title = "out of bounds in " + subject(touch);
+  finding.label = deed(touch);
+  finding.cure = bounds_cure(touch);
+
+  const Variable::Part& part = part_at(variable(touch), touch.offset);
+  if (part.strides.empty() || part.offset + part.strides[0] > variable_bytes) {
+    finding.detail = fmt::format("It touches {} at byte {}, but `{}` holds {}.",
+                                 counted(site(touch.site).bytes, "byte"), touch.offset,
+                                 variable(touch).name, counted(variable_bytes, "byte"));
+    return finding;
+  }
+  const std::size_t count = (variable_bytes - part.offset) / part.strides[0];
+  finding.detail = fmt::format("`{}` has {}, so the last is {}[{}].", part.name,
+                               counted(count, part.strides.size() > 1 ? "row" : "element"),
+                               part.name, count - 1);
+  if (site(touch.site).bytes > part.strides.back()) {
+    finding.detail += fmt::format(" This access is {} bytes wide.", site(touch.site).bytes);
+  }
+  constexpr std::int64_t kWrap = std::int64_t{1} << 32;
+  const std::int64_t index = touch.offset / static_cast<std::int64_t>(part.strides.back());
+  if (index > kWrap - (1 << 24) && index < kWrap) {
+    finding.detail +=
+        fmt::format(" That index is what {} becomes as an unsigned number.", index - kWrap);
+    finding.cure = "Test before you subtract, or work out the index as a signed `int`.";
+  }
+  return finding;
+}
+
+Finding Narrator::inner_out_of_bounds(const Touch& touch, const Transfer& transfer) const {
+  Finding finding = start(FindingKind::out_of_bounds, touch.site, touch.variable);
+  finding.title = "out of bounds in " + subject(touch);
+  finding.label = fmt::format("{} uses index {} in an array of {}", who(touch.thread),
+                              transfer.inner_index, transfer.inner_length);
+  finding.detail = fmt::format(
+      "That array is a row or a member of `{}`, so the access lands in its "
+      "neighbour.",
+      variable(touch).name);
+  finding.cure = "Keep each index below the length of its own array, or make that array longer.";
+  return finding;
+}
+
+Finding Narrator::stray_pointer(const Touch& touch, bool is_null) const {
+  Finding finding = start(FindingKind::out_of_bounds, touch.site);
+  finding.title = is_null ? "access through a null pointer" : "access through a stray pointer";
+  finding.label = fmt::format("{} {} memory that is in no buffer or variable", who(touch.thread),
+                              verb_of(site(touch.site)));
+  finding.cure =
+      "Pointers kept inside a buffer mean nothing on the device. Keep offsets there, and "
+      "pass each buffer as an argument.";
+  return finding;
+}
+
+Finding Narrator::misaligned(const Touch& touch) const {
+  Finding finding = start(FindingKind::misaligned, touch.site, touch.variable);
+  finding.title = "misaligned access to " + subject(touch);
+  finding.label = fmt::format("{} {} {} at byte {}", who(touch.thread), verb_of(site(touch.site)),
+                              counted(site(touch.site).bytes, "byte"), touch.offset);
+  finding.detail = fmt::format("A value of this type must start at a multiple of {} bytes.",
+                               site(touch.site).alignment);
+  finding.cure =
+      model_->backend == Backend::opencl
+          ? "Round the offset up, or use vload and vstore, which need only an element's alignment."
+          : "Round the offset up, put the widest types first, or move single elements.";
+  return finding;
+}
+
+std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
+                                                            const Conflict& conflict,
+                                                            bool barrier_between) const {
+  const std::uint32_t size = geometry_.group_threads();
+  const std::uint32_t other = conflict.other.thread - 1;
+  const Site& theirs = site(conflict.other.site);
+  const std::string_view barrier =
+      variable(touch).space == Space::shared ? say_->barrier : say_->global_barrier;
+  if (conflict.lost_update) {
+    return {"Both read the old value and then write a new one, so one of the updates can be lost.",
+            fmt::format("Give each {} a place of its own and combine them afterwards, or use an "
+                        "atomic such as {}.",
+                        say_->thread, say_->atomic_add)};
+  }
+  if (theirs.kind == Site::Kind::write && touch.site == conflict.other.site) {
+    return {"They write different values to one place, and either may come last.",
+            fmt::format("Give each {} its own element, by an index that differs for each, or let "
+                        "only one of them write.",
+                        say_->thread)};
+  }
+  if (other / size != touch.thread / size) {
+    return {
+        fmt::format("They are in different {}s, which run in any order and which no barrier joins.",
+                    say_->group),
+        fmt::format("Write to a separate buffer, or do the second part in another launch. To hand "
+                    "data over within a launch, write it, call {}, and then signal with an atomic.",
+                    say_->fence)};
+  }
+  if (barrier_between) {
+    return {"The barrier between them does not order this kind of memory.",
+            fmt::format("Use {}.", barrier)};
+  }
+  std::string cure = fmt::format("Put {} between the two, where every {} of the {} reaches it.",
+                                 barrier, say_->thread, say_->group);
+  if (theirs.kind == Site::Kind::read && theirs.place.line == site(touch.site).place.line) {
+    cure += " If one statement does both, read into a variable, wait, and then write.";
+  }
+  const std::uint32_t width = geometry_.subgroup_size;
+  if (other % size / width != touch.thread % size / width) {
+    return {"No barrier comes between them, so either may go first.", cure};
+  }
+  return {fmt::format(
+              "No barrier comes between them, so either may go first: not even the lanes of one "
+              "{} are sure to move in step.",
+              say_->warp),
+          cure};
+}
+
+Finding Narrator::race(const Touch& touch, const Conflict& conflict, bool barrier_between) const {
+  const Touch theirs{conflict.other.site, conflict.other.thread - 1, touch.variable, touch.offset};
+  Finding finding = start(FindingKind::race, touch.site, touch.variable);
+  finding.title = "race on " + subject(touch);
+  finding.label = deed(touch);
+  std::tie(finding.detail, finding.cure) = why_unordered(touch, conflict, barrier_between);
+
+  const Place& place = site(theirs.site).place;
+  const bool same_line = place.line == finding.place.line && place.file == finding.place.file;
+  finding.related.insert(finding.related.begin(), {place, same_line ? "" : deed(theirs)});
+  finding.detail = fmt::format(
+      "{} {} it {}. {}", capitalised(who(theirs.thread)), verb_of(site(theirs.site)),
+      same_line ? "on the same line" : fmt::format("on line {}", place.line), finding.detail);
+  for (const Place& caller : site(theirs.site).callers) finding.related.push_back({caller});
+  return finding;
+}
+
+Finding Narrator::same_value_write(const Touch& touch, const Conflict& conflict) const {
+  Finding finding = start(FindingKind::same_value_write, touch.site, touch.variable);
+  finding.title = fmt::format("several {}s write one value to {}", say_->thread, subject(touch));
+  finding.label = deed(touch);
+  finding.detail = fmt::format(
+      "{} has written the same value there. The result is right, but the work is repeated.",
+      capitalised(who(conflict.other.thread - 1)));
+  finding.cure = fmt::format("Let one {} write it or, for a flag, use an atomic.", say_->thread);
+  finding.related.push_back({site(conflict.other.site).place});
+  return finding;
+}
+
+Finding Narrator::unset_read(const Touch& touch) const {
+  Finding finding = start(FindingKind::uninitialized, touch.site, touch.variable);
+  finding.title = "uninitialised read of " + subject(touch);
+  finding.label = deed(touch);
+  if (variable(touch).space == Space::shared) {
+    finding.detail =
+        fmt::format("Nothing has written it. Each {}'s {} starts with whatever was left there.",
+                    say_->group, say_->shared_memory);
+    finding.cure = fmt::format(
+        "Write every element that will be read, with a neutral value such as 0 "
+        "where there is no data, and then wait at {}.",
+        say_->barrier);
+  } else {
+    finding.detail = "Neither the host nor a kernel has written it, and a new buffer is not zero.";
+    finding.cure =
+        "Assign to an output with `=` before any `+=`, or add up in a local variable. If an "
+        "earlier kernel should have filled it, see what that kernel skips.";
+  }
+  return finding;
+}
+
+Finding Narrator::unset_use(SiteId use, const Touch& source) const {
+  const Site& origin = site(source.site);
+  if (origin.kind == Site::Kind::declaration) {
+    const Variable& local = model_->variables[origin.variable];
+    Finding finding = start(FindingKind::uninitialized, use);
+    finding.title = fmt::format("`{}` is used before it is set", local.name);
+    finding.label = source.variable == kUnknownVariable
+                        ? fmt::format("{} uses its value", who(source.thread))
+                        : fmt::format("{} uses {}", who(source.thread),
+                                      element_at(variable(source), source.offset));
+    finding.detail = "A local variable does not start at zero.";
+    finding.cure = "Give it a value where it is declared, or on every path that leads here.";
+    if (local.place.line != 0)
+      finding.related.push_back({local.place, "declared here without a value"});
+    return finding;
+  }
+  Finding finding = start(FindingKind::uninitialized, source.site);
+  finding.title = "shuffle from a lane that takes no part";
+  finding.label = fmt::format("{} reads lane {}", who(source.thread), source.offset);
+  finding.detail = fmt::format(
+      "That lane is {}, so the value is undefined, and it reaches a result on line {}.",
+      model_->backend == Backend::cuda
+          ? "not in the mask, or has returned"
+          : fmt::format("elsewhere, or beyond this {} of {}", say_->warp, geometry_.subgroup_size),
+      site(use).place.line);
+  finding.cure =
+      model_->backend == Backend::cuda
+          ? "Let every lane take part, with a neutral value if it has no data, and name them all "
+            "in the mask."
+          : fmt::format(
+                "Ask for the {}'s size instead of assuming it, and let every lane take part.",
+                say_->warp);
+  finding.related.push_back(
+      {site(use).place, site(use).place.line == origin.place.line ? "" : "the value is used here"});
+  return finding;
+}
+
+}  // namespace lockstep::inspect

@@ -1,0 +1,79 @@
+#pragma once
+
+#include <optional>
+
+#include "inspect/history.hpp"
+
+namespace lockstep::inspect {
+
+/// One access, as a message describes it.
+struct Touch {
+  SiteId site = 0;
+  /// The thread's number in the launch.
+  std::uint32_t thread = 0;
+  VariableId variable = kUnknownVariable;
+  /// From the start of the variable.
+  std::int64_t offset = 0;
+};
+
+/// Where a thread is held up.
+struct Waiter {
+  std::uint32_t thread = 0;
+  /// Nothing if it has returned.
+  std::optional<SiteId> site;
+};
+
+/// Puts faults into words, in the terms of the kernel's own language.
+class Narrator {
+ public:
+  Narrator(const KernelModel& model, const Geometry& geometry);
+
+  [[nodiscard]] Finding out_of_bounds(const Touch& touch, std::size_t variable_bytes) const;
+  [[nodiscard]] Finding inner_out_of_bounds(const Touch& touch, const Transfer& transfer) const;
+  [[nodiscard]] Finding stray_pointer(const Touch& touch, bool is_null) const;
+  [[nodiscard]] Finding misaligned(const Touch& touch) const;
+  [[nodiscard]] Finding race(const Touch& touch, const Conflict& conflict,
+                             bool barrier_between) const;
+  [[nodiscard]] Finding same_value_write(const Touch& touch, const Conflict& conflict) const;
+
+  [[nodiscard]] Finding unset_read(const Touch& touch) const;
+  /// `source` is a declaration, or a shuffle whose `offset` is the lane that it read.
+  [[nodiscard]] Finding unset_use(SiteId use, const Touch& source) const;
+
+  /// `waiting` threads of the group are at `first`'s barrier, and `other` is not.
+  [[nodiscard]] Finding divergent_barrier(const Waiter& first, std::uint32_t waiting,
+                                          const Waiter& other) const;
+  [[nodiscard]] Finding outside_own_mask(const Waiter& caller, std::uint64_t mask) const;
+  [[nodiscard]] Finding absent_from_warp(const Waiter& caller, std::uint64_t mask,
+                                         const Waiter& absent) const;
+  /// `trips` counts the iterations of each loop around `stuck`.
+  [[nodiscard]] Finding hang(const Waiter& stuck,
+                             const std::array<std::uint32_t, kMaxLoopDepth>& trips,
+                             std::uint64_t max_steps) const;
+  [[nodiscard]] Finding trap(const Waiter& thread) const;
+
+ private:
+  [[nodiscard]] const Site& site(SiteId id) const { return model_->sites[id]; }
+  [[nodiscard]] const Variable& variable(const Touch& touch) const {
+    return model_->variables[touch.variable];
+  }
+  /// A finding at a site, with the calls that led there and the variable's declaration.
+  [[nodiscard]] Finding start(FindingKind kind, SiteId at,
+                              VariableId about = kUnknownVariable) const;
+  /// "thread 5 of block 2".
+  [[nodiscard]] std::string who(std::uint32_t thread) const;
+  /// "thread 5 of block 2 reads tile[3][4]".
+  [[nodiscard]] std::string deed(const Touch& touch) const;
+  /// "`tile` (shared memory)".
+  [[nodiscard]] std::string subject(const Touch& touch) const;
+  [[nodiscard]] std::string bounds_cure(const Touch& touch) const;
+  [[nodiscard]] std::pair<std::string, std::string> why_unordered(const Touch& touch,
+                                                                  const Conflict& conflict,
+                                                                  bool barrier_between) const;
+
+  const KernelModel* model_;
+  Geometry geometry_;
+  const Vocabulary* say_;
+};
+
+}  // namespace lockstep::inspect

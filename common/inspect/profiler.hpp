@@ -1,0 +1,66 @@
+#pragma once
+
+#include "inspect/model.hpp"
+
+namespace lockstep::inspect {
+
+/// Gathers what the lanes of one warp do at one site in one loop iteration into a request, and
+/// prices each request on the model in findings/inspection.hpp.
+class Profiler {
+ public:
+  explicit Profiler(const KernelModel& model);
+
+  /// `stamp` tells iterations apart. `offset` is a byte offset, or a branch's direction.
+  void note(SiteId site, std::uint64_t stamp, std::uint32_t lane, std::uint32_t offset) {
+    Tally& tally = tallies_[site];
+    ++tally.accesses;
+    const bool is_latest = tally.latest < open_ && requests_[tally.latest].site == site &&
+                           requests_[tally.latest].stamp == stamp;
+    if (!is_latest && !find_or_open(site, stamp)) return;
+    Request& request = requests_[tally.latest];
+    request.lanes |= 1U << lane;
+    request.offsets[lane] = offset;
+  }
+  void name(SiteId site, VariableId variable) { tallies_[site].variable = variable; }
+  /// Call when another warp is about to run.
+  void close_requests();
+
+  [[nodiscard]] std::vector<SiteCost> costs() const;
+
+ private:
+  struct Request {
+    std::uint64_t stamp;
+    SiteId site;
+    std::uint32_t slot;
+    std::uint32_t lanes;
+    std::array<std::uint32_t, kModelLanes> offsets;
+  };
+  struct Price {
+    std::uint32_t cost = 0;
+    std::uint32_t ideal = 0;
+  };
+  struct Tally {
+    std::uint64_t accesses = 0;
+    std::uint64_t requests = 0;
+    std::uint64_t cost = 0;
+    std::uint64_t ideal = 0;
+    std::uint32_t latest = 0;
+    VariableId variable = kUnknownVariable;
+    Price worst_price;
+    Request worst{};
+  };
+
+  bool find_or_open(SiteId site, std::uint64_t stamp);
+  [[nodiscard]] Price price(const Request& request) const;
+  static Price price_sectors(const Request& request, std::uint32_t bytes);
+  static Price price_banks(const Request& request, std::uint32_t bytes);
+
+  const KernelModel* model_;
+  std::vector<Tally> tallies_;
+  std::vector<Request> requests_;
+  std::uint32_t open_ = 0;
+  /// Open addressing: one more than an index into requests_, or 0.
+  std::vector<std::uint32_t> slots_;
+};
+
+}  // namespace lockstep::inspect

@@ -1,0 +1,136 @@
+#include "course/lesson.hpp"
+
+namespace lockstep::histogram {
+
+constexpr std::uint32_t kBins = 256;
+// Fewer threads than bins, so that a kernel cannot rely on having a thread for each.
+constexpr std::uint32_t kGroupSize = 128;
+// The values that one group counts in its own bins: enough to make merging them worth while.
+constexpr std::uint32_t kChunk = 4096;
+
+/// The worst input for atomics: every thread wants the same bin.
+constexpr const char* kAllEqual = "all values equal";
+
+/// The problem: `bins[v]` must be the number of `values` that equal v.
+struct HistogramProblem {
+  std::size_t n;
+  Array<std::uint32_t> values;
+  Array<std::uint32_t> bins;
+
+  explicit HistogramProblem(Problem& problem) : n(problem.size.x) {
+    std::vector<std::uint32_t> data = problem.random.uniform<std::uint32_t>(n, 0, kBins - 1);
+    if (problem.size.flavour == kAllEqual) data.assign(n, std::uint32_t{data.front()});
+    std::vector<std::uint32_t> counts(kBins);
+    for (const std::uint32_t value : data) ++counts[value];
+
+    values = problem.input("values", data);
+    bins = problem.output<std::uint32_t>("bins", kBins);
+    name_suspects(problem.expect(bins, counts), counts);
+    problem.bytes_moved = sizeof(std::uint32_t) * static_cast<double>(n + kBins);
+  }
+
+  void name_suspects(Expectation& wanted, const std::vector<std::uint32_t>& counts) const {
+    const std::vector<double> right(counts.begin(), counts.end());
+
+    std::vector<double> first_only = right;
+    std::fill(first_only.begin() + kGroupSize, first_only.end(), 0);
+    wanted.suspect(first_only,
+                   "Only the first 128 bins were filled. A group has 128 threads for the 256 bins, "
+                   "so each thread must take more than one.");
+    wanted.suspect(std::vector<double>(kBins, 0),
+                   "These bins are still zero, as the host left them: nothing adds to them yet.");
+    for (const std::size_t unit : {kGroupSize, kChunk}) {
+      std::vector<double> padded = right;
+      padded[0] += static_cast<double>(round_up(n, unit) - n);
+      wanted.suspect(padded,
+                     "Bin 0 has one too many for each index past the end of `values`. Zero changes "
+                     "no sum, but a histogram counts it: skip those indices altogether.");
+    }
+    wanted.suspect(std::vector<double>(kBins, static_cast<double>(ceil_div(n, kChunk))),
+                   "Each of these bins holds the number of groups. A group must add its count for "
+                   "the bin, not 1.");
+    std::vector<double> repeated = right;
+    for (double& count : repeated) count *= kGroupSize;
+    wanted.suspect(repeated,
+                   "Everything was counted once by each of a group's 128 threads. They must share "
+                   "the work, each taking different values and different bins.");
+  }
+};
+
+Defines defines() {
+  return {{"GROUP_SIZE", std::to_string(kGroupSize)},
+          {"BINS", std::to_string(kBins)},
+          {"CHUNK", std::to_string(kChunk)}};
+}
+
+/// The first plan: one thread for each value. Only the host can clear the bins in time, since no
+/// barrier makes one group wait for another.
+void with_global_bins(Plan& plan, const HistogramProblem& p) {
+  plan.zero(p.bins);
+  plan.kernel("global_bins", defines()).launch(cover(p.n, kGroupSize), p.values, p.bins, u32(p.n));
+}
+
+/// The second plan: one group for each chunk of values.
+void with_group_bins(Plan& plan, const HistogramProblem& p) {
+  const LaunchShape shape{.groups = {u32(ceil_div(p.n, kChunk))}, .group_size = {kGroupSize}};
+  plan.zero(p.bins);
+  plan.kernel("group_bins", defines()).launch(shape, p.values, p.bins, u32(p.n));
+}
+
+constexpr std::size_t kGoalGroups = 4;
+constexpr std::size_t kGoalValues = kGoalGroups * kChunk;
+
+Goal::Outcome count_atomics(const Inspection& inspection) {
+  const std::uint64_t global =
+      inspection.total(&SiteCost::accesses, Space::global, Operation::atomic);
+  const std::uint64_t shared =
+      inspection.total(&SiteCost::accesses, Space::shared, Operation::atomic);
+  return {global <= kGoalGroups * kBins,
+          fmt::format("atomics for {} values: {} on global memory, {} on shared memory",
+                      kGoalValues, global, shared)};
+}
+
+/// Atomics can also be avoided by leaving one thread to count alone, or by having each thread
+/// search all the values for its own bin. Both need many times the requests.
+Goal::Outcome count_reads(const Inspection& inspection) {
+  return {inspection.total(&SiteCost::requests, Space::global, Operation::read) <=
+          4 * kGoalValues / kModelLanes};
+}
+
+void define(LessonBuilder& lesson) {
+  const Goal only_showing_atomics{.measure = [](const Inspection& inspection) {
+    return Goal::Outcome{true, count_atomics(inspection).figure};
+  }};
+  const Goal few_global_atomics{
+      .description = "at most 256 global atomics for each group, one for each bin",
+      .cure =
+          "Count the group's values in `counts`, and touch `bins` only once they are all counted.",
+      .measure = count_atomics};
+  const Goal shared_work{
+      .description = "to share the values among all the threads",
+      .cure = "Each value should be read by one thread, and each thread should read its share.",
+      .measure = count_reads};
+  const std::vector<Case> all_equal{{.x = 1000, .flavour = kAllEqual}};
+  const std::vector<Case> large{{.x = 100'003, .flavour = kAllEqual}, {1'000'003}};
+
+  lesson.step<HistogramProblem>(
+      {.title = "global atomics",
+       .cases = awkward_sizes(kGroupSize) + all_equal,
+       .large = large,
+       .goal_case = {kGoalValues},
+       .goals = {only_showing_atomics},
+       .benchmark = Benchmark{.operation = "histogram-global", .type = "u32", .size = {4'000'000}}},
+      with_global_bins);
+  lesson.step<HistogramProblem>(
+      {.title = "bins private to a group",
+       .cases = awkward_sizes(kChunk) + all_equal,
+       .large = large,
+       .goal_case = {kGoalValues},
+       .goals = {few_global_atomics, shared_work},
+       .benchmark = Benchmark{.operation = "histogram", .type = "u32", .size = {4'000'000}}},
+      with_group_bins);
+}
+
+const LessonRegistration kRegistration("08-histogram", define);
+
+}  // namespace lockstep::histogram

@@ -1,0 +1,253 @@
+#include <numeric>
+
+#include "course/lesson.hpp"
+
+namespace lockstep::reduction {
+
+constexpr std::uint32_t kGroupSize = 256;
+constexpr const char* kWhole = "whole numbers";
+/// Mistakes show on small cases, so wrong answers are worked out for those alone.
+constexpr std::size_t kLargestExplained = 10'000;
+
+/// term(0) + term(1) + ... + term(count - 1), in double.
+template <class Term>
+double add_up(std::size_t count, Term term) {
+  double total = 0;
+  for (std::size_t i = 0; i < count; ++i) total += term(i);
+  return total;
+}
+
+/// Floats hold every whole number up to 2^24, so whole terms add exactly while their sums stay
+/// below that. None is zero, so one lost term always shows.
+std::vector<float> random_values(Problem& problem) {
+  const std::size_t n = problem.size.x;
+  if (problem.size.flavour != kWhole) return problem.random.uniform<float>(n, 1, 2);
+  if (n <= 1'000'000) return problem.random.whole<float>(n, 1, 4);
+  // That many positive terms could pass 2^24. Random signs keep their sums in the thousands.
+  std::vector<float> signs(n);
+  for (float& sign : signs) sign = problem.random.bits() % 2 == 0 ? 1 : -1;
+  return signs;
+}
+
+/// `total` must be the sum of the terms, each of which a device may get wrong by `term_error`.
+template <class Term>
+Expectation& expect_total(Problem& problem, Array<float> total, Term term, double term_error = 0) {
+  const std::size_t n = problem.size.x;
+  const auto count = static_cast<double>(n);
+  const double exact = add_up(n, term);
+  // In whatever order they are added, no term is rounded more than n times.
+  const double bound =
+      problem.size.flavour == kWhole ? 0 : rounding_bound<float>(count, exact) + count * term_error;
+  Expectation& answer = problem.expect(total, std::vector{exact}, {bound});
+  if (n == 1 || n > kGroupSize) return answer;
+
+  const auto even_term = [&](std::size_t i) { return i % 2 == 0 ? term(i) : 0; };
+  answer
+      .suspect({term(0)},
+               "This is the first term alone. Add the others to it in shared memory, with a stride "
+               "that starts at GROUP_SIZE / 2 and halves each round.")
+      .suspect({add_up(n, even_term)},
+               "This is the sum of every second term: the tree stops one round early. Its last "
+               "round has a stride of 1.");
+  if (n <= kGroupSize / 2) return answer;
+  return answer.suspect({add_up(kGroupSize / 2, term)},
+                        "This is the sum of the first half of the group. The first round must "
+                        "reach the other half, with a stride of GROUP_SIZE / 2.");
+}
+
+/// The first problem: x[0] + x[1] + ...
+struct SumProblem {
+  Array<float> x;
+  Array<float> total;
+
+  explicit SumProblem(Problem& problem) {
+    const std::vector<float> xs = random_values(problem);
+    x = problem.input("x", xs);
+    total = problem.output<float>("total", 1);
+    problem.flops = static_cast<double>(xs.size());
+    problem.bytes_moved = sizeof(float) * static_cast<double>(xs.size());
+    expect_total(problem, total, [&](std::size_t i) { return double{xs[i]}; });
+  }
+};
+
+/// The second: exp(-x[0]) + exp(-x[1]) + ...
+struct DecayProblem {
+  Array<float> x;
+  Array<float> total;
+
+  explicit DecayProblem(Problem& problem) {
+    const std::size_t n = problem.size.x;
+    // These terms are all over 1/3, so that a lost one stands out from the rounding.
+    const std::vector<float> xs = problem.random.uniform<float>(n, 0, 1);
+    x = problem.input("x", xs);
+    total = problem.output<float>("total", 1);
+
+    const auto term = [&](std::size_t i) { return std::exp(-double{xs[i]}); };
+    // Vulkan allows exp an error of 3 + 2|x| ulp.
+    Expectation& answer = expect_total(problem, total, term, 5 * ulp<float>(1));
+    const double plain = add_up(n, [&](std::size_t i) { return double{xs[i]}; });
+    const auto spare = static_cast<double>(round_up(n, kGroupSize) - n);
+    answer
+        .suspect({add_up(n, term) + spare},
+                 "It is too large by one for each spare thread. They must add 0, and exp(-0) is 1: "
+                 "put the exp inside the guard.")
+        .suspect({plain}, "This is the sum of x. Take exp(-x[i]) as each element is loaded.")
+        .suspect({std::exp(-plain)},
+                 "This is exp of the sum. Take exp(-x[i]) of each element, then add those.")
+        .suspect({add_up(n, [&](std::size_t i) { return 1 / term(i); })},
+                 "This is the sum of exp(x). The minus sign is missing.");
+  }
+};
+
+/// The third: x[0] * y[0] + x[1] * y[1] + ...
+struct DotProblem {
+  Array<float> x;
+  Array<float> y;
+  Array<float> total;
+
+  explicit DotProblem(Problem& problem) {
+    const std::size_t n = problem.size.x;
+    const std::vector<float> xs = random_values(problem);
+    const std::vector<float> ys = random_values(problem);
+    x = problem.input("x", xs);
+    y = problem.input("y", ys);
+    total = problem.output<float>("total", 1);
+    problem.flops = 2 * static_cast<double>(n);
+    problem.bytes_moved = 2.0 * sizeof(float) * static_cast<double>(n);
+
+    Expectation& answer =
+        expect_total(problem, total, [&](std::size_t i) { return double{xs[i]} * ys[i]; });
+    if (n > kLargestExplained) return;
+    const double sum_x = std::accumulate(xs.begin(), xs.end(), 0.0);
+    const double sum_y = std::accumulate(ys.begin(), ys.end(), 0.0);
+    answer.suspect({sum_x}, "This is the sum of x alone. Each term is x[i] * y[i].")
+        .suspect({sum_x + sum_y}, "This is the sum of x + y. Each term is x[i] * y[i].")
+        .suspect({sum_x * sum_y}, "This is the product of two sums. Multiply first, then add.");
+  }
+};
+
+/// One pass of the learner's kernel `name`. Returns one total for each group, in `total` if there
+/// is only one.
+template <class... Inputs>
+Array<float> pass(Plan& plan, const std::string& name, Array<float> total, Array<float> x,
+                  Inputs... others) {
+  const auto kernel = plan.kernel(name, {{"GROUP_SIZE", std::to_string(kGroupSize)}});
+  const std::size_t groups = ceil_div(x.size, kGroupSize);
+  const Array<float> totals = groups == 1 ? total : plan.scratch<float>(groups);
+
+  // Vulkan guarantees only 65,535 groups a launch, so a longer array goes in pieces.
+  constexpr std::size_t kPiece = std::size_t{32'768} * kGroupSize;
+  for (std::size_t first = 0; first < x.size; first += kPiece) {
+    const std::size_t n = std::min(kPiece, x.size - first);
+    kernel.launch(cover(n, kGroupSize), x.slice(first, n), others.slice(first, n)...,
+                  totals.slice(first / kGroupSize, ceil_div(n, kGroupSize)), u32(n));
+  }
+  return totals;
+}
+
+/// The plan for every step: a pass of its own kernel, then passes of `sum` until one value is left.
+template <class... Inputs>
+void reduce(Plan& plan, const std::string& name, Array<float> total, Inputs... inputs) {
+  Array<float> totals = pass(plan, name, total, inputs...);
+  while (totals.size > 1) totals = pass(plan, "sum", total, totals);
+}
+
+/// A tuned kernel and the launches that suit it.
+struct Tuning {
+  const char* kernel;
+  std::uint32_t group_size;
+  /// Elements for each group, until there are `most_groups`.
+  std::size_t chunk;
+  std::size_t most_groups;
+};
+
+/// 1,024 groups fill a large GPU, and leave few enough totals for one group to finish.
+constexpr Tuning kForGpu{"reduce_gpu", kGroupSize, 4096, 1024};
+constexpr Tuning kForOpenClCpu{"reduce_cpu", 1, 32'768, SIZE_MAX};
+constexpr Tuning kForVulkanCpu{"reduce_cpu", 8, 32'768, SIZE_MAX};
+
+/// Adds up x * y if `products` is set, and otherwise x.
+void reduce_tuned(Plan& plan, const Tuning& tuning, Array<float> total, Array<float> x,
+                  Array<float> y, bool products) {
+  const std::size_t groups = std::min(ceil_div(x.size, tuning.chunk), tuning.most_groups);
+  const Array<float> totals = groups == 1 ? total : plan.scratch<float>(groups);
+  plan.kernel(tuning.kernel, {{"GROUP_SIZE", std::to_string(tuning.group_size)},
+                              {"CHUNK", std::to_string(tuning.chunk)},
+                              {"PRODUCTS", products ? "1" : "0"}})
+      .launch({{u32(groups)}, {tuning.group_size}}, x, y, totals, u32(x.size));
+  if (groups > 1) reduce_tuned(plan, tuning, total, totals, totals, false);
+}
+
+void tuned_plan(Plan& plan, const Tuning& tuning, const SumProblem& p) {
+  reduce_tuned(plan, tuning, p.total, p.x, p.x, false);
+}
+
+void tuned_plan(Plan& plan, const Tuning& tuning, const DotProblem& p) {
+  reduce_tuned(plan, tuning, p.total, p.x, p.y, true);
+}
+
+template <class Posed>
+void add_tuned(StepBuilder<Posed> step) {
+  using enum Approach::Target;
+  using enum Backend;
+  const auto add = [&](Approach approach, Tuning tuning) {
+    approach.name = approach.target == gpu ? "for a GPU" : "for a CPU";
+    step.tuned(std::move(approach),
+               [tuning](Plan& plan, const Posed& p) { tuned_plan(plan, tuning, p); });
+  };
+  add({.target = gpu, .backends = {opencl}}, kForGpu);
+  add({.target = gpu, .backends = {cuda, vulkan}, .needs = {.subgroups = true}}, kForGpu);
+  add({.target = cpu, .backends = {opencl}}, kForOpenClCpu);
+  add({.target = cpu, .backends = {vulkan}, .needs = {.int64 = true}}, kForVulkanCpu);
+}
+
+/// A thread that adds up its group alone gets the right answer, but must read 256 times in a row.
+/// A tree reads far less often, because a request serves up to 32 threads at once.
+Goal::Outcome shares_the_work(const Inspection& counts) {
+  const auto reads = [&](Space space) {
+    return counts.total(&SiteCost::requests, space, Operation::read);
+  };
+  return {reads(Space::global) + reads(Space::shared) < kGroupSize};
+}
+
+Step step_called(const std::string& title, const std::string& flavour) {
+  const Goal as_a_tree{
+      .description = "for the group's threads to share the additions",
+      .cure = "Here they happen one after another. Add in pairs, in eight rounds, as a tree.",
+      .measure = shares_the_work,
+      .forbidden = {FindingKind::atomic_contention}};
+  // A single group comes first, so that the first mistakes are met without a second pass.
+  return {.title = title,
+          .cases = std::vector<Case>{{.x = 199, .flavour = flavour}} +
+                   awkward_sizes(kGroupSize, flavour),
+          // More than 256 x 256 elements take three passes.
+          .large = {{.x = 70'001, .flavour = flavour}},
+          .goal_case = {.x = kGroupSize, .flavour = flavour},
+          .goals = {as_a_tree}};
+}
+
+Step benchmarked_step(const std::string& title, const std::string& operation) {
+  Step step = step_called(title, kWhole);
+  // Fractions too, which an integer variable would lose.
+  step.cases.push_back({.x = 601});
+  // Two chunks, then some whole vectors and a tail.
+  step.tuned_cases = {{.x = 33'023, .flavour = kWhole}};
+  step.benchmark = Benchmark{.operation = operation, .size = {.x = 1 << 25, .flavour = kWhole}};
+  return step;
+}
+
+void define(LessonBuilder& lesson) {
+  add_tuned(lesson.step<SumProblem>(
+      benchmarked_step("sum", "sum"),
+      [](Plan& plan, const SumProblem& p) { reduce(plan, "sum", p.total, p.x); }));
+  lesson.step<DecayProblem>(
+      step_called("sum of exp(-x)", ""),
+      [](Plan& plan, const DecayProblem& p) { reduce(plan, "sum_decay", p.total, p.x); });
+  add_tuned(lesson.step<DotProblem>(
+      benchmarked_step("dot product", "dot"),
+      [](Plan& plan, const DotProblem& p) { reduce(plan, "dot_product", p.total, p.x, p.y); }));
+}
+
+const LessonRegistration kRegistration("04-reduction", define);
+
+}  // namespace lockstep::reduction

@@ -19,8 +19,7 @@ struct GroupState {
   /// One for each parameter: an address, or a number's bits. See Unit for GLSL.
   const std::uint64_t* arguments = nullptr;
   std::byte* shared = nullptr;
-  /// Loop iterations until the group counts as hung. Used only when inspecting.
-  std::int64_t steps_left = 0;
+
   GroupRunner* runner = nullptr;
   inspect::Transfer transfer;
 };

@@ -10,6 +10,9 @@ namespace {
 // variable is taken to belong to it.
 constexpr std::uintptr_t kNearBytes = 4096;
 
+// A loop that reads out of bounds may never end, and its cause is known by then.
+constexpr std::int64_t kStepsPerRefusal = 200;
+
 bool all_set(const std::uint8_t* flags, std::size_t bytes) {
   if (bytes == 4) return std::memcmp(flags, "\1\1\1\1", 4) == 0;
   return std::memchr(flags, 0, bytes) == nullptr;
@@ -58,6 +61,7 @@ void Analyser::begin_group(std::uint32_t group) {
   group_ = group;
   order_.begin_group(group);
   sources_.clear();
+  refusals_in_group_ = 0;
   for (const Object& object : objects_) {
     if (object.space == Space::shared && object.is_set != nullptr)
       std::memset(object.is_set, 0, object.bytes);
@@ -144,6 +148,8 @@ std::byte* Analyser::refuse(const Site& site, const Touch& touch, const std::byt
   });
   // A read gets zeros that count as set, so that one fault does not breed others.
   was_refused_ = true;
+  ++refusals_in_group_;
+  transfer.steps_left -= kStepsPerRefusal;
   scratch_.fill({});
   std::fill_n(transfer.origins.begin(), site.lanes, 0);
   return scratch_.data();
@@ -345,7 +351,8 @@ void Analyser::use(SiteId id, Origin origin) {
 Inspection Analyser::finish(const std::optional<Finding>& fatal) {
   profiler_.close_requests();
   Inspection inspection{journal_.findings(), profiler_.costs(), accesses_};
-  if (fatal) {
+  const bool is_consequence = fatal && fatal->kind == FindingKind::hang && refusals_in_group_ > 0;
+  if (fatal && !is_consequence) {
     // Threads that pass a barrier by go on to race and to read what was never written.
     const bool is_cause = fatal->kind == FindingKind::divergent_barrier;
     inspection.findings.insert(is_cause ? inspection.findings.begin() : inspection.findings.end(),

@@ -117,6 +117,7 @@ class Analyser {
   std::uint32_t group_ = 0;
   std::uint32_t local_ = 0;
   std::uint64_t accesses_ = 0;
+  std::uint64_t refusals_in_group_ = 0;
   /// Whether the last access was out of bounds, and whether it was to private memory.
   bool was_refused_ = false;
   bool was_private_ = false;

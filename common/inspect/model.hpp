@@ -108,6 +108,8 @@ struct Transfer {
   /// An index into an array that lies inside the variable, and that array's length.
   std::int64_t inner_index = 0;
   std::uint64_t inner_length = 0;
+  /// Loop iterations until the group is stopped.
+  std::int64_t steps_left = 0;
 };
 
 /// The threads of a launch. They are numbered through, group by group.

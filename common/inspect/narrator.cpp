@@ -38,6 +38,13 @@ std::string element_at(const Variable& variable, std::int64_t offset) {
   return text;
 }
 
+bool has_barrier(const KernelModel& model, SiteId loop) {
+  return std::any_of(model.sites.begin(), model.sites.end(), [&](const Site& site) {
+    return site.kind == Site::Kind::barrier &&
+           std::count(site.loops.begin(), site.loops.end(), loop) > 0;
+  });
+}
+
 std::string_view verb_of(const Site& site) {
   if (site.kind == Site::Kind::atomic)
     return site.atomic_writes ? "atomically updates" : "atomically reads";
@@ -203,8 +210,23 @@ std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
   }
   std::string cure = fmt::format("Put {} between the two, where every {} of the {} reaches it.",
                                  barrier, say_->thread, say_->group);
-  if (theirs.kind == Site::Kind::read && theirs.place.line == site(touch.site).place.line) {
-    cure += " If one statement does both, read into a variable, wait, and then write.";
+  const Site& mine = site(touch.site);
+  if (!mine.loops.empty() && mine.loops == theirs.loops &&
+      !has_barrier(*model_, mine.loops.back())) {
+    cure = fmt::format(
+        "Put {} at the end of the loop's body, outside any `if`, so that one iteration is "
+        "complete before the next begins.",
+        barrier);
+  } else if (theirs.place.line == mine.place.line) {
+    cure = fmt::format("Split the line: read into a variable, wait at {}, and only then write.",
+                       barrier);
+  } else if (!mine.loops.empty() &&
+             mine.loops.front() == (theirs.loops.empty() ? kMaxSites : theirs.loops.front()) &&
+             mine.place.line < theirs.place.line && mine.kind == Site::Kind::write) {
+    cure = fmt::format(
+        "The next iteration overwrites what this one is still using. Put {} at the end of the "
+        "loop's body.",
+        barrier);
   }
   const std::uint32_t width = geometry_.subgroup_size;
   if (other % size / width != touch.thread % size / width) {

@@ -1,5 +1,5 @@
 // CUDA's floating-point functions and intrinsics. The host's maths library computes them, so the
-// fast ones such as __expf are more accurate here than on a GPU.
+// fast ones such as __sinf are more accurate here than on a GPU.
 #pragma once
 
 #define LOCKSTEP_LIBM(name) __asm__("__lockstep_libm_" #name) __attribute__((const))
@@ -123,13 +123,16 @@ LOCKSTEP_ANYWHERE float frexp(float x, int* exponent) { return frexpf(x, exponen
 #define LOCKSTEP_FAST(name) \
   LOCKSTEP_BUILTIN float __##name(float x) { return name(x); }
 // clang-format off
-LOCKSTEP_FAST(expf) LOCKSTEP_FAST(exp10f) LOCKSTEP_FAST(logf) LOCKSTEP_FAST(log2f)
+LOCKSTEP_FAST(logf) LOCKSTEP_FAST(log2f)
 LOCKSTEP_FAST(log10f) LOCKSTEP_FAST(sinf) LOCKSTEP_FAST(cosf) LOCKSTEP_FAST(tanf) LOCKSTEP_FAST(tanhf)
     // clang-format on
 
-    LOCKSTEP_BUILTIN float __powf(float x, float y) {
-  return powf(x, y);
+    // A GPU has a fast 2^x and a fast log2, and most of the error comes from getting there.
+    LOCKSTEP_BUILTIN float __expf(float x) {
+  return exp2f(x * 1.44269504f);
 }
+LOCKSTEP_BUILTIN float __exp10f(float x) { return exp2f(x * 3.32192809f); }
+LOCKSTEP_BUILTIN float __powf(float x, float y) { return exp2f(y * log2f(x)); }
 LOCKSTEP_BUILTIN void __sincosf(float x, float* s, float* c) { sincosf(x, s, c); }
 LOCKSTEP_BUILTIN float __fdividef(float a, float b) { return a / b; }
 LOCKSTEP_BUILTIN float fdividef(float a, float b) { return a / b; }

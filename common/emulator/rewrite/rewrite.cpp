@@ -13,7 +13,9 @@ const char* pipeline_for(const CompileOptions& options) {
   if (options.inspect)
     return "function(early-cse,adce),coro-early,cgscc(coro-split),coro-cleanup,function("
            "simplifycfg)";
-  if (!options.quick) return "default<O2>";
+  if (!options.quick)
+    return "function(sroa,early-cse,adce,simplifycfg),coro-early,cgscc(coro-split),coro-cleanup,"
+           "default<O2>";
   return "function(sroa,early-cse,adce,simplifycfg),coro-early,cgscc(coro-split),coro-cleanup,"
          "function(sroa,early-cse,simplifycfg)";
 }

@@ -102,7 +102,7 @@ void limit_steps(Workshop& shop) {
   for (const LoopCounters& loop : shop.loops()) {
     llvm::Instruction* first = &*loop.header->getFirstInsertionPt();
     builder.SetInsertPoint(first);
-    llvm::Value* budget = shop.field(shop.group(), offsetof(GroupState, steps_left));
+    llvm::Value* budget = shop.transfer_field(offsetof(inspect::Transfer, steps_left));
     llvm::Value* left =
         builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), budget), builder.getInt64(1));
     builder.CreateStore(left, budget);

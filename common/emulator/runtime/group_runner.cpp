@@ -74,7 +74,7 @@ std::optional<Finding> GroupRunner::run(std::uint64_t group) {
     return std::nullopt;
   }
 
-  state_.steps_left = static_cast<std::int64_t>(max_steps_);
+  state_.transfer.steps_left = static_cast<std::int64_t>(max_steps_);
   if (analyser_) analyser_->begin_group(narrow<std::uint32_t>(group));
   for (ThreadState& thread : threads_) {
     thread.frame = nullptr;

@@ -1,0 +1,18 @@
+// Turns each of n counters into four random words.
+
+constexpr unsigned MULTIPLIER0 = 0xD2511F53u;
+constexpr unsigned MULTIPLIER1 = 0xCD9E8D57u;
+constexpr unsigned KEY_STEP0 = 0x9E3779B9u;
+constexpr unsigned KEY_STEP1 = 0xBB67AE85u;
+
+// Philox4x32-10: four random words that depend only on the counter and the key.
+__device__ uint4 philox(uint4 counter, uint2 key) {
+  // TODO: ten rounds. Each makes a new counter from the old one and the key, then steps the key.
+  return counter;
+}
+
+__global__ void scramble(const uint4* counters, uint4* words, unsigned n, unsigned key0,
+                         unsigned key1) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) words[i] = philox(counters[i], make_uint2(key0, key1));
+}

@@ -1,0 +1,33 @@
+// Each thread throws darts with a generator of its own, and counts its hits.
+
+// The word that follows z in a Tausworthe generator.
+__device__ unsigned tausworthe(unsigned z, int s1, int s2, int s3, unsigned mask) {
+  return ((z & mask) << s3) ^ (((z << s1) ^ z) >> s2);
+}
+
+// Advances the caller's state, and returns 32 random bits.
+__device__ unsigned draw(uint4& state) {
+  // TODO: advance x, y and z by one Tausworthe step each, with these values of s1, s2, s3 and mask:
+  //         x: 13, 19, 12, 0xFFFFFFFEu
+  //         y: 2, 25, 4, 0xFFFFFFF8u
+  //         z: 3, 11, 17, 0xFFFFFFF0u
+  // TODO: advance w by the LCG: multiply by 1664525u and add 1013904223u.
+  // TODO: return the exclusive or of the four new words.
+  return 0u;
+}
+
+// Whether the dart made of two random words lands in the quarter circle of radius 2^15.
+__device__ bool is_hit(unsigned first, unsigned second) {
+  const unsigned x = (first >> 17) | 1u;
+  const unsigned y = (second >> 17) | 1u;
+  return x * x + y * y < (1u << 30);
+}
+
+__global__ void stateful_darts(uint4* states, unsigned* hits, unsigned threads, unsigned darts) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= threads) return;
+
+  // TODO: copy this thread's state into a variable.
+  // TODO: throw `darts` darts of two draws each, and store the number of hits in hits[i].
+  // TODO: store the state back, for the next launch.
+}

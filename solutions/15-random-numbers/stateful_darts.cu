@@ -1,0 +1,38 @@
+// Each thread throws darts with a generator of its own, and counts its hits.
+
+// The word that follows z in a Tausworthe generator.
+__device__ unsigned tausworthe(unsigned z, int s1, int s2, int s3, unsigned mask) {
+  return ((z & mask) << s3) ^ (((z << s1) ^ z) >> s2);
+}
+
+// Advances the caller's state, and returns 32 random bits.
+__device__ unsigned draw(uint4& state) {
+  state.x = tausworthe(state.x, 13, 19, 12, 0xFFFFFFFEu);
+  state.y = tausworthe(state.y, 2, 25, 4, 0xFFFFFFF8u);
+  state.z = tausworthe(state.z, 3, 11, 17, 0xFFFFFFF0u);
+  state.w = 1664525u * state.w + 1013904223u;
+  return state.x ^ state.y ^ state.z ^ state.w;
+}
+
+// Whether the dart made of two random words lands in the quarter circle of radius 2^15.
+__device__ bool is_hit(unsigned first, unsigned second) {
+  const unsigned x = (first >> 17) | 1u;
+  const unsigned y = (second >> 17) | 1u;
+  return x * x + y * y < (1u << 30);
+}
+
+__global__ void stateful_darts(uint4* states, unsigned* hits, unsigned threads, unsigned darts) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= threads) return;
+
+  // In a variable, the state stays in registers for the whole loop.
+  uint4 state = states[i];
+  unsigned count = 0;
+  for (unsigned dart = 0; dart < darts; ++dart) {
+    const unsigned first = draw(state);
+    const unsigned second = draw(state);
+    if (is_hit(first, second)) ++count;
+  }
+  hits[i] = count;
+  states[i] = state;  // The next launch carries on from here.
+}

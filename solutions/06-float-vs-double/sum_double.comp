@@ -1,0 +1,19 @@
+#version 450
+// Each invocation adds up x[thread], x[thread + threads] and so on, in a double.
+
+// The host defines GROUP_SIZE.
+layout(local_size_x = GROUP_SIZE) in;
+
+layout(std430, binding = 0) readonly buffer X { float x[]; };
+layout(std430, binding = 1) buffer Subtotals { double subtotals[]; };
+layout(push_constant) uniform Arguments { uint n; };
+
+void main() {
+  const uint thread = gl_GlobalInvocationID.x;
+  const uint threads = gl_NumWorkGroups.x * gl_WorkGroupSize.x;
+
+  // Each term is widened before it is added, and widening loses nothing.
+  double sum = 0.0;
+  for (uint i = thread; i < n; i += threads) sum += x[i];
+  subtotals[thread] = sum;
+}

@@ -1,0 +1,191 @@
+#include "course/lesson.hpp"
+
+#include "scan_plan.hpp"
+
+namespace lockstep::scan {
+
+using Numbers = std::vector<std::uint32_t>;
+
+constexpr std::size_t kTile = kScanTiling.tile();
+/// Mistakes show on the small cases, so larger ones are spared the cost of listing wrong answers.
+constexpr std::size_t kLongestExplained = 10 * kTile;
+constexpr const char* kAllKept = "all kept";
+constexpr const char* kNoneKept = "none kept";
+
+/// The exclusive scan, starting again from zero after every `length` elements.
+Numbers scan_in_pieces(const Numbers& values, std::size_t length) {
+  Numbers sums(values.size());
+  for (std::size_t i = 0; i < values.size(); ++i) {
+    sums[i] = i % length == 0 ? 0 : sums[i - 1] + values[i - 1];
+  }
+  return sums;
+}
+
+/// The sum of each `length` elements.
+Numbers totals_of_pieces(const Numbers& values, std::size_t length) {
+  Numbers totals(ceil_div(values.size(), length));
+  for (std::size_t i = 0; i < values.size(); ++i) totals[i / length] += values[i];
+  return totals;
+}
+
+/// A wrong answer of `n` elements, for suspect().
+template <class Element>
+std::vector<double> tabulate(std::size_t n, Element element) {
+  std::vector<double> values(n);
+  for (std::size_t i = 0; i < n; ++i) values[i] = static_cast<double>(element(i));
+  return values;
+}
+
+/// Step 1: every tile is scanned as if it were alone, and reports its total.
+struct TileProblem {
+  Array<std::uint32_t> values;
+  Array<std::uint32_t> sums;
+  Array<std::uint32_t> totals;
+
+  explicit TileProblem(Problem& problem) {
+    const std::size_t n = problem.size.x;
+    const Numbers x = problem.random.uniform<std::uint32_t>(n, 1, 9);
+    values = problem.input("values", x);
+    sums = problem.output<std::uint32_t>("sums", n);
+    totals = problem.output<std::uint32_t>("totals", kScanTiling.tiles(n));
+
+    const std::size_t run = kScanTiling.items;
+    const Numbers in_tile = scan_in_pieces(x, kTile);
+    const Numbers in_run = scan_in_pieces(x, run);
+    const Numbers run_totals = totals_of_pieces(x, run);
+    problem.expect(sums, in_tile)
+        .suspect(tabulate(n, [&](std::size_t i) { return in_tile[i] + x[i]; }),
+                 "Each sum includes its own element, so this is the inclusive scan. Store the "
+                 "running sum first, and add the element to it afterwards.")
+        .suspect(tabulate(n, [&](std::size_t i) { return in_run[i]; }),
+                 "Every thread's run starts again from zero. It must start from the total of the "
+                 "runs before it in the tile, which the scan of `partial` provides.")
+        .suspect(tabulate(n, [&](std::size_t i) { return in_tile[i] + run_totals[i / run]; }),
+                 "Each sum is too large by the total of its own thread's run. The doubling scan "
+                 "is inclusive, so take `own` away from partial[t] to find where the run starts.");
+
+    const Numbers tile_totals = totals_of_pieces(x, kTile);
+    const auto before_last = [&](std::size_t elements) {
+      return tabulate(totals.size, [&](std::size_t tile) {
+        const std::size_t i = ((tile + 1) * kTile) - elements;
+        return i < n ? in_tile[i] : tile_totals[tile];
+      });
+    };
+    problem.expect(totals, tile_totals)
+        .suspect(before_last(1),
+                 "This is the tile's last sum, which leaves out the tile's last element. The "
+                 "total must include it.")
+        .suspect(before_last(run),
+                 "This is where the last thread's run starts. The total must include that run.");
+  }
+};
+
+void scan_each_tile(Plan& plan, const TileProblem& p) {
+  plan.kernel("scan_tiles", kScanTiling.defines())
+      .launch(kScanTiling.shape(p.values.size), p.values, p.sums, p.totals, u32(p.values.size));
+}
+
+/// Step 2: sums[i] is the sum of everything before values[i].
+struct ScanProblem {
+  Array<std::uint32_t> values;
+  Array<std::uint32_t> sums;
+
+  explicit ScanProblem(Problem& problem) {
+    const std::size_t n = problem.size.x;
+    const Numbers x = problem.random.uniform<std::uint32_t>(n, 1, 99);
+    values = problem.input("values", x);
+    sums = problem.output<std::uint32_t>("sums", n);
+    problem.bytes_moved = 2.0 * sizeof(std::uint32_t) * static_cast<double>(n);
+
+    const Numbers answer = scan_in_pieces(x, n);
+    Expectation& expectation = problem.expect(sums, answer);
+    if (n > kLongestExplained) return;
+    const Numbers in_tile = scan_in_pieces(x, kTile);
+    const auto offset = [&](std::size_t i) { return answer[i] - in_tile[i]; };
+    const auto earlier_offset = [&](std::size_t i) { return i < kTile ? 0 : offset(i - kTile); };
+    expectation
+        .suspect(tabulate(n, [&](std::size_t i) { return in_tile[i]; }),
+                 "The wrong elements hold only the sum within their own tile. `add_offsets` must "
+                 "add the tile's offset to all GROUP_SIZE * ITEMS elements of the tile.")
+        .suspect(tabulate(n, offset),
+                 "The tile's offset has replaced the sums. Add it to what is there.")
+        .suspect(tabulate(n, [&](std::size_t i) { return in_tile[i] + earlier_offset(i); }),
+                 "Each tile got the offset of the tile before it. `offsets` is an exclusive scan "
+                 "already, so tile g needs offsets[g].");
+  }
+};
+
+void scan_everything(Plan& plan, const ScanProblem& p) { record_scan(plan, p.values, p.sums); }
+
+/// Step 3: the values whose flag is 1 move to the front of `kept`, in order, and are counted.
+struct CompactionProblem {
+  Array<std::uint32_t> values;
+  Array<std::uint32_t> keep;
+  Array<std::uint32_t> kept;
+  Array<std::uint32_t> count;
+
+  explicit CompactionProblem(Problem& problem) {
+    const std::size_t n = problem.size.x;
+    const std::string& flavour = problem.size.flavour;
+    const Numbers x = problem.random.uniform<std::uint32_t>(n, 1'000'000, 9'999'999);
+    Numbers flags = problem.random.uniform<std::uint32_t>(n, flavour == kAllKept ? 1 : 0,
+                                                          flavour == kNoneKept ? 0 : 1);
+    // A count that forgets the last flag is wrong only if that flag is set.
+    if (flavour != kNoneKept) flags.back() = 1;
+    values = problem.input("values", x);
+    keep = problem.input("keep", flags);
+    // The host cannot know how many will be kept, so there is room for all. The rest stays zero.
+    kept = problem.accumulator("kept", Numbers(n));
+    count = problem.output<std::uint32_t>("count", 1);
+
+    Numbers answer(n);
+    std::uint32_t found = 0;
+    for (std::size_t i = 0; i < n; ++i) {
+      if (flags[i] == 1) answer[found++] = x[i];
+    }
+    problem.bytes_moved = sizeof(std::uint32_t) * static_cast<double>((2 * n) + found);
+    Expectation& expectation = problem.expect(kept, answer);
+    if (n <= kLongestExplained) {
+      expectation.suspect(tabulate(n, [&](std::size_t i) { return flags[i] * x[i]; }),
+                          "The kept values are still at their old indices, with gaps between "
+                          "them. Value i belongs at places[i].");
+    }
+    problem.expect(count, Numbers{found})
+        .suspect({found - 1.0},
+                 "places[n - 1] counts only the values kept before the last one. Add the last "
+                 "flag to it.")
+        .suspect({found + 1.0}, "The last value counts only if its flag is set.");
+  }
+};
+
+/// The scan of the flags is the place of each value that is kept.
+void compact(Plan& plan, const CompactionProblem& p) {
+  const std::size_t n = p.values.size;
+  const auto places = plan.scratch<std::uint32_t>(n);
+  record_scan(plan, p.keep, places);
+  plan.kernel("compact", kScanTiling.defines())
+      .launch(kScanTiling.shape(n), p.values, p.keep, places, p.kept, p.count, u32(n));
+}
+
+void define(LessonBuilder& lesson) {
+  lesson.step<TileProblem>({.title = "scan each tile", .cases = awkward_sizes(kTile)},
+                           scan_each_tile);
+  // Anything longer than a tile of tiles takes three levels, as 2^24 elements do.
+  lesson.step<ScanProblem>(
+      {.title = "scan the whole array",
+       .cases = awkward_sizes(kTile),
+       .large = {{(kTile * kTile) + 1}, {1'000'003}},
+       .benchmark = Benchmark{.operation = "scan", .type = "u32", .size = {4'000'000}}},
+      scan_everything);
+  lesson.step<CompactionProblem>(
+      {.title = "compact",
+       .cases = awkward_sizes(kTile) + std::vector<Case>{{.x = 600, .flavour = kNoneKept},
+                                                         {.x = 600, .flavour = kAllKept}},
+       .large = {{300'007}},
+       .benchmark = Benchmark{.operation = "compact", .type = "u32", .size = {4'000'000}}},
+      compact);
+}
+
+const LessonRegistration kRegistration("10-scan", define);
+
+}  // namespace lockstep::scan

@@ -1,0 +1,17 @@
+#version 450
+// Adds up rows of different lengths, one for each invocation. The rows lie end to end in `values`.
+// `offsets` has rows + 1 elements: where each row starts, and then where the last one ends.
+
+// The host defines GROUP_SIZE.
+layout(local_size_x = GROUP_SIZE) in;
+
+layout(std430, binding = 0) readonly buffer Values { float values[]; };
+layout(std430, binding = 1) readonly buffer Offsets { uint offsets[]; };
+layout(std430, binding = 2) buffer Sums { float sums[]; };
+layout(push_constant) uniform Arguments { uint rows; };
+
+void main() {
+  const uint row = gl_GlobalInvocationID.x;
+  // TODO: if there is such a row, find where it begins and ends, and store its sum in sums[row]. A
+  //       row may be empty.
+}

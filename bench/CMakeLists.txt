@@ -12,3 +12,7 @@ lockstep_configure_target(lockstep_baselines)
 add_executable(lockstep-bench main.cpp contenders.cpp machine.cpp race.cpp)
 target_link_libraries(lockstep-bench PRIVATE lockstep_baselines lockstep_cli benchmark::benchmark)
 lockstep_configure_target(lockstep-bench)
+
+add_executable(lockstep-bench-inspector inspector.cpp)
+target_link_libraries(lockstep-bench-inspector PRIVATE lockstep_isolated)
+lockstep_configure_target(lockstep-bench-inspector)

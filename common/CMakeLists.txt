@@ -3,7 +3,7 @@ find_package(Vulkan REQUIRED)
 find_package(CLI11 REQUIRED)
 find_path(XTENSOR_INCLUDE_DIR xtensor REQUIRED)
 pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
-pkg_check_modules(stb REQUIRED IMPORTED_TARGET stb)
+pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 set(json nlohmann_json::nlohmann_json)
 
 lockstep_add_component(support PUBLIC fmt::fmt Threads::Threads PRIVATE ${CMAKE_DL_LIBS})

@@ -19,6 +19,8 @@ void add_launch_options(CLI::App& app, LaunchWords& launch) {
       ->type_name("X[,Y[,Z]]");
   app.add_option("--kernel", launch.kernel, "Which kernel, if the file has several")
       ->type_name("NAME");
+  app.add_option("--subgroup-size", launch.subgroup_size, "On the emulator (32)")
+      ->check(CLI::IsMember({"8", "32", "64"}));
   const auto repeated = [&](const char* name, std::vector<std::string>& values, const char* type,
                             const char* help) {
     app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
@@ -143,8 +145,7 @@ class CommandLine {
         ->type_name("INDEX=FILE")
         ->allow_extra_args(false);
     add_number(app, "--seed", options_.seed, "For :random buffers (0)");
-    app.add_option("--subgroup-size", options_.device.subgroup_size, "On the emulator (32)")
-        ->check(CLI::IsMember({8, 32, 64}));
+
     if (!inspects) return;
     app.add_option("--html", options_.html, "Write the annotated source")->type_name("FILE");
     add_number(app, "--max-steps", options_.device.max_steps,
@@ -196,9 +197,8 @@ LaunchWords parse_launch_comment(const std::string& words) {
     app.parse(words);
   } catch (const CLI::ParseError& error) {
     throw InputError(
-        fmt::format("in the `// launch:` comment: {}. It takes --groups, --group-size, --kernel, "
-                    "-D, --constant "
-                    "and --arg.",
+        fmt::format("in the `// launch:` comment: {}. It takes --groups, --group-size, "
+                    "--subgroup-size, --kernel, -D, --constant and --arg.",
                     error.what()));
   }
   return launch;

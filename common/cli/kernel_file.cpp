@@ -81,6 +81,7 @@ ExitCode try_kernel(const Options& options, bool inspect) {
 
   DeviceOptions wanted = options.device;
   wanted.inspect = inspect;
+  wanted.subgroup_size = spec.subgroup_size;
   const std::unique_ptr<Device> device = open_isolated(spec.backend, wanted);
   if (const std::string fault = shape_fault(spec.shape, device->info()); !fault.empty()) {
     throw InputError(fault + " Choose a launch within that limit.");

@@ -209,6 +209,8 @@ LaunchSpec read_launch(const Options& options, const LaunchLimits& limits) {
   add_definitions(spec.source, typed);
   spec.shape = {parse_extent(choose(&LaunchWords::groups), "--groups"),
                 parse_extent(choose(&LaunchWords::group_size), "--group-size")};
+  if (const std::string lanes = choose(&LaunchWords::subgroup_size); !lanes.empty())
+    spec.subgroup_size = parse_number<std::uint32_t>(lanes, "--subgroup-size");
   double threads = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     threads *= static_cast<double>(spec.shape.groups[axis]) * spec.shape.group_size[axis];

@@ -26,6 +26,7 @@ struct LaunchSpec {
   Backend backend = Backend::opencl;
   KernelSource source;
   LaunchShape shape;
+  std::uint32_t subgroup_size = kModelLanes;
   std::vector<ArgumentSpec> arguments;
   /// Files to write afterwards, by the index of their argument.
   std::vector<std::pair<std::size_t, std::string>> saves;

@@ -14,6 +14,7 @@ enum ExitCode : std::uint8_t { kPassed = 0, kKernelFailed = 1, kBadUsage = 2, kM
 struct LaunchWords {
   std::string groups;
   std::string group_size;
+  std::string subgroup_size;
   std::string kernel;
   std::vector<std::string> defines;
   std::vector<std::string> constants;

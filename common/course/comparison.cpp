@@ -119,7 +119,8 @@ class Comparison {
       return fmt::format("Only the last {} {}.", some, state);
     }
     if (one_run && last_ + 1 == count_) {
-      return fmt::format("Everything after the first {} is {}.", counted(first_, "element"), state);
+      return fmt::format("Everything after the first {} is {}.",
+                         first_ == 1 ? "element" : counted(first_, "element"), state);
     }
     if (one_run && first_ == 0) return fmt::format("Only the first {} {}.", some, state);
     if (const std::size_t width = wanted_.row_length; width != 0 && wrong_ > 1) {

@@ -204,13 +204,15 @@ void Analyser::access_shared(const Site& site, const Touch& touch, const Object&
   if (is_atomic && !site.atomic_reads && is_set != nullptr) std::memset(is_set, 1, site.bytes);
 }
 
-void Analyser::read_unset(const Site& site, const Touch& touch, const std::uint8_t* is_set,
+void Analyser::read_unset(const Site& site, Touch touch, const std::uint8_t* is_set,
                           Transfer& transfer) {
   const auto origin = static_cast<Origin>(touch.site + 1);
   const std::uint32_t lane_bytes = site.bytes / site.lanes;
   for (std::size_t lane = 0; lane < site.lanes; ++lane) {
     transfer.origins[lane] = all_set(is_set + (lane * lane_bytes), lane_bytes) ? 0 : origin;
   }
+  const auto* gap = static_cast<const std::uint8_t*>(std::memchr(is_set, 0, site.bytes));
+  touch.offset += gap - is_set;
   if (site.tracks_origins && (site.is_copy || !all_unset(transfer.origins.data(), site.lanes))) {
     // No fault yet: the unset part may be padding, or a lane that nobody uses.
     sources_.try_emplace({local_, origin}, touch);
@@ -250,6 +252,9 @@ void Analyser::report_unset_read(const Touch& touch) {
 void Analyser::report_conflict(const Site& site, Touch touch, const Conflict& conflict) {
   const Object& object = objects_[touch.variable];
   const std::byte* address = object.begin + touch.offset;
+  if (model_->sites[conflict.other.site].kind == Site::Kind::atomic &&
+      order_.has_received(conflict.other, address, object.space))
+    return;
   if (site.kind == Site::Kind::write && object.is_set != nullptr &&
       object.is_set[touch.offset] == 0) {
     // The read was unset only because it won a race with this write.
@@ -266,9 +271,13 @@ void Analyser::report_conflict(const Site& site, Touch touch, const Conflict& co
     journal_.note({FindingKind::same_value_write, touch.variable, line, other_line},
                   [&] { return narrator_.same_value_write(touch, conflict); });
   } else {
-    journal_.note({FindingKind::race, touch.variable, line, other_line}, [&] {
-      return narrator_.race(touch, conflict, order_.barrier_since(conflict.other));
-    });
+    // A barrier would mend only the part of a race that is within one group.
+    const bool spans_groups = conflict.other.thread <= order_.thread() - local_;
+    journal_.note(
+        {FindingKind::race, touch.variable, line, other_line},
+        [&] { return narrator_.race(touch, conflict, order_.barrier_since(conflict.other)); },
+        spans_groups && !conflict.lost_update &&
+            model_->sites[conflict.other.site].kind != site.kind);
   }
 }
 

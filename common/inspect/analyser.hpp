@@ -95,8 +95,7 @@ class Analyser {
                       Transfer& transfer);
   void access_shared(const Site& site, const Touch& touch, const Object& object,
                      Transfer& transfer);
-  void read_unset(const Site& site, const Touch& touch, const std::uint8_t* is_set,
-                  Transfer& transfer);
+  void read_unset(const Site& site, Touch touch, const std::uint8_t* is_set, Transfer& transfer);
   void write_origins(const Site& site, const Touch& touch, std::uint8_t* is_set,
                      const Transfer& transfer);
   void report_unset_read(const Touch& touch);

@@ -20,12 +20,16 @@ class Journal {
     auto operator<=>(const Key&) const = default;
   };
 
-  /// Calls `describe` only the first time, and returns whether this was it.
+  /// Calls `describe` only for the first occurrence, and for the first that is `telling`, which is
+  /// the better example. Returns whether this was the first.
   template <class Describe>
-  bool note(const Key& key, Describe describe) {
+  bool note(const Key& key, Describe describe, bool telling = false) {
     const auto [at, is_new] = index_.try_emplace(key, entries_.size());
-    if (is_new) entries_.push_back({describe()});
-    ++entries_[at->second].count;
+    if (is_new) entries_.emplace_back();
+    Entry& entry = entries_[at->second];
+    if (is_new || (telling && !entry.telling)) entry.finding = describe();
+    entry.telling |= telling;
+    ++entry.count;
     return is_new;
   }
   /// Withdraws a finding that has turned out to be the consequence of another.
@@ -37,6 +41,7 @@ class Journal {
   struct Entry {
     Finding finding;
     std::uint64_t count = 0;
+    bool telling = false;
     bool retracted = false;
   };
 

@@ -33,6 +33,8 @@ struct Variable {
     std::size_t offset = 0;
     /// The bytes that one step of each index covers, outermost first. Empty if it is no array.
     std::vector<std::size_t> strides;
+    /// The language gives each element more room than its numbers need.
+    bool is_padded = false;
   };
 
   std::string name;

@@ -40,7 +40,7 @@ std::string element_at(const Variable& variable, std::int64_t offset) {
 
 bool has_barrier(const KernelModel& model, SiteId loop) {
   return std::any_of(model.sites.begin(), model.sites.end(), [&](const Site& site) {
-    return site.kind == Site::Kind::barrier &&
+    return (site.kind == Site::Kind::barrier || site.kind == Site::Kind::warp_operation) &&
            std::count(site.loops.begin(), site.loops.end(), loop) > 0;
   });
 }
@@ -125,6 +125,15 @@ Finding Narrator::out_of_bounds(const Touch& touch, std::size_t variable_bytes) 
   finding.detail = fmt::format("`{}` has {}, so the last is {}[{}].", part.name,
                                counted(count, part.strides.size() > 1 ? "row" : "element"),
                                part.name, count - 1);
+  if (part.is_padded) {
+    finding.detail += fmt::format(" Each is padded to {} bytes.", part.strides[0]);
+    finding.cure =
+        "If the host packs its data tightly, declare plain numbers here and index those: a "
+        "3-vector takes the room of four, and std140 rounds every element up to 16 bytes. "
+        "Otherwise guard the index.";
+  } else if (part.strides.back() != site(touch.site).bytes) {
+    finding.detail += fmt::format(" Each takes {}.", counted(part.strides[0], "byte"));
+  }
   if (site(touch.site).bytes > part.strides.back()) {
     finding.detail += fmt::format(" This access is {} bytes wide.", site(touch.site).bytes);
   }
@@ -143,10 +152,9 @@ Finding Narrator::inner_out_of_bounds(const Touch& touch, const Transfer& transf
   finding.title = "out of bounds in " + subject(touch);
   finding.label = fmt::format("{} uses index {} in an array of {}", who(touch.thread),
                               transfer.inner_index, transfer.inner_length);
-  finding.detail = fmt::format(
-      "That array is a row or a member of `{}`, so the access lands in its "
-      "neighbour.",
-      variable(touch).name);
+  finding.detail =
+      fmt::format("That array is a row or a member of `{}`, so the access lands next door, in {}.",
+                  variable(touch).name, element_at(variable(touch), touch.offset));
   finding.cure = "Keep each index below the length of its own array, or make that array longer.";
   return finding;
 }
@@ -206,7 +214,7 @@ std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
   }
   if (barrier_between) {
     return {"The barrier between them does not order this kind of memory.",
-            fmt::format("Use {}.", barrier)};
+            fmt::format("This memory needs {} as well.", barrier)};
   }
   std::string cure = fmt::format("Put {} between the two, where every {} of the {} reaches it.",
                                  barrier, say_->thread, say_->group);
@@ -245,6 +253,19 @@ Finding Narrator::race(const Touch& touch, const Conflict& conflict, bool barrie
   finding.title = "race on " + subject(touch);
   finding.label = deed(touch);
   std::tie(finding.detail, finding.cure) = why_unordered(touch, conflict, barrier_between);
+
+  const bool may_have_lock =
+      std::any_of(model_->sites.begin(), model_->sites.end(), [&](const Site& each) {
+        return each.kind == Site::Kind::atomic && each.variable != touch.variable &&
+               each.position <= site(touch.site).position && each.atomic_reads;
+      });
+  if (may_have_lock && conflict.lost_update) {
+    finding.cure +=
+        fmt::format(" If a lock is meant to guard this, call {} before it is released.",
+                    variable(touch).space == Space::shared && model_->backend == Backend::vulkan
+                        ? "memoryBarrierShared()"
+                        : say_->fence);
+  }
 
   const Place& place = site(theirs.site).place;
   const bool same_line = place.line == finding.place.line && place.file == finding.place.file;
@@ -299,10 +320,15 @@ Finding Narrator::unset_use(SiteId use, const Touch& source) const {
                         ? fmt::format("{} uses its value", who(source.thread))
                         : fmt::format("{} uses {}", who(source.thread),
                                       element_at(variable(source), source.offset));
-    finding.detail = "A local variable does not start at zero.";
+    const std::size_t element_bytes =
+        local.parts[0].strides.empty() ? local.bytes : local.parts[0].strides.back();
+    if (source.variable != kUnknownVariable && element_bytes > sizeof(double)) {
+      finding.label += fmt::format(", whose member at byte {} is unset",
+                                   source.offset % static_cast<std::int64_t>(element_bytes));
+    }
+    finding.detail = "A variable does not start at zero.";
     finding.cure = "Give it a value where it is declared, or on every path that leads here.";
-    if (local.place.line != 0)
-      finding.related.push_back({local.place, "declared here without a value"});
+    if (local.place.line != 0) finding.related.push_back({local.place, "declared here"});
     return finding;
   }
   Finding finding = start(FindingKind::uninitialized, source.site);

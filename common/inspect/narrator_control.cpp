@@ -32,10 +32,14 @@ Finding Narrator::divergent_barrier(const Waiter& first, std::uint32_t waiting,
   } else if (other.site == first.site) {
     finding.detail = fmt::format("{} is here too, but in another iteration of the loop.", stray);
   } else {
-    finding.detail = fmt::format("{} waits at another barrier, on line {}.", stray,
-                                 site(*other.site).place.line);
-    finding.related.push_back(
-        {site(*other.site).place, fmt::format("{} waits here", who(other.thread))});
+    // Two calls of one function are two barriers.
+    const Site& theirs = site(*other.site);
+    const Place& place = theirs.place == finding.place && !theirs.callers.empty()
+                             ? theirs.callers.back()
+                             : theirs.place;
+    finding.detail =
+        fmt::format("{} waits at another barrier, reached on line {}.", stray, place.line);
+    finding.related.push_back({place, fmt::format("{} waits here", who(other.thread))});
     for (const Place& caller : site(*other.site).callers) finding.related.push_back({caller});
   }
   return finding;

@@ -12,6 +12,10 @@ constexpr std::size_t kGrantsPassedOn = 8;
 
 constexpr std::uint64_t group_key(std::uint32_t group) { return (std::uint64_t{1} << 32) | group; }
 
+constexpr std::uint64_t signal_key(std::uint32_t thread) {
+  return (std::uint64_t{2} << 32) | thread;
+}
+
 /// The last entry that was published at or before `version`; null if there is none.
 template <class Entry>
 const Entry* latest(const std::vector<Entry>& entries, std::uint32_t version) {
@@ -88,6 +92,22 @@ void Ordering::fence(std::uint32_t reach) {
   state.fenced_barrier = global_barrier_;
 }
 
+bool Ordering::has_received(const Mark& past, const void* address, Space space) const {
+  const auto& channels = space == Space::shared ? shared_channels_ : global_channels_;
+  const auto channel = channels.find(address);
+  if (channel == channels.end()) return false;
+  const auto signals = channel->second->facts.find(signal_key(past.thread - 1));
+  if (signals == channel->second->facts.end()) return false;
+  for (const std::vector<Grant>* held : {&threads_[local_].grants, &group_grants_}) {
+    for (const Grant& grant : *held) {
+      const auto* signal =
+          grant.channel == channel->second ? latest(signals->second, grant.version) : nullptr;
+      if (signal != nullptr && past.clock < signal->second.for_device) return true;
+    }
+  }
+  return false;
+}
+
 void Ordering::acquire(const void* address, Space space) {
   if (channels_.empty()) return;
   const auto& channels = space == Space::shared ? shared_channels_ : global_channels_;
@@ -109,6 +129,7 @@ void Ordering::release(const void* address, Space space) {
   if (channel == nullptr) channel = &channels_.emplace_back();
   ++channel->version;
   publish(*channel, group_key(first_ / group_threads_), {0, group_clock});
+  publish(*channel, signal_key(thread()), {0, now_ + 1});
   if (fenced_lately) {
     publish(*channel, thread(), state.fence);
     const std::uint32_t first_lane = thread() - (local_ % subgroup_size_);

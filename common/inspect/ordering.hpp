@@ -40,6 +40,9 @@ class Ordering {
   [[nodiscard]] bool follows(const Mark& past, Space space) const {
     return follows_locally(past, space) || (!channels_.empty() && was_handed_over(past));
   }
+  /// Whether `past` was an atomic that signalled a hand-over at `address`, which has arrived here.
+  /// The receiver may then reset the signal with a plain write.
+  [[nodiscard]] bool has_received(const Mark& past, const void* address, Space space) const;
   /// Whether a barrier of the group has come since, whatever memory it ordered.
   [[nodiscard]] bool barrier_since(const Mark& past) const { return past.clock < any_barrier_; }
 
@@ -66,7 +69,7 @@ class Ordering {
   /// Everything published at one address. It only grows, so a grant is two words.
   struct Channel {
     std::uint32_t version = 0;
-    /// By thread or by group, in order of version.
+    /// By thread, by group, or for a thread's own signals; in order of version.
     std::unordered_map<std::uint64_t, std::vector<std::pair<std::uint32_t, Fence>>> facts;
     /// The grants that publishers held, with the version at which each was passed on.
     std::unordered_map<Channel*, std::vector<std::pair<std::uint32_t, std::uint32_t>>> inherited;

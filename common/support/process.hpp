@@ -26,6 +26,7 @@ class Process {
   Process& operator=(const Process&) = delete;
   ~Process() { stop(); }
 
+  [[nodiscard]] pid_t id() const { return id_; }
   /// Waits for the end and gives the status in the form of waitpid.
   int wait();
   /// Kills the child unless it has ended, and gives its status.

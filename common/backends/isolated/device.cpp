@@ -125,7 +125,7 @@ std::unique_ptr<Device> open_in_worker(std::string_view driver, Backend backend,
   auto worker = std::make_unique<Worker>(options.timeout_seconds);
   DeviceInfo info =
       worker->call(Request::open, {{"driver", driver}, {"backend", backend}, {"options", options}});
-  worker->take_output();  // Drivers greet and warn as they load.
+
   return std::make_unique<RemoteDevice>(std::move(info), std::move(worker));
 }
 

@@ -62,6 +62,8 @@ Json Worker::call(Request request, Json arguments) {
   if (!send_message(socket_.get(), arguments)) report_death(request);
   Json reply = await_reply(request);
   if (!reply.is_object()) report_death(request);
+  // Drivers chatter as they load and compile, and none of it is a kernel's output.
+  if (request == Request::open || request == Request::compile) take_output();
   if (reply.contains("value")) return std::move(reply["value"]);
   // A driver that has reported a fault is of no further use.
   if (reply.value("fatal", false)) alive_ = false;

@@ -1,6 +1,7 @@
 #include "backends/opencl/device.hpp"
 
 #include "backends/opencl/kernel.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::opencl {
 namespace {
@@ -107,7 +108,15 @@ ClDevice::ClDevice(DeviceInfo info, const cl::Device& device)
       queue_(context_, device, CL_QUEUE_PROFILING_ENABLE) {}
 
 std::unique_ptr<Kernel> ClDevice::compile(const KernelSource& source) {
-  return guarded([&] { return build(context_, device_, source); });
+  try {
+    return guarded([&] { return build(context_, device_, source); });
+  } catch (const KernelError& error) {
+    if (info().features.subgroups || !contains(error.findings().front().label, "sub_group")) throw;
+    throw KernelError(Finding{.kind = FindingKind::unsupported,
+                              .place = error.findings().front().place,
+                              .title = fmt::format("{} lacks sub-groups", info().name),
+                              .cure = "Do without them, or add --device emulator."});
+  }
 }
 
 std::unique_ptr<Memory> ClDevice::make_memory(std::size_t bytes) {

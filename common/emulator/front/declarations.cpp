@@ -38,6 +38,13 @@ std::optional<NumberType> number_type_of(const llvm::DIType* type) {
   return is_array ? number_type_of(inner(type)) : std::nullopt;
 }
 
+bool is_three_vector(const llvm::DIType* type) {
+  if (type == nullptr || !type->isVector()) return false;
+  const auto* range =
+      llvm::cast<llvm::DISubrange>(llvm::cast<llvm::DICompositeType>(type)->getElements()[0]);
+  return llvm::cast<llvm::ConstantInt*>(range->getCount())->equalsInt(3);
+}
+
 /// Calls `visit` with each variable that `function` declares, and its address.
 template <class Visit>
 void for_each_declaration(llvm::Function& function, Visit visit) {
@@ -74,6 +81,7 @@ void describe_parameter(Unit& unit, const llvm::Argument& argument,
     parameter.kind =
         variable.space == Space::shared ? Parameter::Kind::shared : Parameter::Kind::buffer;
     parameter.number = number_type_of(element);
+    variable.parts[0].is_padded = is_three_vector(element);
   } else if (type->isTargetExtTy()) {
     refuse(parameter.place, "images and samplers");
   } else {

@@ -24,9 +24,10 @@ const char* pipeline_for(const CompileOptions& options) {
 
 void rewrite(Unit& unit, const CompileOptions& options) {
   flatten(unit);
-  split_accesses(unit);
   Workshop shop(unit, options.inspect);
-  place_variables(shop);
+  place_globals(shop);
+  split_accesses(unit);
+  place_locals(shop);
   shop.count_loops();
   if (options.inspect) {
     const std::vector<WatchedAccess> accesses = watch_accesses(shop);

@@ -9,13 +9,16 @@ namespace lockstep::emulator {
 /// Inlines everything into the entry, and refuses recursion, assembly and undefined functions.
 void flatten(Unit& unit);
 
+/// Gives shared variables their places, and makes GLSL's globals into locals.
+void place_globals(Workshop& shop);
+
 /// Makes each load and store as narrow as the source meant it: one for each member of a struct,
 /// and one element for `v[i].x`.
 void split_accesses(Unit& unit);
 
-/// Keeps simple locals in registers. Gives shared variables, and when inspecting the remaining
-/// locals, a place in memory that the analyser knows.
-void place_variables(Workshop& shop);
+/// Keeps simple locals in registers. When inspecting, gives the others a place in memory that the
+/// analyser knows.
+void place_locals(Workshop& shop);
 
 /// What follow_unset_values needs to know of watch_accesses's work.
 struct WatchedAccess {

@@ -47,26 +47,6 @@ void make_local(Workshop& shop, llvm::GlobalVariable& global) {
   global.eraseFromParent();
 }
 
-void place_globals(Workshop& shop) {
-  for (llvm::GlobalVariable& global : llvm::make_early_inc_range(shop.unit.module->globals())) {
-    const std::optional<std::uint32_t> id = Unit::number_in(global.getMetadata(kVariableTag));
-    if (global.getAddressSpace() == kPrivateSpace) {
-      make_local(shop, global);
-    } else if (id && global.getAddressSpace() == kSharedSpace) {
-      place_shared(shop, global, *id);
-    } else if (global.isDeclaration()) {
-      refuse(shop.unit.signature.place, fmt::format("`{}`, which is defined in another file",
-                                                    unmangled(global.getName().str())));
-    } else if (id && shop.inspecting) {
-      // So that the JIT can tell the analyser where it is.
-      global.setName(fmt::format("lockstep.global.{}", *id));
-      global.setLinkage(llvm::GlobalValue::ExternalLinkage);
-      global.setExternallyInitialized(false);
-      shop.variable(*id).bytes = shop.layout.getTypeAllocSize(global.getValueType());
-    }
-  }
-}
-
 /// Where a local comes into being: at each start of its lifetime or, failing those, once.
 std::vector<llvm::Instruction*> births_of(Workshop& shop, llvm::AllocaInst& local) {
   std::vector<llvm::Instruction*> births;
@@ -147,8 +127,27 @@ std::vector<llvm::AllocaInst*> promote_locals(Workshop& shop) {
 
 }  // namespace
 
-void place_variables(Workshop& shop) {
-  place_globals(shop);
+void place_globals(Workshop& shop) {
+  for (llvm::GlobalVariable& global : llvm::make_early_inc_range(shop.unit.module->globals())) {
+    const std::optional<std::uint32_t> id = Unit::number_in(global.getMetadata(kVariableTag));
+    if (global.getAddressSpace() == kPrivateSpace) {
+      make_local(shop, global);
+    } else if (id && global.getAddressSpace() == kSharedSpace) {
+      place_shared(shop, global, *id);
+    } else if (global.isDeclaration()) {
+      refuse(shop.unit.signature.place, fmt::format("`{}`, which is defined in another file",
+                                                    unmangled(global.getName().str())));
+    } else if (id && shop.inspecting) {
+      // So that the JIT can tell the analyser where it is.
+      global.setName(fmt::format("lockstep.global.{}", *id));
+      global.setLinkage(llvm::GlobalValue::ExternalLinkage);
+      global.setExternallyInitialized(false);
+      shop.variable(*id).bytes = shop.layout.getTypeAllocSize(global.getValueType());
+    }
+  }
+}
+
+void place_locals(Workshop& shop) {
   std::size_t total = 0;
   for (llvm::AllocaInst* local : promote_locals(shop)) {
     const std::size_t bytes =

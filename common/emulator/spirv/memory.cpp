@@ -1,6 +1,26 @@
+#include <llvm/ADT/StringExtras.h>
+
 #include "emulator/spirv/translator.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::emulator {
+namespace {
+
+/// The first name that is indexed on this line and was declared `const`.
+std::string constant_table_on(const KernelSource& source, std::uint32_t line) {
+  const std::vector<std::string> lines = split(source.text, '\n');
+  if (line == 0 || line > lines.size()) return "table";
+  for (const std::string& before : split(lines[line - 1], '[')) {
+    const auto start = std::find_if(before.rbegin(), before.rend(),
+                                    [](char c) { return !llvm::isAlnum(c) && c != '_'; });
+    std::string name(start.base(), before.end());
+    const std::uint32_t declared = spirv::first_mention(source, name).line;
+    if (declared != 0 && contains(lines[declared - 1], "const ")) return name;
+  }
+  return "table";
+}
+
+}  // namespace
 
 void Translator::describe_parameters() {
   for (std::size_t i = 0; i < interface_.signature.parameters.size(); ++i) {
@@ -17,10 +37,38 @@ void Translator::describe_parameters() {
       for (std::uint32_t member = 0; member < count_of(record); ++member) {
         variable.parts.push_back({prefix + shader_.name(record, member), offset_of(record, member),
                                   strides_of(element_of(record, member))});
+        const std::vector<std::size_t>& strides = variable.parts.back().strides;
+        variable.parts.back().is_padded =
+            !strides.empty() && strides[0] > size_of(element_of(element_of(record, member), 0));
       }
     }
     unit_.add_variable(variable);
   }
+}
+
+/// glslang passes each argument through a variable called "param", and copies a constant table
+/// into one called "indexable" to index it.
+std::string Translator::source_name(Id variable) const {
+  std::string name = shader_.name(variable);
+  if (name != "param" && name != "indexable") return name;
+  const std::vector<In>& all = shader_.instructions();
+  std::uint32_t line = 0;
+  for (const In& in : all) {
+    if (in.op() == spv::OpLine) line = in[2];
+    if (in.op() == spv::OpAccessChain && in[3] == variable && name == "indexable")
+      return constant_table_on(source_, line);
+    if (in.op() != spv::OpFunctionCall) continue;
+    auto position = std::find(in.words.begin() + 4, in.words.end(), variable) - in.words.begin();
+    if (position == std::ssize(in.words)) continue;
+    const auto callee = std::find_if(all.begin(), all.end(), [&](const In& each) {
+      return each.op() == spv::OpFunction && each[2] == in[3];
+    });
+    const auto parameter = std::find_if(callee, all.end(), [&](const In& each) {
+      return each.op() == spv::OpFunctionParameter && position-- == 4;
+    });
+    return shader_.name((*parameter)[2]);
+  }
+  return name;
 }
 
 void Translator::declare(const In& in) {
@@ -33,10 +81,9 @@ void Translator::declare(const In& in) {
       storage != spv::StorageClassPrivate)
     return;
 
-  // glslang passes arguments through variables called "param", and makes others without a name.
-  const std::string name = shader_.name(id);
+  const std::string name = source_name(id);
   llvm::MDNode* tag = nullptr;
-  if (!is_input && (is_shared || (!name.empty() && name != "param"))) {
+  if (!is_input && !name.empty()) {
     Place place = spirv::first_mention(source_, name, function_ != nullptr ? line_ : 0);
     if (place.line == 0) place = spirv::first_mention(source_, name);
     tag = unit_.tag(unit_.add_variable({.name = name,

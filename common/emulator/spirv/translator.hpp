@@ -63,6 +63,7 @@ class Translator {
   // memory.cpp: variables, pointers, loads, stores and atomics.
   void describe_parameters();
   void declare(const In& in);
+  [[nodiscard]] std::string source_name(Id variable) const;
   Pointer pointer(Id id);
   Pointer step(Pointer from, Value* index);
   Pointer access_chain(const In& in);

@@ -1,0 +1,43 @@
+#version 450
+// Blurs a grey picture and finds its edges. The blurred picture exists only in shared memory.
+// The host defines TILE: a workgroup is TILE x TILE invocations.
+
+layout(local_size_x = TILE, local_size_y = TILE) in;
+
+layout(std430, binding = 0) readonly buffer Source { float source[]; };
+layout(std430, binding = 1) buffer Target { float target[]; };
+layout(push_constant) uniform Arguments { int width; int height; };
+
+const int RADIUS = 2;
+const int HALO = RADIUS + 1;  // The blur's reach, and then the edge filter's.
+const int SPAN = TILE + 2 * HALO;
+const int BLURRED_SPAN = TILE + 2;
+
+const float weights[2 * RADIUS + 1] = float[](0.0625, 0.25, 0.375, 0.25, 0.0625);
+
+shared float pixels[SPAN][SPAN];
+shared float blurred[BLURRED_SPAN][BLURRED_SPAN];
+
+// The pixel at (x, y), or the nearest one if that is outside the picture.
+float pixel_at(int x, int y) {
+  const int column = clamp(x, 0, width - 1);
+  const int row = clamp(y, 0, height - 1);
+  return source[row * width + column];
+}
+
+// The weighted sum of three pixels in a line: one side of the Sobel filter.
+float side(float first, float middle, float last) { return first + 2.0 * middle + last; }
+
+void main() {
+  const int tx = int(gl_LocalInvocationID.x);
+  const int ty = int(gl_LocalInvocationID.y);
+  const int left = int(gl_WorkGroupID.x) * TILE;
+  const int top = int(gl_WorkGroupID.y) * TILE;
+  const int x = left + tx;
+  const int y = top + ty;
+
+  // TODO: fill `pixels`, whose cell [0][0] is the pixel at (left - HALO, top - HALO).
+  // TODO: fill `blurred` from `pixels`. Its cell [0][0] is the blur at (left - 1, top - 1).
+  // TODO: if (x, y) is in the picture, store its edge strength, from `blurred`, in target.
+  // TODO: put a barrier wherever one stage reads what other invocations wrote.
+}

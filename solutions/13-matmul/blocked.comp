@@ -1,0 +1,60 @@
+#version 450
+// c = a b. A workgroup computes TILES_DOWN x TILES_ACROSS tiles of c, and each of its TILE x TILE
+// invocations has one element of every tile. The host defines all three from launch.toml.
+// a is rows x depth, b is depth x columns and c is rows x columns, each stored row by row.
+
+layout(local_size_x = TILE, local_size_y = TILE) in;
+
+layout(std430, binding = 0) readonly buffer A { float a[]; };
+layout(std430, binding = 1) readonly buffer B { float b[]; };
+layout(std430, binding = 2) buffer C { float c[]; };
+layout(push_constant) uniform Arguments { uint rows; uint columns; uint depth; };
+
+shared float a_tiles[TILES_DOWN][TILE][TILE];
+shared float b_tiles[TILES_ACROSS][TILE][TILE];
+
+void main() {
+  const uint tx = gl_LocalInvocationID.x;
+  const uint ty = gl_LocalInvocationID.y;
+  const uint first_column = gl_WorkGroupID.x * TILES_ACROSS * TILE + tx;
+  const uint first_row = gl_WorkGroupID.y * TILES_DOWN * TILE + ty;
+
+  // sums[i][j] is the element of c in row first_row + i * TILE and column first_column + j * TILE.
+  float sums[TILES_DOWN][TILES_ACROSS];
+  for (uint i = 0; i < TILES_DOWN; ++i) {
+    for (uint j = 0; j < TILES_ACROSS; ++j) sums[i][j] = 0.0;
+  }
+
+  for (uint start = 0; start < depth; start += TILE) {
+    const uint a_k = start + tx;
+    const uint b_k = start + ty;
+    for (uint i = 0; i < TILES_DOWN; ++i) {
+      const uint row = first_row + i * TILE;
+      a_tiles[i][ty][tx] = row < rows && a_k < depth ? a[row * depth + a_k] : 0.0;
+    }
+    for (uint j = 0; j < TILES_ACROSS; ++j) {
+      const uint column = first_column + j * TILE;
+      b_tiles[j][ty][tx] = b_k < depth && column < columns ? b[b_k * columns + column] : 0.0;
+    }
+    barrier();  // The tiles are full.
+
+    for (uint k = 0; k < TILE; ++k) {
+      // Each value leaves shared memory once, and serves a whole row or column of sums.
+      float b_values[TILES_ACROSS];
+      for (uint j = 0; j < TILES_ACROSS; ++j) b_values[j] = b_tiles[j][k][tx];
+      for (uint i = 0; i < TILES_DOWN; ++i) {
+        const float a_value = a_tiles[i][ty][k];
+        for (uint j = 0; j < TILES_ACROSS; ++j) sums[i][j] += a_value * b_values[j];
+      }
+    }
+    barrier();  // The tiles may be overwritten.
+  }
+
+  for (uint i = 0; i < TILES_DOWN; ++i) {
+    for (uint j = 0; j < TILES_ACROSS; ++j) {
+      const uint row = first_row + i * TILE;
+      const uint column = first_column + j * TILE;
+      if (row < rows && column < columns) c[row * columns + column] = sums[i][j];
+    }
+  }
+}

@@ -39,6 +39,12 @@ std::vector<std::string> clang_command(Backend backend, const KernelSource& sour
   }
   command.insert(command.end(),
                  {"-include", headers / (backend == Backend::cuda ? "cuda.cuh" : "opencl.clh")});
+  const auto is_named = [&](const char* word) { return contains(source.text, word); };
+  if (backend == Backend::opencl &&
+      llvm::any_of(std::array{"include", "_sat", "gamma", "ldexp", "nan", "smoothstep"},
+                   is_named)) {
+    command.insert(command.end(), {"-include", headers / "opencl_rare.clh"});
+  }
   if (const auto folder = source.include_folder()) command.push_back(fmt::format("-I{}", *folder));
   command.emplace_back("-");
   return command;

@@ -124,7 +124,14 @@ class coalesced_group : public thread_group {
 LOCKSTEP_BUILTIN coalesced_group coalesced_threads() { return coalesced_group(__activemask()); }
 
 LOCKSTEP_BUILTIN coalesced_group tiled_partition(const thread_group& parent, unsigned size) {
-  const unsigned mask = 0xFFFFFFFF >> (32 - size) << (__lockstep_lane() & ~(size - 1));
+  unsigned mask = 0xFFFFFFFF >> (32 - size) << (__lockstep_lane() & ~(size - 1));
+  if (parent.__mask() != 0) {
+    // The parent's lanes need not be neighbours.
+    mask = 0;
+    for (unsigned left = parent.__mask(), rank = 0; left; left &= left - 1, ++rank) {
+      if (rank / size == parent.thread_rank() / size) mask |= left & -left;
+    }
+  }
   return coalesced_group(mask, parent.thread_rank() / size, (parent.size() + size - 1) / size);
 }
 template <class Label>

@@ -56,8 +56,9 @@ LOCKSTEP_HOST_2(remainder) LOCKSTEP_HOST_2(fdim) LOCKSTEP_HOST_2(nextafter)
 
     LOCKSTEP_DERIVED_1(rsqrt, 1 / sqrt(x)) LOCKSTEP_DERIVED_1(rcbrt, 1 / cbrt(x))
         LOCKSTEP_DERIVED_1(normcdf, erfc(-x * 0.7071067811865476) / 2)
-            LOCKSTEP_DERIVED_1(sinpi,
-                               x == rint(x) ? 0 * x : sin(remainder(x, 2.0) * 3.141592653589793))
+            LOCKSTEP_DERIVED_1(sinpi, x == rint(x) ? 0 * x
+                                                   : sin((x - rint(x)) * 3.141592653589793) *
+                                                         (fmod(rint(x), 2.0) == 0 ? 1 : -1))
                 LOCKSTEP_DERIVED_1(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
 
                     __host__ __device__ float ldexpf(float, int) LOCKSTEP_LIBM(ldexpf);
@@ -76,7 +77,7 @@ LOCKSTEP_ANYWHERE float fma(float a, float b, float c) { return __builtin_fmaf(a
   LOCKSTEP_ANYWHERE T fma##f(T a, T b, T c) { return __builtin_fma##f(a, b, c); }                  \
   LOCKSTEP_ANYWHERE T nan##f(const char*) { return __builtin_nan##f(""); }                         \
   LOCKSTEP_ANYWHERE T scalbn##f(T x, int exponent) { return ldexp(x, exponent); }                  \
-  LOCKSTEP_ANYWHERE T rhypot##f(T x, T y) { return 1 / hypot(x, y); }                              \
+  LOCKSTEP_ANYWHERE T rhypot##f(T x, T y) { return 1 / hypot((double)x, y); }                      \
   LOCKSTEP_ANYWHERE T norm3d##f(T x, T y, T z) { return hypot(hypot((double)x, y), z); }           \
   LOCKSTEP_ANYWHERE T rnorm3d##f(T x, T y, T z) { return 1 / norm3d##f(x, y, z); }                 \
   LOCKSTEP_ANYWHERE T norm4d##f(T x, T y, T z, T w) {                                              \

@@ -1,0 +1,51 @@
+find_package(Catch2 REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+add_executable(lockstep-tests helpers.cpp ${sources})
+lockstep_configure_target(lockstep-tests)
+target_compile_options(lockstep-tests PRIVATE -O0)
+target_compile_definitions(lockstep-tests PRIVATE LOCKSTEP_SOURCE="${PROJECT_SOURCE_DIR}")
+target_link_libraries(lockstep-tests PRIVATE
+  lockstep_cli lockstep_cuda nlohmann_json::nlohmann_json PkgConfig::stb util)
+add_dependencies(lockstep-tests learner lockstep-bench)
+if(Catch2_VERSION VERSION_LESS 3)
+  # Version 2 has no library, so its main() is made here.
+  file(CONFIGURE OUTPUT catch_main.cpp CONTENT "#define CATCH_CONFIG_MAIN\n#include <catch2/catch.hpp>\n")
+  target_sources(lockstep-tests PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/catch_main.cpp")
+  set_source_files_properties("${CMAKE_CURRENT_BINARY_DIR}/catch_main.cpp" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_link_libraries(lockstep-tests PRIVATE Catch2::Catch2)
+else()
+  target_link_libraries(lockstep-tests PRIVATE Catch2::Catch2WithMain)
+endif()
+
+foreach(tag conformance isolation judging workspace commands watch kernel-files pictures cases
+    differential bench nvrtc cuda-driver)
+  add_test(NAME ${tag} COMMAND lockstep-tests "[${tag}]")
+endforeach()
+
+# Without the CUDA Toolkit these two are listed as not run. They never count as passed.
+find_path(LOCKSTEP_CUDA_INCLUDE nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda
+  PATH_SUFFIXES include NO_CACHE)
+if(LOCKSTEP_CUDA_INCLUDE)
+  add_library(lockstep_mock_cuda SHARED mock_cuda/driver.cpp)
+  lockstep_configure_target(lockstep_mock_cuda)
+  target_include_directories(lockstep_mock_cuda SYSTEM PRIVATE "${LOCKSTEP_CUDA_INCLUDE}")
+  target_link_libraries(lockstep_mock_cuda PRIVATE lockstep_cuda)
+  set_target_properties(lockstep_mock_cuda PROPERTIES
+    OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock_cuda")
+  set_tests_properties(cuda-driver PROPERTIES
+    ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/mock_cuda")
+else()
+  set_tests_properties(nvrtc cuda-driver PROPERTIES DISABLED ON)
+endif()
+
+file(GLOB lessons CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons" "${PROJECT_SOURCE_DIR}/lessons/[0-9]*")
+foreach(lesson IN LISTS lessons)
+  add_test(NAME verify-${lesson} COMMAND lockstep verify ${lesson} --validate --seed 1 --timeout 120)
+endforeach()
+add_test(NAME solutions-on-the-emulator
+  COMMAND lockstep check --all --solutions --backend opencl,vulkan --device emulator --seed 2 --timeout 120)
+
+foreach(script setup pack)
+  add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${PROJECT_BINARY_DIR}")
+endforeach()

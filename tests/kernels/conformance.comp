@@ -1,0 +1,36 @@
+#version 450
+// The conformance suite's shaders. The suite defines the name of the one that it wants.
+#extension GL_ARB_gpu_shader_int64 : require
+layout(local_size_x_id = 0, local_size_y_id = 1, local_size_z_id = 2) in;
+
+#if defined(SCALE)
+layout(binding = 0) buffer X { float x[]; };
+layout(push_constant) uniform Arguments { float factor; uint n; };
+void main() {
+  if (gl_GlobalInvocationID.x < n) x[gl_GlobalInvocationID.x] *= factor;
+}
+#elif defined(NUMBER_THREADS)
+layout(binding = 0) buffer Out { uint numbers[]; };
+void main() {
+  const uvec3 at = gl_GlobalInvocationID, size = gl_NumWorkGroups * gl_WorkGroupSize;
+  numbers[(at.z * size.y + at.y) * size.x + at.x] = at.x + 100 * at.y + 10000 * at.z;
+}
+#elif defined(SCALARS)
+layout(binding = 0) buffer Out { double values[6]; };
+layout(push_constant) uniform Arguments { int a; double b; uint c; int64_t d; float e; uint64_t f; };
+void main() { values = double[](a, b / 3, c, double(d), e, double(f)); }
+#elif defined(REVERSE) || defined(DYNAMIC)
+layout(binding = 0) buffer X { uint x[]; };
+#if defined(REVERSE)
+layout(binding = 1) buffer Total { uint total; };
+#endif
+shared uint tile[gl_WorkGroupSize.x];
+void main() {
+  tile[gl_LocalInvocationID.x] = x[gl_GlobalInvocationID.x];
+  barrier();
+  x[gl_GlobalInvocationID.x] = tile[gl_WorkGroupSize.x - 1 - gl_LocalInvocationID.x];
+#if defined(REVERSE)
+  atomicAdd(total, tile[gl_LocalInvocationID.x]);
+#endif
+}
+#endif

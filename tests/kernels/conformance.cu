@@ -1,0 +1,33 @@
+// The conformance suite's kernels. The suite defines the name of the one that it wants.
+#if defined(SCALE)
+__global__ void scale(float* x, float factor, unsigned n) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) x[i] *= factor;
+}
+#elif defined(NUMBER_THREADS)
+__global__ void number_threads(unsigned* out) {
+  const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
+  const unsigned z = blockIdx.z * blockDim.z + threadIdx.z;
+  out[(z * gridDim.y * blockDim.y + y) * gridDim.x * blockDim.x + x] = x + 100 * y + 10000 * z;
+}
+#elif defined(SCALARS)
+__global__ void scalars(int a, double* out, double b, unsigned c, long d, float e, size_t f) {
+  out[0] = a, out[1] = b / 3, out[2] = c, out[3] = d, out[4] = e, out[5] = f;
+}
+#elif defined(REVERSE)
+__global__ void reverse(unsigned* x, unsigned* total) {
+  __shared__ unsigned tile[64];
+  tile[threadIdx.x] = x[blockIdx.x * 64 + threadIdx.x];
+  __syncthreads();
+  x[blockIdx.x * 64 + threadIdx.x] = tile[63 - threadIdx.x];
+  atomicAdd(total, tile[threadIdx.x]);
+}
+#elif defined(DYNAMIC)
+__global__ void dynamic(unsigned* x) {
+  extern __shared__ unsigned tile[];
+  tile[threadIdx.x] = x[blockIdx.x * blockDim.x + threadIdx.x];
+  __syncthreads();
+  x[blockIdx.x * blockDim.x + threadIdx.x] = tile[blockDim.x - 1 - threadIdx.x];
+}
+#endif

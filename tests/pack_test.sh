@@ -1,0 +1,21 @@
+#!/usr/bin/env bash
+# The archive is small, and runs from anywhere on its own libraries.
+set -euxo pipefail
+build=$1
+folder=$(mktemp -d)
+trap 'rm -rf "$folder"' EXIT
+cd "$folder"
+
+"$build/bin/lockstep" pack
+(($(stat -c %s lockstep-portable.tar.gz) < 50000000))
+mkdir "else where"
+tar -xzf lockstep-portable.tar.gz -C "else where"
+packed="$folder/else where/lockstep-portable"
+[[ -z $(find "$packed" -type l) ]]
+
+LD_DEBUG=libs "$packed/lockstep" check 1 --solutions --json >check.json 2>loader.log
+[[ $(grep -c '"inspected": false' check.json) == 3 ]]
+grep -q '"status": "pass"' check.json
+grep -q "calling init: $packed/system/libfmt" loader.log
+[[ $(grep -cF "init: $build" loader.log) == 0 ]]
+"$packed/lockstep" bench 1 --size 1000 --backend vulkan --json | grep -c '"verified": true'

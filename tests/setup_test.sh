@@ -1,0 +1,41 @@
+#!/usr/bin/env bash
+# How the launcher installs packages, with mocks for dpkg-query, apt-get, sudo and id.
+set -euo pipefail
+setup=$(dirname "$(readlink -f "$0")")/../scripts/setup.sh
+mocks=$(mktemp -d)
+trap 'rm -rf "$mocks"' EXIT
+
+mock() {
+  printf '#!/bin/sh\n%s\n' "$2" >"$mocks/$1"
+  chmod +x "$mocks/$1"
+}
+for tool in sed tr env; do ln -s "$(command -v "$tool")" "$mocks"; done
+mock dpkg-query 'printf "ii  cmake \nrc  removed \nii  pkgconf pkg-config (= 1.8), other\n"'
+mock apt-get 'echo "apt-get $*"'
+
+# expect EXIT_CODE TEXT [VARIABLE=VALUE]: asks for four packages, of which two are installed.
+expect() {
+  local output code=0
+  # shellcheck disable=SC2016 # The inner shell expands it.
+  output=$(env -i PATH="$mocks" root=. "${@:3}" "$BASH" -c \
+    'source "$0"; install_packages cmake pkg-config removed glslc' "$setup" 2>&1 </dev/null) || code=$?
+  if [[ $code != "$1" || $output != *"$2"* ]]; then
+    printf 'Expected exit %s and "%s", but got %s and:\n%s\n' "$1" "$2" "$code" "$output"
+    exit 1
+  fi
+}
+
+installs="apt-get install -y -qq --no-install-recommends removed glslc"
+mock id 'echo 0'
+expect 0 "$installs"
+mock id 'echo 1000'
+expect 3 "Ask an administrator to run:
+  apt-get install --no-install-recommends removed glslc"
+mock sudo 'exec "$@"'
+expect 3 "Run this again with --yes"
+expect 0 "$installs" assume_yes=1
+expect 0 "$installs" CI=true
+mock apt-get 'exit 100'
+expect 3 "apt could not install them" CI=true
+rm "$mocks/apt-get"
+expect 0 "This system has no apt"

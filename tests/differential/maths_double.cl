@@ -11,13 +11,13 @@
 __constant double edges[16] = {0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 2.0, -3.0,
                             2.5, -1.5, 1e-20, 1e20, -100.25, INFINITY, -INFINITY, 0.0f / 0.0f};
 
-// One huge angle spoils the other lanes of a vector on PoCL 3.1, so there is none here.
+// PoCL 3.1 gets a tiny angle wrong in a vector that also holds a huge one, so there is none here.
 // Nor is there lgamma_r(-INFINITY), to which libclc gives the wrong sign.
 #define MATHS(T, n)                                                                            \
   {                                                                                            \
     const T##n x = vload##n(0, xs), y = vload##n(0, ys);                                       \
     const int##n k = vload##n(0, ks);                                                          \
-    const T##n angle = fabs(x) == (T)1e20 ? (T)1000 : x;                                       \
+    const T##n angle = x == (T)1e-20 ? (T)0.75 : x;                                            \
     T##n second;                                                                               \
     int##n sign;                                                                               \
     PUT(n, acos(x)); PUT(n, acosh(x)); PUT(n, acospi(x)); PUT(n, asin(x)); PUT(n, asinh(x));   \

@@ -69,8 +69,15 @@ TEST_CASE("the image lesson takes a learner's picture, and draws result, answer 
   CHECK(report["exit"] == 0);
   const std::vector<fs::path> drawn =
       sorted_entries(sandbox.path() / "12-image-filter/pictures/solution/cuda");
-  CHECK(drawn.size() == 3 * report["results"][0]["steps"].size());
-  for (const fs::path& file : drawn) CHECK(load_grey_picture(file).width == 37);
+  std::map<std::string, std::size_t> kinds;
+  for (const fs::path& file : drawn) {
+    ++kinds[split(file.stem().string(), '-').back()];
+    // A small picture is enlarged, so that single pixels can be seen.
+    const Picture picture = load_grey_picture(file);
+    CHECK(picture.width * 21 == picture.height * 37);
+  }
+  for (const char* kind : {"result", "expected", "difference"})
+    CHECK(kinds[kind] == report["results"][0]["steps"].size());
 }
 
 }  // namespace lockstep::test::pictures

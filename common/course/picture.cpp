@@ -26,20 +26,29 @@ Picture load_grey_picture(const fs::path& file) {
         display_path(file)));
   };
 
+  const auto oversized = [&](const std::string& size) {
+    return InputError(fmt::format(
+        "{} is {}, and the limit is {} pixels and {} a side. Scale it down first.",
+        display_path(file), size, with_commas(kMaxPicturePixels), with_commas(kMaxPictureSide)));
+  };
+
   int width = 0;
   int height = 0;
   int channels = 0;
   // The library knows other formats too, and takes almost any bytes for one of them.
   const bool known = content.starts_with("\x89PNG") || content.starts_with("\xFF\xD8");
-  if (!known || stbi_info_from_memory(bytes, length, &width, &height, &channels) == 0)
+  if (!known) throw broken();
+  if (stbi_info_from_memory(bytes, length, &width, &height, &channels) == 0) {
+    // Only an attempt to decode says why, and it stops at the same place.
+    stbi_image_free(stbi_load_from_memory(bytes, length, &width, &height, &channels, 1));
+    if (std::string_view(stbi_failure_reason()) == "too large")
+      throw oversized("too large to open");
     throw broken();
+  }
   Picture picture{narrow<std::size_t>(width), narrow<std::size_t>(height)};
   const std::size_t count = picture.width * picture.height;
   if (count > kMaxPicturePixels || std::max(picture.width, picture.height) > kMaxPictureSide) {
-    throw InputError(fmt::format(
-        "{} is {} x {} pixels, and the limit is {} pixels and {} a side. Scale it down first.",
-        display_path(file), width, height, with_commas(kMaxPicturePixels),
-        with_commas(kMaxPictureSide)));
+    throw oversized(fmt::format("{} x {} pixels", width, height));
   }
 
   const std::unique_ptr<stbi_us, void (*)(void*)> grey(

@@ -45,6 +45,20 @@ bool has_barrier(const KernelModel& model, SiteId loop) {
   });
 }
 
+/// Whether a barrier stands between two sites of one loop, which can then meet only by going round.
+bool is_across_iterations(const KernelModel& model, const Site& first, const Site& second) {
+  if (first.loops.empty() || second.loops.empty() || first.loops[0] != second.loops[0])
+    return false;
+  const auto line_of = [](const Site& site) {
+    return (site.callers.empty() ? site.place : site.callers.back()).line;
+  };
+  return std::any_of(model.sites.begin(), model.sites.end(), [&](const Site& site) {
+    return site.kind == Site::Kind::barrier &&
+           line_of(site) > std::min(line_of(first), line_of(second)) &&
+           line_of(site) < std::max(line_of(first), line_of(second));
+  });
+}
+
 std::string_view verb_of(const Site& site) {
   if (site.kind == Site::Kind::atomic)
     return site.atomic_writes ? "atomically updates" : "atomically reads";
@@ -228,13 +242,11 @@ std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
   } else if (theirs.place.line == mine.place.line) {
     cure = fmt::format("Split the line: read into a variable, wait at {}, and only then write.",
                        barrier);
-  } else if (!mine.loops.empty() &&
-             mine.loops.front() == (theirs.loops.empty() ? kMaxSites : theirs.loops.front()) &&
-             mine.place.line < theirs.place.line && mine.kind == Site::Kind::write) {
-    cure = fmt::format(
-        "The next iteration overwrites what this one is still using. Put {} at the end of the "
-        "loop's body.",
-        barrier);
+  } else if (is_across_iterations(*model_, mine, theirs)) {
+    return {"They belong to different iterations of the loop: nothing stops a fast " +
+                std::string(say_->thread) +
+                " from starting the next one while others are still in this one.",
+            fmt::format("Put a second {} at the end of the loop's body.", barrier)};
   }
   const std::uint32_t width = geometry_.subgroup_size;
   if (other % size / width != touch.thread % size / width) {

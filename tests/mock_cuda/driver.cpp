@@ -139,6 +139,8 @@ MOCK(destroy_event, cuEventDestroy, CUevent) { return CUDA_SUCCESS; }
 MOCK(record_event, cuEventRecord, CUevent, CUstream) { return CUDA_SUCCESS; }
 MOCK(query_event, cuEventQuery, CUevent) { return CUDA_SUCCESS; }
 MOCK(wait_for_event, cuEventSynchronize, CUevent) { return CUDA_SUCCESS; }
+// NVRTC looks for a driver, to share its cache.
+CUresult cuGetExportTable(const void**, const CUuuid*) { return CUDA_ERROR_NOT_SUPPORTED; }
 // Newer toolkits rename this one. Every driver still exports the first version.
 #undef cuEventElapsedTime
 extern "C" CUresult cuEventElapsedTime(float* milliseconds, CUevent, CUevent) {

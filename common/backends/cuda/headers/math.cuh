@@ -19,6 +19,13 @@
 #define M_2_SQRTPI 1.1283791670955126
 #define M_SQRT2 1.4142135623730951
 #define M_SQRT1_2 0.7071067811865476
+#ifdef __CUDACC_RTC__
+// nvcc takes pow(2, i) and other mixes of types through <cmath>; NVRTC finds them ambiguous.
+template <class A, class B>
+__device__ auto pow(A x, B y) -> decltype(x * y * 1.0) {
+  return pow((double)x, (double)y);
+}
+#endif
 namespace std {
 using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt, ::ceil, ::copysign,
     ::cos, ::cosh, ::erf, ::erfc, ::exp, ::exp2, ::expm1, ::fabs, ::fdim, ::floor, ::fma, ::fmax,

@@ -58,8 +58,8 @@ install_packages() {
 prepare() {
   local preset=$1 build=$root/build packages
   shift
-  mkdir -p "$build" 2>/dev/null && [[ -w $build ]] ||
-    stop_setup "Cannot write to $build. Clone Lockstep into a folder of your own."
+  mkdir -p "$build" 2>/dev/null
+  [[ -w $build ]] || stop_setup "Cannot write to $build. Clone Lockstep into a folder of your own."
   exec 9>"$build/.lock"
   flock 9
 

@@ -19,7 +19,7 @@ foreach(group front spirv rewrite runtime)
   set_source_files_properties(${members} PROPERTIES UNITY_GROUP ${group})
 endforeach()
 
-file(GLOB headers CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/headers/*")
+file(GLOB headers CONFIGURE_DEPENDS "${CMAKE_CURRENT_LIST_DIR}/headers/*.*h")
 foreach(header IN LISTS headers)
   cmake_path(GET header FILENAME name)
   configure_file("${header}" "${LOCKSTEP_SHARE}/emulator/${name}" COPYONLY)

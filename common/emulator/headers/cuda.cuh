@@ -126,12 +126,17 @@ struct __lockstep_same {
     *to = value;                                                                \
   }
 LOCKSTEP_LOAD(__ldg)
-LOCKSTEP_LOAD(__ldca) LOCKSTEP_LOAD(__ldcg) LOCKSTEP_LOAD(__ldcs) LOCKSTEP_LOAD(__ldlu)
-    LOCKSTEP_LOAD(__ldcv) LOCKSTEP_STORE(__stwb) LOCKSTEP_STORE(__stcg) LOCKSTEP_STORE(__stcs)
-        LOCKSTEP_STORE(__stwt) LOCKSTEP_BUILTIN
-    void* memcpy(void* to, const void* from, size_t bytes) {
-  return __builtin_memcpy(to, from, bytes);
-}
+LOCKSTEP_LOAD(__ldca)
+LOCKSTEP_LOAD(__ldcg)
+LOCKSTEP_LOAD(__ldcs)
+LOCKSTEP_LOAD(__ldlu)
+LOCKSTEP_LOAD(__ldcv)
+LOCKSTEP_STORE(__stwb)
+LOCKSTEP_STORE(__stcg)
+LOCKSTEP_STORE(__stcs)
+LOCKSTEP_STORE(__stwt)
+LOCKSTEP_BUILTIN
+void* memcpy(void* to, const void* from, size_t bytes) { return __builtin_memcpy(to, from, bytes); }
 LOCKSTEP_BUILTIN void* memset(void* to, int value, size_t bytes) {
   return __builtin_memset(to, value, bytes);
 }

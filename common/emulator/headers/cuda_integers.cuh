@@ -6,10 +6,11 @@
     return __builtin_elementwise_min((Result)a, (Result)b); \
   }                                                         \
   LOCKSTEP_ANYWHERE Result max(A a, B b) { return __builtin_elementwise_max((Result)a, (Result)b); }
-#define LOCKSTEP_MIXED_MIN_MAX(Narrow, Wide)                              \
-  LOCKSTEP_MIN_MAX(Narrow, Narrow, Narrow)                                \
-  LOCKSTEP_MIN_MAX(Wide, Wide, Wide) LOCKSTEP_MIN_MAX(Wide, Narrow, Wide) \
-      LOCKSTEP_MIN_MAX(Wide, Wide, Narrow)
+#define LOCKSTEP_MIXED_MIN_MAX(Narrow, Wide) \
+  LOCKSTEP_MIN_MAX(Narrow, Narrow, Narrow)   \
+  LOCKSTEP_MIN_MAX(Wide, Wide, Wide)         \
+  LOCKSTEP_MIN_MAX(Wide, Narrow, Wide)       \
+  LOCKSTEP_MIN_MAX(Wide, Wide, Narrow)
 LOCKSTEP_MIXED_MIN_MAX(int, unsigned)
 LOCKSTEP_MIXED_MIN_MAX(long, unsigned long)
 LOCKSTEP_MIXED_MIN_MAX(long long, unsigned long long)
@@ -28,12 +29,14 @@ LOCKSTEP_BUILTIN unsigned long long ullmax(unsigned long long a, unsigned long l
 #define LOCKSTEP_ABS(name, T) \
   LOCKSTEP_ANYWHERE T name(T x) { return __builtin_elementwise_abs(x); }
 LOCKSTEP_ABS(abs, int)
-LOCKSTEP_ABS(abs, long) LOCKSTEP_ABS(abs, long long) LOCKSTEP_ABS(abs, float)
-    LOCKSTEP_ABS(abs, double) LOCKSTEP_ABS(labs, long) LOCKSTEP_ABS(llabs, long long)
+LOCKSTEP_ABS(abs, long)
+LOCKSTEP_ABS(abs, long long)
+LOCKSTEP_ABS(abs, float)
+LOCKSTEP_ABS(abs, double)
+LOCKSTEP_ABS(labs, long)
+LOCKSTEP_ABS(llabs, long long)
 
-        LOCKSTEP_BUILTIN int __popc(unsigned x) {
-  return __builtin_popcount(x);
-}
+LOCKSTEP_BUILTIN int __popc(unsigned x) { return __builtin_popcount(x); }
 LOCKSTEP_BUILTIN int __popcll(unsigned long long x) { return __builtin_popcountll(x); }
 LOCKSTEP_BUILTIN int __clz(int x) { return __builtin_clzg((unsigned)x, 32); }
 LOCKSTEP_BUILTIN int __clzll(long long x) { return __builtin_clzg((unsigned long long)x, 64); }

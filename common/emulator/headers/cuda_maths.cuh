@@ -39,29 +39,60 @@
   LOCKSTEP_ANYWHERE double name(double x, double y) { return __builtin_##name(x, y); }    \
   LOCKSTEP_OVERLOADS_2(name)
 
-// clang-format off
-LOCKSTEP_INLINE_1(sqrt) LOCKSTEP_INLINE_1(fabs) LOCKSTEP_INLINE_1(floor) LOCKSTEP_INLINE_1(ceil)
-LOCKSTEP_INLINE_1(trunc) LOCKSTEP_INLINE_1(round) LOCKSTEP_INLINE_1(rint) LOCKSTEP_INLINE_1(nearbyint)
-LOCKSTEP_INLINE_2(fmin) LOCKSTEP_INLINE_2(fmax) LOCKSTEP_INLINE_2(copysign)
-LOCKSTEP_HOST_1(exp) LOCKSTEP_HOST_1(exp2) LOCKSTEP_HOST_1(exp10) LOCKSTEP_HOST_1(expm1)
-LOCKSTEP_HOST_1(log) LOCKSTEP_HOST_1(log2) LOCKSTEP_HOST_1(log10) LOCKSTEP_HOST_1(log1p)
-LOCKSTEP_HOST_1(logb) LOCKSTEP_HOST_1(cbrt) LOCKSTEP_HOST_1(erf) LOCKSTEP_HOST_1(erfc)
-LOCKSTEP_HOST_1(sin) LOCKSTEP_HOST_1(cos) LOCKSTEP_HOST_1(tan) LOCKSTEP_HOST_1(lgamma)
-LOCKSTEP_HOST_1(asin) LOCKSTEP_HOST_1(acos) LOCKSTEP_HOST_1(atan) LOCKSTEP_HOST_1(tgamma)
-LOCKSTEP_HOST_1(sinh) LOCKSTEP_HOST_1(cosh) LOCKSTEP_HOST_1(tanh)
-LOCKSTEP_HOST_1(asinh) LOCKSTEP_HOST_1(acosh) LOCKSTEP_HOST_1(atanh)
-LOCKSTEP_HOST_2(pow) LOCKSTEP_HOST_2(atan2) LOCKSTEP_HOST_2(hypot) LOCKSTEP_HOST_2(fmod)
-LOCKSTEP_HOST_2(remainder) LOCKSTEP_HOST_2(fdim) LOCKSTEP_HOST_2(nextafter)
-    // clang-format on
+LOCKSTEP_INLINE_1(sqrt)
+LOCKSTEP_INLINE_1(fabs)
+LOCKSTEP_INLINE_1(floor)
+LOCKSTEP_INLINE_1(ceil)
+LOCKSTEP_INLINE_1(trunc)
+LOCKSTEP_INLINE_1(round)
+LOCKSTEP_INLINE_1(rint)
+LOCKSTEP_INLINE_1(nearbyint)
+LOCKSTEP_INLINE_2(fmin)
+LOCKSTEP_INLINE_2(fmax)
+LOCKSTEP_INLINE_2(copysign)
+LOCKSTEP_HOST_1(exp)
+LOCKSTEP_HOST_1(exp2)
+LOCKSTEP_HOST_1(exp10)
+LOCKSTEP_HOST_1(expm1)
+LOCKSTEP_HOST_1(log)
+LOCKSTEP_HOST_1(log2)
+LOCKSTEP_HOST_1(log10)
+LOCKSTEP_HOST_1(log1p)
+LOCKSTEP_HOST_1(logb)
+LOCKSTEP_HOST_1(cbrt)
+LOCKSTEP_HOST_1(erf)
+LOCKSTEP_HOST_1(erfc)
+LOCKSTEP_HOST_1(sin)
+LOCKSTEP_HOST_1(cos)
+LOCKSTEP_HOST_1(tan)
+LOCKSTEP_HOST_1(lgamma)
+LOCKSTEP_HOST_1(asin)
+LOCKSTEP_HOST_1(acos)
+LOCKSTEP_HOST_1(atan)
+LOCKSTEP_HOST_1(tgamma)
+LOCKSTEP_HOST_1(sinh)
+LOCKSTEP_HOST_1(cosh)
+LOCKSTEP_HOST_1(tanh)
+LOCKSTEP_HOST_1(asinh)
+LOCKSTEP_HOST_1(acosh)
+LOCKSTEP_HOST_1(atanh)
+LOCKSTEP_HOST_2(pow)
+LOCKSTEP_HOST_2(atan2)
+LOCKSTEP_HOST_2(hypot)
+LOCKSTEP_HOST_2(fmod)
+LOCKSTEP_HOST_2(remainder)
+LOCKSTEP_HOST_2(fdim)
+LOCKSTEP_HOST_2(nextafter)
 
-    LOCKSTEP_DERIVED_1(rsqrt, 1 / sqrt(x)) LOCKSTEP_DERIVED_1(rcbrt, 1 / cbrt(x))
-        LOCKSTEP_DERIVED_1(normcdf, erfc(-x * 0.7071067811865476) / 2)
-            LOCKSTEP_DERIVED_1(sinpi, x == rint(x) ? 0 * x
-                                                   : sin((x - rint(x)) * 3.141592653589793) *
-                                                         (fmod(rint(x), 2.0) == 0 ? 1 : -1))
-                LOCKSTEP_DERIVED_1(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
+LOCKSTEP_DERIVED_1(rsqrt, 1 / sqrt(x))
+LOCKSTEP_DERIVED_1(rcbrt, 1 / cbrt(x))
+LOCKSTEP_DERIVED_1(normcdf, erfc(-x * 0.7071067811865476) / 2)
+LOCKSTEP_DERIVED_1(sinpi, x == rint(x) ? 0 * x
+                                       : sin((x - rint(x)) * 3.141592653589793) *
+                                             (fmod(rint(x), 2.0) == 0 ? 1 : -1))
+LOCKSTEP_DERIVED_1(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
 
-                    __host__ __device__ float ldexpf(float, int) LOCKSTEP_LIBM(ldexpf);
+__host__ __device__ float ldexpf(float, int) LOCKSTEP_LIBM(ldexpf);
 __host__ __device__ double ldexp(double, int) LOCKSTEP_LIBM(ldexp);
 __host__ __device__ int ilogbf(float) LOCKSTEP_LIBM(ilogbf);
 __host__ __device__ int ilogb(double) LOCKSTEP_LIBM(ilogb);
@@ -123,15 +154,16 @@ LOCKSTEP_ANYWHERE float frexp(float x, int* exponent) { return frexpf(x, exponen
 
 #define LOCKSTEP_FAST(name) \
   LOCKSTEP_BUILTIN float __##name(float x) { return name(x); }
-// clang-format off
-LOCKSTEP_FAST(logf) LOCKSTEP_FAST(log2f)
-LOCKSTEP_FAST(log10f) LOCKSTEP_FAST(sinf) LOCKSTEP_FAST(cosf) LOCKSTEP_FAST(tanf) LOCKSTEP_FAST(tanhf)
-    // clang-format on
+LOCKSTEP_FAST(logf)
+LOCKSTEP_FAST(log2f)
+LOCKSTEP_FAST(log10f)
+LOCKSTEP_FAST(sinf)
+LOCKSTEP_FAST(cosf)
+LOCKSTEP_FAST(tanf)
+LOCKSTEP_FAST(tanhf)
 
-    // A GPU has a fast 2^x and a fast log2, and most of the error comes from getting there.
-    LOCKSTEP_BUILTIN float __expf(float x) {
-  return exp2f(x * 1.44269504f);
-}
+// A GPU has a fast 2^x and a fast log2, and most of the error comes from getting there.
+LOCKSTEP_BUILTIN float __expf(float x) { return exp2f(x * 1.44269504f); }
 LOCKSTEP_BUILTIN float __exp10f(float x) { return exp2f(x * 3.32192809f); }
 LOCKSTEP_BUILTIN float __powf(float x, float y) { return exp2f(y * log2f(x)); }
 LOCKSTEP_BUILTIN void __sincosf(float x, float* s, float* c) { sincosf(x, s, c); }

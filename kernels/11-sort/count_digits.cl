@@ -1,5 +1,6 @@
-// Each work-group counts the digits in one tile of GROUP_SIZE * ITEMS keys. A key's digit is (key
-// >> shift) % RADIX. `counts` has a row for each digit and a column for each tile.
+// Each work-group counts the digits in one tile of GROUP_SIZE * ITEMS keys.
+// A key's digit is (key >> shift) % RADIX.
+// `counts` has a row for each digit and a column for each tile.
 // The host defines GROUP_SIZE, ITEMS and RADIX.
 __kernel void count_digits(__global const uint* keys, __global uint* counts, uint n, uint shift) {
   __local uint bins[RADIX];

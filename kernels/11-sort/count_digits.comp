@@ -1,6 +1,7 @@
 #version 450
-// Each workgroup counts the digits in one tile of GROUP_SIZE * ITEMS keys. A key's digit is (key >>
-// shift) % RADIX. `counts` has a row for each digit and a column for each tile.
+// Each workgroup counts the digits in one tile of GROUP_SIZE * ITEMS keys.
+// A key's digit is (key >> shift) % RADIX.
+// `counts` has a row for each digit and a column for each tile.
 
 // The host defines GROUP_SIZE, ITEMS and RADIX.
 layout(local_size_x = GROUP_SIZE) in;

@@ -1,5 +1,6 @@
-// Each block counts the digits in one tile of GROUP_SIZE * ITEMS keys. A key's digit is (key >>
-// shift) % RADIX. `counts` has a row for each digit and a column for each tile.
+// Each block counts the digits in one tile of GROUP_SIZE * ITEMS keys.
+// A key's digit is (key >> shift) % RADIX.
+// `counts` has a row for each digit and a column for each tile.
 // The host defines GROUP_SIZE, ITEMS and RADIX.
 __global__ void count_digits(const unsigned* keys, unsigned* counts, unsigned n, unsigned shift) {
   __shared__ unsigned bins[RADIX];

@@ -73,7 +73,7 @@ bool report(std::string_view what, double figure, std::string_view relation, dou
 bool measure() {
   const DeviceOptions inspecting{.inspect = true, .timeout_seconds = 600};
   const Figures small = reduce(inspecting, kSmall, 15);
-  const Figures medium = reduce(inspecting, kMedium, 5);
+  const Figures medium = reduce(inspecting, kMedium, 15);
   const double medium_memory = peak_mebibytes();
   const Figures large = reduce(inspecting, 10 * kMedium, 3);
   const double large_memory = peak_mebibytes();

@@ -1,10 +1,10 @@
 #include "machine.hpp"
 
 #include <cblas.h>
-#include <omp.h>
 
 #include <fstream>
 
+#include "baselines/baseline.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::bench {
@@ -16,7 +16,7 @@ MachineFacts machine_facts() {
     if (line.starts_with("model name")) processor = trim(line.substr(line.find(':') + 1));
   }
   return {{"processor", processor},
-          {"threads", std::to_string(omp_get_max_threads())},
+          {"threads", std::to_string(openmp_threads())},
           {"compiler", __VERSION__},
           {"openblas", openblas_get_config()}};
 }

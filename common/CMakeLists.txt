@@ -25,6 +25,7 @@ lockstep_configure_target(lockstep-worker)
 
 if(LOCKSTEP_EMULATOR)
   lockstep_add_component(inspect PUBLIC lockstep_findings)
+  # It runs at every access of a kernel.
   target_compile_options(lockstep_inspect PRIVATE -O2)
   include(emulator/Emulator.cmake)
   lockstep_add_component(backends/emulated MODULE PRIVATE lockstep_emulator)

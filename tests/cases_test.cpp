@@ -109,9 +109,11 @@ TEST_CASE("the emulator agrees with PoCL and lavapipe on the built-in functions"
       const auto emulator = buffers_after(file, command, indices);
       for (std::size_t i = 0; i < indices.size(); ++i) {
         INFO(command[0] << ", argument " << indices[i]);
-        CHECK(visit_type(driver[i].type, [&]<class T>(T) {
-                return first_difference<T>(driver[i], emulator[i], tolerance);
-              }) == "");
+        const std::string difference = visit_type(driver[i].type, [&]<class T>(T) {
+          return first_difference<T>(driver[i], emulator[i], tolerance);
+        });
+        INFO(difference);
+        CHECK(difference.empty());
       }
     }
   }

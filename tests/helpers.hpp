@@ -18,11 +18,11 @@
 #include "support/text.hpp"
 
 /// Shows the whole text if it lacks the part.
-#define CHECK_SAYS(text, part)                   \
-  do {                                           \
-    const std::string whole_text(text);          \
-    INFO(whole_text);                            \
-    CHECK(lockstep::contains(whole_text, part)); \
+#define CHECK_SAYS(text, part)                            \
+  do {                                                    \
+    const std::string whole_text{std::string_view(text)}; \
+    INFO(whole_text);                                     \
+    CHECK(lockstep::contains(whole_text, part));          \
   } while (false)
 
 namespace lockstep::test {

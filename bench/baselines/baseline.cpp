@@ -1,7 +1,5 @@
 #include "baselines/baseline.hpp"
 
-#include <omp.h>
-
 #include <algorithm>
 
 #include "compute/memory.hpp"
@@ -50,12 +48,24 @@ BaselineRegistration::BaselineRegistration(std::initializer_list<Baseline> added
 
 const std::vector<Baseline>& baselines() { return registry(); }
 
-std::pair<std::size_t, std::size_t> my_share(std::size_t count) {
+std::size_t openmp_threads() {
+  static const std::size_t count = [] {
+    std::size_t threads = 0;
+#pragma omp parallel reduction(+ : threads)
+    ++threads;
+    return threads;
+  }();
+  return count;
+}
+
+float in_parallel(std::size_t count, const std::function<float(std::size_t, std::size_t)>& part) {
   constexpr std::size_t kGranule = 64;
-  const std::size_t each =
-      round_up(ceil_div(count, narrow<std::size_t>(omp_get_num_threads())), kGranule);
-  const std::size_t first = std::min(count, each * narrow<std::size_t>(omp_get_thread_num()));
-  return {first, std::min(each, count - first)};
+  const std::size_t each = round_up(ceil_div(count, openmp_threads()), kGranule);
+  float total = 0;
+#pragma omp parallel for schedule(static) reduction(+ : total)
+  for (std::size_t first = 0; first < count; first += each)
+    total += part(first, std::min(each, count - first));
+  return total;
 }
 
 }  // namespace lockstep::bench

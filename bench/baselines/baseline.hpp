@@ -51,8 +51,10 @@ class BaselineRegistration {
 
 const std::vector<Baseline>& baselines();
 
-/// The calling OpenMP thread's share of `count` items, in whole cache lines: its first, and how
-/// many.
-std::pair<std::size_t, std::size_t> my_share(std::size_t count);
+std::size_t openmp_threads();
+
+/// Gives each OpenMP thread one share of `count` items, as its first and how many, and adds up what
+/// they return.
+float in_parallel(std::size_t count, const std::function<float(std::size_t, std::size_t)>& part);
 
 }  // namespace lockstep::bench

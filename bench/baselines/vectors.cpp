@@ -47,11 +47,10 @@ void saxpy_serial(const HostData& data) {
 }
 
 void saxpy_openmp(const HostData& data) {
-#pragma omp parallel
-  {
-    const auto [first, count] = my_share(n_of(data));
+  in_parallel(n_of(data), [&](std::size_t first, std::size_t count) {
     saxpy_part(a_of(data), x_of(data) + first, y_of(data) + first, count);
-  }
+    return 0.0F;
+  });
 }
 
 void saxpy_openblas(const HostData& data) {
@@ -63,13 +62,9 @@ void sum_serial(const HostData& data) {
 }
 
 void sum_openmp(const HostData& data) {
-  float total = 0;
-#pragma omp parallel reduction(+ : total)
-  {
-    const auto [first, count] = my_share(n_of(data));
-    total += sum_part(x_of(data) + first, count);
-  }
-  total_of(data) = total;
+  total_of(data) = in_parallel(n_of(data), [&](std::size_t first, std::size_t count) {
+    return sum_part(x_of(data) + first, count);
+  });
 }
 
 void dot_serial(const HostData& data) {
@@ -77,13 +72,9 @@ void dot_serial(const HostData& data) {
 }
 
 void dot_openmp(const HostData& data) {
-  float total = 0;
-#pragma omp parallel reduction(+ : total)
-  {
-    const auto [first, count] = my_share(n_of(data));
-    total += dot_part(x_of(data) + first, y_of(data) + first, count);
-  }
-  total_of(data) = total;
+  total_of(data) = in_parallel(n_of(data), [&](std::size_t first, std::size_t count) {
+    return dot_part(x_of(data) + first, y_of(data) + first, count);
+  });
 }
 
 void dot_openblas(const HostData& data) {
@@ -96,12 +87,11 @@ void copy_serial(const HostData& data) {
 }
 
 void copy_openmp(const HostData& data) {
-#pragma omp parallel
-  {
-    const auto [first, count] = my_share(n_of(data));
+  in_parallel(n_of(data), [&](std::size_t first, std::size_t count) {
     std::copy_n(data.array<float>("source").data() + first, count,
                 data.array<float>("target").data() + first);
-  }
+    return 0.0F;
+  });
 }
 
 const BaselineRegistration kRegistration{

@@ -15,7 +15,7 @@ void tell(const std::string& message);
 /// What the commands about lessons share: the course, the workspace and the terminal.
 class Context {
  public:
-  explicit Context(const Options& options);
+  explicit Context(const Options& given);
 
   /// Opens the workspace, and makes the default one if it is not there.
   const Workspace& workspace();

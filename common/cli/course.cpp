@@ -173,9 +173,9 @@ class Watcher {
     const fs::path folder = workspace_.folder_of(*lesson_);
     const CheckRequest request{
         .folder = folder, .seed = fresh_seed(), .picture_folder = folder / "pictures"};
-    for (Verdict& verdict : context_.check(*lesson_, stale, request)) {
+    for (const Verdict& verdict : context_.check(*lesson_, stale, request)) {
       workspace_.record(verdict);
-      verdicts_[verdict.backend] = {std::move(verdict), request.seed};
+      verdicts_[verdict.backend] = {verdict, request.seed};
     }
     if (stale.size() == 1) in_focus_ = stale.front();
     draw();

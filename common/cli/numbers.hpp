@@ -4,6 +4,7 @@
 
 #include <charconv>
 #include <limits>
+#include <memory>
 #include <string_view>
 
 #include "support/errors.hpp"
@@ -14,13 +15,14 @@ namespace lockstep::cli {
 template <class T>
 T parse_number(std::string_view text, std::string_view where) {
   T value{};
-  const char* end = text.data() + text.size();
+  const char* begin = std::to_address(text.begin());
+  const char* end = std::to_address(text.end());
   std::from_chars_result result{};
   if constexpr (std::is_floating_point_v<T>) {
-    result = std::from_chars(text.data(), end, value);
+    result = std::from_chars(begin, end, value);
   } else {
     const bool is_hex = text.starts_with("0x");
-    result = std::from_chars(text.data() + (is_hex ? 2 : 0), end, value, is_hex ? 16 : 10);
+    result = std::from_chars(begin + (is_hex ? 2 : 0), end, value, is_hex ? 16 : 10);
   }
   if (result.ec == std::errc() && result.ptr == end) return value;
   if constexpr (std::is_floating_point_v<T>) {

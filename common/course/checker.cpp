@@ -39,6 +39,13 @@ class Checker::StepCheck {
 
   StepVerdict run() {
     try {
+      if (!provides(lesson_.device.features, step_.needs) ||
+          !provides(lesson_.device.features, approach_.needs)) {
+        purpose_ = Purpose::emulate;
+        lesson_.emulated = true;
+        verdict_.remarks.emplace_back(
+            "this driver lacks a feature that the step needs, so it ran on the emulator");
+      }
       if (lesson_.inspected) inspect_small_cases();
       if (!request_.tuned) pursue_goals();
       if (verdict_.status == Status::pass) run_on_device();
@@ -94,19 +101,12 @@ class Checker::StepCheck {
   }
 
   void run_on_device() {
-    Workbench* workbench = &checker_.workbench(Purpose::run);
-    const Features& offered = workbench->device().info().features;
-    if (!provides(offered, step_.needs) || !provides(offered, approach_.needs)) {
-      verdict_.remarks.emplace_back(
-          "this driver lacks a feature that the step needs, so it ran on the emulator");
-      workbench = &checker_.workbench(Purpose::emulate);
-    }
-    const bool emulated = workbench->device().info().emulated();
-    lesson_.emulated |= emulated;
+    Workbench& workbench = checker_.workbench(purpose_);
+    const bool emulated = workbench.device().info().emulated();
     if (!emulated || !lesson_.inspected) {
-      for (const Case& instance : small_cases()) attempt(*workbench, instance);
+      for (const Case& instance : small_cases()) attempt(workbench, instance);
     }
-    for (const Case& instance : step_.large) attempt(*workbench, instance);
+    for (const Case& instance : step_.large) attempt(workbench, instance);
   }
 
   [[nodiscard]] std::vector<Case> small_cases() const {
@@ -216,6 +216,7 @@ class Checker::StepCheck {
   const Approach& approach_;
   Verdict& lesson_;
   fs::path folder_;
+  Purpose purpose_ = Purpose::run;
   StepVerdict verdict_;
   Inspection inspection_;
   std::uint64_t attempts_ = 0;

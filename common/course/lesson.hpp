@@ -6,6 +6,7 @@
 
 #include "course/accuracy.hpp"
 #include "course/step.hpp"
+#include "support/text.hpp"
 
 namespace lockstep {
 

@@ -67,6 +67,16 @@ Plan::Launcher Plan::kernel(const std::string& name, const Defines& defines) {
   return {*this, *compiled.kernel};
 }
 
+std::vector<std::pair<std::size_t, std::size_t>> Plan::pieces(std::size_t count,
+                                                              std::size_t items_per_group) const {
+  constexpr std::size_t kUnit = 256;
+  const std::size_t most = device().limits.groups.x / kUnit * kUnit * items_per_group;
+  std::vector<std::pair<std::size_t, std::size_t>> all;
+  for (std::size_t first = 0; first < count; first += most)
+    all.emplace_back(first, std::min(most, count - first));
+  return all;
+}
+
 std::uint32_t Plan::setting(const std::string& key, std::uint32_t least, std::uint32_t most) {
   if (settings_.contains(key)) return narrow<std::uint32_t>(settings_.at(key));
   const fs::path file = folder_ / kLaunchFileName;

@@ -46,6 +46,12 @@ class Plan {
   /// The kernel `name` from the file NAME.cl, NAME.cu or NAME.comp, whichever the device speaks.
   Launcher kernel(const std::string& name, const Defines& defines = {});
 
+  /// Cuts `count` items into pieces, each a first item and a count, that one launch can cover.
+  /// Vulkan guarantees only 65,535
+  /// groups. Every piece starts at a multiple of 256 groups, so it can be used for slices.
+  [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> pieces(
+      std::size_t count, std::size_t items_per_group) const;
+
   /// Working memory, poisoned before the run.
   template <class T>
   Array<T> scratch(std::size_t count) {

@@ -118,6 +118,9 @@ class Problem {
   /// Numbers that CPU baselines need, such as saxpy's "a".
   std::map<std::string, double> numbers;
 
+  /// Mistakes show on the small cases, so only those need the cost of listing suspects.
+  [[nodiscard]] bool is_small() const { return size.x * size.y <= 20'000; }
+
   template <class T>
   Array<T> input(std::string name, const std::vector<T>& values) {
     return add<T>(std::move(name), HostArray::Role::input, values.size(), values);
@@ -141,8 +144,11 @@ class Problem {
   template <class T>
   Expectation& expect(Array<T> array, std::vector<double> reference, std::vector<double> bounds) {
     static_assert(std::is_floating_point_v<T>);
-    return expectations_.emplace_back(Expectation{
-        .id = array.id, .reference = std::move(reference), .bounds = std::move(bounds)});
+    Expectation& added = expectations_.emplace_back();
+    added.id = array.id;
+    added.reference = std::move(reference);
+    added.bounds = std::move(bounds);
+    return added;
   }
   /// Any other condition. Rules are tried after the expectations.
   void require(Rule rule) { rules_.push_back(std::move(rule)); }

@@ -8,6 +8,12 @@
 
 namespace lockstep {
 
+Goal Goal::only_showing(Outcome (*count)(const Inspection&)) {
+  return {.measure = [count](const Inspection& inspection) {
+    return Outcome{true, count(inspection).figure};
+  }};
+}
+
 bool Approach::speaks(Backend backend) const {
   return std::find(backends.begin(), backends.end(), backend) != backends.end();
 }
@@ -22,6 +28,7 @@ bool Approach::suits(const DeviceInfo& device) const {
 std::string Step::describe(const Case& instance) const {
   const std::array sizes{instance.x, instance.y, instance.z};
   std::vector<std::string> parts;
+  parts.reserve(axes.size());
   for (std::size_t axis = 0; axis < axes.size(); ++axis) {
     parts.push_back(fmt::format("{} = {}", axes[axis], with_commas(sizes.at(axis))));
   }

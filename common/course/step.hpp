@@ -21,6 +21,9 @@ struct Goal {
   std::function<Outcome(const Inspection&)> measure;
   /// Advice of these kinds misses the goal, and is shown.
   std::vector<FindingKind> forbidden;
+
+  /// Shows the figure of `count` and is always met: for the cost that a later step removes.
+  static Goal only_showing(Outcome (*count)(const Inspection&));
 };
 
 /// A way to solve a step's problem: the exercise, or a tuned version from solutions/*/tuned/.

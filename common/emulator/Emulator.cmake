@@ -27,3 +27,8 @@ endforeach()
 foreach(name cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h)
   file(CONFIGURE OUTPUT "${LOCKSTEP_SHARE}/emulator/${name}" CONTENT "#include <cuda_groups.cuh>\n")
 endforeach()
+
+# The scheduler runs between every two barriers, and is worth a longer compile.
+set_source_files_properties(
+  "${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/lockstep_emulator.dir/Unity/unity_runtime_cxx.cxx"
+  PROPERTIES COMPILE_OPTIONS -O2)

@@ -8,6 +8,10 @@
 
 // The structures that generated code and the scheduler both read and write.
 
+namespace lockstep::inspect {
+class Analyser;
+}
+
 namespace lockstep::emulator {
 
 class GroupRunner;
@@ -21,6 +25,9 @@ struct GroupState {
   std::byte* shared = nullptr;
 
   GroupRunner* runner = nullptr;
+  /// These two are set only when inspecting.
+  inspect::Analyser* analyser = nullptr;
+  const inspect::OpenRequest* open_requests = nullptr;
   inspect::Transfer transfer;
 };
 

@@ -26,6 +26,9 @@ constexpr std::string_view kFlatBuffer =
 constexpr std::string_view kNeedsDevice =
     "Put `__device__` in front of each function that a kernel calls.";
 
+constexpr std::string_view kNoVectorOperators =
+    "CUDA's vector types have no arithmetic. Work on `.x`, `.y`, `.z` and `.w` one by one.";
+
 constexpr std::array kKnownErrors{
     KnownError{"subscripted value is not an array", kFlatBuffer},
     KnownError{"left of '[' is not of type array", kFlatBuffer},
@@ -34,9 +37,18 @@ constexpr std::array kKnownErrors{
     KnownError{"is ambiguous",
                "A built-in function wants arguments of one type. Cast them, and write float "
                "constants as `1.0f`."},
-    KnownError{"cannot convert from",
-               "GLSL never narrows a value by itself. Convert it with the type's name, as in "
-               "`uint(x)` or `float(x)`."},
+    KnownError{
+        "cannot convert from",
+        "GLSL converts few types by itself, and not even `uint` to `int`. Declare the variable "
+        "with the value's type, or convert by name: `int(x)`, `uint(x)`, `float(x)`."},
+    KnownError{"unexpected STAR", "GLSL has no pointers. Use the array's name and an index."},
+    KnownError{"unexpected RIGHT_PAREN",
+               "If this is a cast, GLSL writes it as `float(x)`, not `(float)x`."},
+    KnownError{"'float4')", kNoVectorOperators},
+    KnownError{"('float4' and", kNoVectorOperators},
+    KnownError{"call to 'atomic",
+               "An atomic takes the address of the place, as in `&bins[k]`, and a value of the "
+               "same type."},
     KnownError{"required extension not requested",
                "Add `#extension NAME : require` under the `#version` line."},
     KnownError{"file not found",

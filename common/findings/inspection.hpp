@@ -51,6 +51,9 @@ struct Inspection {
   /// Reads, writes and atomics on global, shared and constant memory.
   std::uint64_t accesses = 0;
 
+  /// Whether a kernel that ran has any arithmetic on doubles.
+  bool uses_doubles = false;
+
   /// Sums `field` over one kind of access, to one variable or to all.
   [[nodiscard]] std::uint64_t total(std::uint64_t SiteCost::* field, Space space,
                                     Operation operation, std::string_view variable = {}) const;

@@ -88,7 +88,7 @@ std::optional<Finding> bank_conflict(const SiteCost& site, const Vocabulary& say
                             "different words of one bank, and must take turns.",
                             capitalised(std::string(say.shared_memory)), kBanks, say.thread),
       .cure = fmt::format(
-          "Pad each row by one element, or let neighbouring {}s take neighbouring words.",
+          "Pad each row to an odd length, or let neighbouring {}s take neighbouring words.",
           say.thread),
       .picture =
           lane_table(site, {{"byte", byte_of}, {"bank", [](std::int64_t offset, std::int64_t) {
@@ -157,6 +157,7 @@ auto identity_of(const SiteCost& site) {
 
 void merge_into(Inspection& total, Inspection launch) {
   total.accesses += launch.accesses;
+  total.uses_doubles |= launch.uses_doubles;
   for (Finding& finding : launch.findings) {
     const bool is_known =
         std::any_of(total.findings.begin(), total.findings.end(), [&](const Finding& old) {

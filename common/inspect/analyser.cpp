@@ -13,6 +13,16 @@ constexpr std::uintptr_t kNearBytes = 4096;
 // A loop that reads out of bounds may never end, and its cause is known by then.
 constexpr std::int64_t kStepsPerRefusal = 200;
 
+// Most accesses are of four bytes, and a fixed size needs no call.
+void set_all(std::uint8_t* flags, std::size_t bytes) {
+  constexpr std::uint32_t kWordSet = 0x01010101;
+  if (bytes == 4) {
+    std::memcpy(flags, &kWordSet, 4);
+  } else {
+    std::memset(flags, 1, bytes);
+  }
+}
+
 bool all_set(const std::uint8_t* flags, std::size_t bytes) {
   if (bytes == 4) return std::memcmp(flags, "\1\1\1\1", 4) == 0;
   return std::memchr(flags, 0, bytes) == nullptr;
@@ -233,7 +243,7 @@ void Analyser::write_origins(const Site& site, const Touch& touch, std::uint8_t*
   }
   if (is_set == nullptr) return;
   if (!keeps_gaps) {
-    std::memset(is_set, 1, site.bytes);
+    set_all(is_set, site.bytes);
     return;
   }
   const std::uint32_t lane_bytes = site.bytes / site.lanes;
@@ -276,7 +286,7 @@ void Analyser::report_conflict(const Site& site, Touch touch, const Conflict& co
     journal_.note(
         {FindingKind::race, touch.variable, line, other_line},
         [&] { return narrator_.race(touch, conflict, order_.barrier_since(conflict.other)); },
-        spans_groups && !conflict.lost_update &&
+        spans_groups && !conflict.both_read &&
             model_->sites[conflict.other.site].kind != site.kind);
   }
 }
@@ -359,7 +369,7 @@ void Analyser::use(SiteId id, Origin origin) {
 
 Inspection Analyser::finish(const std::optional<Finding>& fatal) {
   profiler_.close_requests();
-  Inspection inspection{journal_.findings(), profiler_.costs(), accesses_};
+  Inspection inspection{journal_.findings(), profiler_.costs(), accesses_, model_->uses_doubles};
   const bool is_consequence = fatal && fatal->kind == FindingKind::hang && refusals_in_group_ > 0;
   if (fatal && !is_consequence) {
     // Threads that pass a barrier by go on to race and to read what was never written.

@@ -58,6 +58,7 @@ class Analyser {
   void branch(SiteId id, std::uint64_t stamp, std::uint32_t direction) {
     profiler_.note(id, stamp, local_ % kModelLanes, direction);
   }
+  [[nodiscard]] const OpenRequest* open_requests() const { return profiler_.open_requests(); }
   void declare(SiteId id);
   void use(SiteId id, Origin origin);
   /// Notes that a shuffle by `local` read a lane that took no part, and returns the value's origin.

@@ -65,9 +65,7 @@ std::optional<Conflict> History::read(const Ordering& order, const Mark& now, st
     }
     if (other != nullptr && !conflict) {
       const auto is_same_read = [&](const Mark& mark) {
-        // Sites are numbered in program order.
-        return mark.thread == other->thread && mark.site == now.site &&
-               mark.clock == other->clock && mark.site < other->site;
+        return mark.thread == other->thread && mark.site == now.site && mark.clock == other->clock;
       };
       conflict = {*other, cell << shift_, false,
                   is_same_read(readers.first) || is_same_read(readers.second)};

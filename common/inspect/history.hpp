@@ -13,8 +13,8 @@ struct Conflict {
   std::size_t offset = 0;
   /// Both write, and the present one changes nothing.
   bool same_value = false;
-  /// The other thread read the place at this same site before it wrote: both are updating it.
-  bool lost_update = false;
+  /// The other thread read the place at this same site too, so both may be updating it.
+  bool both_read = false;
 };
 
 /// The recent accesses to each word of one stretch of memory, or to each byte once a kernel has

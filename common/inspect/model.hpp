@@ -98,6 +98,15 @@ struct KernelModel {
   Backend backend = Backend::opencl;
   std::vector<Variable> variables;
   std::vector<Site> sites;
+  bool uses_doubles = false;
+};
+
+/// The request that a site added to last. While the stamp matches, a kernel may store its lane's
+/// entry there itself, which spares a call at most branches.
+struct OpenRequest {
+  /// One for each lane; null if no request is open.
+  std::uint32_t* entries = nullptr;
+  std::uint64_t stamp = 0;
 };
 
 /// What a kernel and the analyser hand each other along with one access.

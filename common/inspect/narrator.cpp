@@ -104,11 +104,17 @@ std::string Narrator::subject(const Touch& touch) const {
 std::string Narrator::bounds_cure(const Touch& touch) const {
   const Variable& target = variable(touch);
   if (touch.offset < 0) return "Test or clamp an index that can go below zero before you use it.";
-  if (target.space == Space::global) {
+  const std::vector<std::size_t>& strides = target.parts.back().strides;
+  if (target.space == Space::global && !strides.empty() &&
+      static_cast<std::size_t>(touch.offset) / strides[0] == touch.thread) {
     return fmt::format(
         "A launch has whole {}s, so there may be more {}s than elements. Guard the access, as in "
-        "`if (i < n)`, with `<` and not `<=`. If it is guarded, check how the index is worked out.",
+        "`if (i < n)`, with `<` and not `<=`.",
         say_->group, say_->thread);
+  }
+  if (target.space == Space::global) {
+    return "Work out the largest value that this index can take. Each part of it needs its own "
+           "limit, and the last valid index is one less than the length.";
   }
   if (target.space == Space::shared && target.is_dynamic) {
     return "Its size comes from the launch, and is counted in bytes, not in elements.";
@@ -198,6 +204,12 @@ Finding Narrator::misaligned(const Touch& touch) const {
   return finding;
 }
 
+bool Narrator::is_lost_update(const Touch& touch, const Conflict& conflict) const {
+  const Site& read = site(touch.site);
+  const Site& write = site(conflict.other.site);
+  return conflict.both_read && read.loops == write.loops && read.place.line <= write.place.line;
+}
+
 std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
                                                             const Conflict& conflict,
                                                             bool barrier_between) const {
@@ -206,7 +218,7 @@ std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
   const Site& theirs = site(conflict.other.site);
   const std::string_view barrier =
       variable(touch).space == Space::shared ? say_->barrier : say_->global_barrier;
-  if (conflict.lost_update) {
+  if (is_lost_update(touch, conflict)) {
     return {"Both read the old value and then write a new one, so one of the updates can be lost.",
             fmt::format("Give each {} a place of its own and combine them afterwards, or use an "
                         "atomic such as {}.",
@@ -271,7 +283,7 @@ Finding Narrator::race(const Touch& touch, const Conflict& conflict, bool barrie
         return each.kind == Site::Kind::atomic && each.variable != touch.variable &&
                each.position <= site(touch.site).position && each.atomic_reads;
       });
-  if (may_have_lock && conflict.lost_update) {
+  if (may_have_lock && is_lost_update(touch, conflict)) {
     finding.cure +=
         fmt::format(" If a lock is meant to guard this, call {} before it is released.",
                     variable(touch).space == Space::shared && model_->backend == Backend::vulkan

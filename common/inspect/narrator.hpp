@@ -67,6 +67,7 @@ class Narrator {
   /// "`tile` (shared memory)".
   [[nodiscard]] std::string subject(const Touch& touch) const;
   [[nodiscard]] std::string bounds_cure(const Touch& touch) const;
+  [[nodiscard]] bool is_lost_update(const Touch& touch, const Conflict& conflict) const;
   [[nodiscard]] std::pair<std::string, std::string> why_unordered(const Touch& touch,
                                                                   const Conflict& conflict,
                                                                   bool barrier_between) const;

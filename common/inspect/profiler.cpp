@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <span>
 
 namespace lockstep::inspect {
 namespace {
@@ -9,12 +10,15 @@ namespace {
 // A warp that runs longer than this between barriers is priced on its first requests only.
 constexpr std::uint32_t kMaxOpenRequests = 1U << 16;
 constexpr unsigned kSlotBits = 17;
+constexpr std::uint32_t kIdle = ~0U;
 
 /// The offsets of some lanes, in rising order.
 class SortedOffsets {
  public:
-  SortedOffsets(const std::array<std::uint32_t, kModelLanes>& offsets, std::uint32_t lanes) {
-    for (; lanes != 0; lanes &= lanes - 1) values_[count_++] = offsets[std::countr_zero(lanes)];
+  explicit SortedOffsets(std::span<const std::uint32_t> offsets) {
+    for (const std::uint32_t offset : offsets) {
+      if (offset != kIdle) values_[count_++] = offset;
+    }
     if (!std::is_sorted(begin(), end())) std::sort(values_.data(), values_.data() + count_);
   }
 
@@ -48,36 +52,45 @@ Operation operation_of(Site::Kind kind) {
 }  // namespace
 
 Profiler::Profiler(const KernelModel& model)
-    : model_(&model), tallies_(model.sites.size()), slots_(std::size_t{1} << kSlotBits) {}
+    : model_(&model),
+      tallies_(model.sites.size()),
+      latest_(model.sites.size()),
+      requests_(kMaxOpenRequests * sizeof(Request)),
+      slots_(std::size_t{1} << kSlotBits) {}
 
 bool Profiler::find_or_open(SiteId site, std::uint64_t stamp) {
   constexpr std::uint64_t kMixer = 0x9E3779B97F4A7C15;
   auto slot = static_cast<std::uint32_t>(((stamp + (std::uint64_t{site} << 40)) * kMixer) >>
                                          (64 - kSlotBits));
+  auto* requests = requests_.as<Request>();
   for (; slots_[slot] != 0; slot = (slot + 1) % (1U << kSlotBits)) {
-    const Request& request = requests_[slots_[slot] - 1];
-    if (request.site != site || request.stamp != stamp) continue;
-    tallies_[site].latest = slots_[slot] - 1;
-    return true;
+    const Request& request = requests[slots_[slot] - 1];
+    if (request.site == site && request.stamp == stamp) break;
   }
-  if (open_ == kMaxOpenRequests) return false;
-  if (open_ == requests_.size()) requests_.emplace_back();
-  Request& request = requests_[open_];
-  request.stamp = stamp;
-  request.site = site;
-  request.slot = slot;
-  request.lanes = 0;
-  tallies_[site].latest = open_;
-  slots_[slot] = ++open_;
+  if (slots_[slot] == 0) {
+    if (open_ == kMaxOpenRequests) {
+      ++tallies_[site].accesses;
+      return false;
+    }
+    Request& request = requests[open_];
+    request.stamp = stamp;
+    request.site = site;
+    request.slot = slot;
+    request.offsets.fill(kIdle);
+    slots_[slot] = ++open_;
+  }
+  latest_[site] = {requests[slots_[slot] - 1].offsets.data(), stamp};
   return true;
 }
 
 void Profiler::close_requests() {
-  for (std::uint32_t i = 0; i < open_; ++i) {
-    const Request& request = requests_[i];
+  for (const Request& request : std::span(requests_.as<Request>(), open_)) {
     slots_[request.slot] = 0;
     const Price paid = price(request);
     Tally& tally = tallies_[request.site];
+    latest_[request.site] = {};
+    tally.accesses +=
+        kModelLanes - std::count(request.offsets.begin(), request.offsets.end(), kIdle);
     tally.cost += paid.cost;
     tally.ideal += paid.ideal;
     const Price& worst = tally.worst_price;
@@ -96,21 +109,28 @@ Profiler::Price Profiler::price(const Request& request) const {
     return space == Space::shared ? price_banks(request, site.bytes)
                                   : price_sectors(request, site.bytes);
   }
-  std::uint32_t distinct = 0;
+  if (site.kind == Site::Kind::branch) {
+    std::uint32_t least = kIdle;
+    std::uint32_t most = 0;
+    for (const std::uint32_t direction : request.offsets) {
+      least = std::min(least, direction);
+      most = std::max(most, direction + 1);  // An idle lane wraps to zero.
+    }
+    return {least + 1 == most ? 1U : 2U, 1};
+  }
   std::uint32_t run = 0;
   std::uint32_t longest_run = 0;
   std::uint32_t previous = 0;
-  for (const std::uint32_t offset : SortedOffsets(request.offsets, request.lanes)) {
-    run = distinct != 0 && offset == previous ? run + 1 : 1;
-    if (run == 1) ++distinct;
+  for (const std::uint32_t offset : SortedOffsets(request.offsets)) {
+    run = offset == previous ? run + 1 : 1;
     longest_run = std::max(longest_run, run);
     previous = offset;
   }
-  return {site.kind == Site::Kind::atomic ? longest_run : std::min(distinct, 2U), 1};
+  return {longest_run, 1};
 }
 
 Profiler::Price Profiler::price_sectors(const Request& request, std::uint32_t bytes) {
-  const SortedOffsets sorted(request.offsets, request.lanes);
+  const SortedOffsets sorted(request.offsets);
   std::uint32_t sectors = 0;
   sorted.for_each_block(bytes, kSectorBytes, [&](std::uint32_t /*sector*/) { ++sectors; });
   std::uint32_t useful = 0;
@@ -129,15 +149,13 @@ Profiler::Price Profiler::price_banks(const Request& request, std::uint32_t byte
   const std::uint32_t width = std::clamp(kPassBytes / std::bit_ceil(bytes), 1U, kModelLanes);
   Price price;
   for (std::uint32_t first = 0; first < kModelLanes; first += width) {
-    const auto lanes =
-        static_cast<std::uint32_t>(request.lanes & (((std::uint64_t{1} << width) - 1) << first));
-    if (lanes == 0) continue;
+    const SortedOffsets sorted(std::span(request.offsets).subspan(first, width));
+    if (sorted.begin() == sorted.end()) continue;
     std::array<std::uint8_t, kBanks> words{};
     std::uint8_t passes = 0;
-    SortedOffsets(request.offsets, lanes)
-        .for_each_block(bytes, kBankBytes, [&](std::uint32_t word) {
-          passes = std::max(passes, ++words[word % kBanks]);
-        });
+    sorted.for_each_block(bytes, kBankBytes, [&](std::uint32_t word) {
+      passes = std::max(passes, ++words[word % kBanks]);
+    });
     price.cost += passes;
     ++price.ideal;
   }
@@ -162,7 +180,7 @@ std::vector<SiteCost> Profiler::costs() const {
       cost.space = model_->variables[tally.variable].space;
     }
     for (std::uint32_t lane = 0; lane < kModelLanes; ++lane) {
-      const bool is_active = ((tally.worst.lanes >> lane) & 1U) != 0;
+      const bool is_active = tally.requests != 0 && tally.worst.offsets[lane] != kIdle;
       cost.worst_request.push_back(is_active ? std::int64_t{tally.worst.offsets[lane]} : -1);
     }
   }

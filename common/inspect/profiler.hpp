@@ -1,6 +1,7 @@
 #pragma once
 
 #include "inspect/model.hpp"
+#include "support/mapping.hpp"
 
 namespace lockstep::inspect {
 
@@ -12,16 +13,13 @@ class Profiler {
 
   /// `stamp` tells iterations apart. `offset` is a byte offset, or a branch's direction.
   void note(SiteId site, std::uint64_t stamp, std::uint32_t lane, std::uint32_t offset) {
-    Tally& tally = tallies_[site];
-    ++tally.accesses;
-    const bool is_latest = tally.latest < open_ && requests_[tally.latest].site == site &&
-                           requests_[tally.latest].stamp == stamp;
-    if (!is_latest && !find_or_open(site, stamp)) return;
-    Request& request = requests_[tally.latest];
-    request.lanes |= 1U << lane;
-    request.offsets[lane] = offset;
+    const OpenRequest& open = latest_[site];
+    if ((open.entries == nullptr || open.stamp != stamp) && !find_or_open(site, stamp)) return;
+    open.entries[lane] = offset;
   }
   void name(SiteId site, VariableId variable) { tallies_[site].variable = variable; }
+  /// By site.
+  [[nodiscard]] const OpenRequest* open_requests() const { return latest_.data(); }
   /// Call when another warp is about to run.
   void close_requests();
 
@@ -32,7 +30,7 @@ class Profiler {
     std::uint64_t stamp;
     SiteId site;
     std::uint32_t slot;
-    std::uint32_t lanes;
+    /// kIdle for a lane that takes no part.
     std::array<std::uint32_t, kModelLanes> offsets;
   };
   struct Price {
@@ -44,7 +42,6 @@ class Profiler {
     std::uint64_t requests = 0;
     std::uint64_t cost = 0;
     std::uint64_t ideal = 0;
-    std::uint32_t latest = 0;
     VariableId variable = kUnknownVariable;
     Price worst_price;
     Request worst{};
@@ -57,7 +54,8 @@ class Profiler {
 
   const KernelModel* model_;
   std::vector<Tally> tallies_;
-  std::vector<Request> requests_;
+  std::vector<OpenRequest> latest_;
+  Mapping requests_;
   std::uint32_t open_ = 0;
   /// Open addressing: one more than an index into requests_, or 0.
   std::vector<std::uint32_t> slots_;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "report/findings_text.hpp"
 #include "report/markdown.hpp"
@@ -33,10 +34,25 @@ std::string render_failure(const StepVerdict& step, const Style& style, const st
   return text;
 }
 
-std::string render_advice(const StepVerdict& step, const Style& style, const std::string& indent) {
+std::string headline_of(const StepVerdict& step) {
+  if (step.findings.empty() || step.missed_goal)
+    return step.reason.substr(0, step.reason.find(". "));
+  const Finding& first = step.findings.front();
+  const std::string file = fs::path(first.place.file).filename();
+  if (file.empty()) return first.title;
+  return first.place.line == 0 ? fmt::format("{} ({})", first.title, file)
+                               : fmt::format("{} ({}:{})", first.title, file, first.place.line);
+}
+
+/// Steps share kernels, so advice that is in `given` is not given again.
+std::string render_advice(const StepVerdict& step, std::set<std::string>& given, const Style& style,
+                          const std::string& indent) {
   std::string text = render_costs(step.inspection, style, indent);
   for (const Finding& advice : step.inspection.findings) {
-    if (!step.missed_goal) text += render_finding(advice, style, indent);
+    const std::string key =
+        fmt::format("{}:{} {}", advice.place.file, advice.place.line, advice.title);
+    if (!step.missed_goal && given.insert(key).second)
+      text += render_finding(advice, style, indent);
   }
   return text;
 }
@@ -59,17 +75,21 @@ std::string render_verdict(const Verdict& verdict, Detail detail, const Style& s
 
   // One failure at a time is enough to work on; later steps often fail for the same reason.
   bool explained = false;
+  std::set<std::string> advised;
   for (const StepVerdict& step : verdict.steps) {
     const bool passed = step.status == Status::pass;
     text += fmt::format("  {}  {}{}\n", badge(step.status, style), step.title,
                         step.failed_case.empty() ? "" : ", with " + step.failed_case);
-    if (!passed && explained) continue;
+    if (!passed && explained) {
+      text += style.wrap(style.paint(Tone::faint, printable(headline_of(step))), indent);
+      continue;
+    }
     if (!passed) text += render_failure(step, style, indent);
     explained |= !passed;
     if (passed && detail == Detail::brief) continue;
     text += render_output(step.output, style, indent);
     for (const std::string& remark : step.remarks) text += style.wrap(printable(remark), indent);
-    if (detail == Detail::advice) text += render_advice(step, style, indent);
+    if (detail == Detail::advice) text += render_advice(step, advised, style, indent);
   }
   return text;
 }

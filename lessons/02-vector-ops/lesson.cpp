@@ -5,8 +5,6 @@ namespace lockstep::vector_ops {
 constexpr std::uint32_t kGroupSize = 256;
 /// Vulkan guarantees only 65,535 groups a launch. This is the power of two below that.
 constexpr std::size_t kMostGroups = 32'768;
-/// Mistakes show on small cases, so wrong answers are worked out for those alone.
-constexpr std::size_t kLargestExplained = 10'000;
 
 /// The first problem: y = a * x + y.
 struct SaxpyProblem {
@@ -31,7 +29,7 @@ struct SaxpyProblem {
     };
     // The product and the sum are each rounded, and neither is larger than a + 1.
     Expectation& answer = problem.expect(y, mix(a, 1), {rounding_bound<float>(2, a + 1)});
-    if (n > kLargestExplained) return;
+    if (!problem.is_small()) return;
     answer.suspect(mix(a, 0), "This is a * x alone. Add the value that y[i] already holds.")
         .suspect(mix(a, 2), "The old y[i] is added twice. `y[i] +=` has added it once already.")
         .suspect(mix(1, a), "This is x + a * y. It is x that `a` multiplies.")
@@ -80,7 +78,7 @@ struct DecayProblem {
     Expectation& answer = problem.expect(y, exact, each([](double v) { return bound(-v); }));
     problem.remark(
         [exact, output = y](const Results& got) { return describe_error(got[output], exact); });
-    if (n > kLargestExplained) return;
+    if (!problem.is_small()) return;
     answer
         .suspect(each([](double v) { return std::exp(v); }),
                  "This is exp(x). The minus sign is missing.")
@@ -96,10 +94,8 @@ struct DecayProblem {
 template <class... Numbers>
 void for_each_element(Plan& plan, const std::string& name, Array<float> x, Array<float> y,
                       Numbers... numbers) {
-  constexpr std::size_t kPiece = kMostGroups * kGroupSize;
   const auto kernel = plan.kernel(name, {{"GROUP_SIZE", std::to_string(kGroupSize)}});
-  for (std::size_t first = 0; first < x.size; first += kPiece) {
-    const std::size_t n = std::min(kPiece, x.size - first);
+  for (const auto& [first, n] : plan.pieces(x.size, kGroupSize)) {
     kernel.launch(cover(n, kGroupSize), x.slice(first, n), y.slice(first, n), numbers..., u32(n));
   }
 }

@@ -6,8 +6,6 @@ namespace lockstep::reduction {
 
 constexpr std::uint32_t kGroupSize = 256;
 constexpr const char* kWhole = "whole numbers";
-/// Mistakes show on small cases, so wrong answers are worked out for those alone.
-constexpr std::size_t kLargestExplained = 10'000;
 
 /// term(0) + term(1) + ... + term(count - 1), in double.
 template <class Term>
@@ -117,7 +115,7 @@ struct DotProblem {
 
     Expectation& answer =
         expect_total(problem, total, [&](std::size_t i) { return double{xs[i]} * ys[i]; });
-    if (n > kLargestExplained) return;
+    if (!problem.is_small()) return;
     const double sum_x = std::accumulate(xs.begin(), xs.end(), 0.0);
     const double sum_y = std::accumulate(ys.begin(), ys.end(), 0.0);
     answer.suspect({sum_x}, "This is the sum of x alone. Each term is x[i] * y[i].")
@@ -135,10 +133,7 @@ Array<float> pass(Plan& plan, const std::string& name, Array<float> total, Array
   const std::size_t groups = ceil_div(x.size, kGroupSize);
   const Array<float> totals = groups == 1 ? total : plan.scratch<float>(groups);
 
-  // Vulkan guarantees only 65,535 groups a launch, so a longer array goes in pieces.
-  constexpr std::size_t kPiece = std::size_t{32'768} * kGroupSize;
-  for (std::size_t first = 0; first < x.size; first += kPiece) {
-    const std::size_t n = std::min(kPiece, x.size - first);
+  for (const auto& [first, n] : plan.pieces(x.size, kGroupSize)) {
     kernel.launch(cover(n, kGroupSize), x.slice(first, n), others.slice(first, n)...,
                   totals.slice(first / kGroupSize, ceil_div(n, kGroupSize)), u32(n));
   }

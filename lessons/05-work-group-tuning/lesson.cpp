@@ -37,8 +37,6 @@ struct SaxpyProblem {
 
 constexpr std::uint32_t kMostThreads = 1024;
 constexpr std::uint32_t kMostItems = 1024;
-/// A slice of a buffer must start at a multiple of this many floats.
-constexpr std::size_t kSliceUnit = 64;
 
 /// The plan: as many groups as the chosen shape needs. The shape reaches the kernel as arguments,
 /// so that one compilation serves every shape.
@@ -52,11 +50,8 @@ void saxpy(Plan& plan, const SaxpyProblem& p) {
   const std::size_t floats_each = items * (vectors == 1 ? kVectorWidth : 1);
 
   // Small groups may need more groups than a launch can have. Then each launch takes a slice.
-  const std::size_t most_groups = limits.groups.x / kSliceUnit * kSliceUnit;
-  const std::size_t most_floats = most_groups * group_size * floats_each;
   const Plan::Launcher kernel = plan.kernel("saxpy");
-  for (std::size_t from = 0; from < p.n; from += most_floats) {
-    const std::size_t count = std::min(most_floats, p.n - from);
+  for (const auto& [from, count] : plan.pieces(p.n, group_size * floats_each)) {
     kernel.launch(cover(ceil_div(count, floats_each), group_size), p.x.slice(from, count),
                   p.y.slice(from, count), p.a, u32(count), items, interleaved, vectors);
   }

@@ -141,11 +141,21 @@ void add_step(LessonBuilder& lesson, const std::string& title, const std::string
                                 {.x = 1, .flavour = kWhole},
                                 {.x = kLeastThreads + 1, .flavour = kWhole}};
 
+  const Goal floats_only{
+      .description = "to use floats only",
+      .cure =
+          "This kernel computes with doubles. Look for a `double`, or a constant without its `f`.",
+      .measure = [](const Inspection& counts) {
+        return Goal::Outcome{kDoubles || !counts.uses_doubles};
+      }};
+
   lesson.step<SumProblem<kMethod>>(
       {.title = title,
        .cases = whole + std::vector{crumbs},
        .large = {{.x = 1'000'003, .flavour = kTenths}},
        .needs = {.doubles = kDoubles},
+       .goal_case = whole.front(),
+       .goals = {floats_only},
        .benchmark = Benchmark{.operation = kernel,
                               .type = kDoubles ? "f64" : "f32",
                               .size = {.x = 16'000'000, .flavour = kTenths}}},

@@ -122,13 +122,6 @@ Goal::Outcome count_passes(const Inspection& inspection) {
                       filling, reading)};
 }
 
-/// A goal that shows the same figure and is always met: the cost that the next step removes.
-Goal only_showing(Goal::Outcome (*count)(const Inspection&)) {
-  return {.measure = [count](const Inspection& inspection) {
-    return Goal::Outcome{true, count(inspection).figure};
-  }};
-}
-
 Step step_for(const char* title, std::vector<Goal> goals, const char* operation) {
   return {.title = title,
           .axes = {"rows", "columns"},
@@ -153,10 +146,10 @@ void define(LessonBuilder& lesson) {
                            .measure = count_passes,
                            .forbidden = {FindingKind::bank_conflict}};
 
-  lesson.step<TransposeProblem>(step_for("naive", {only_showing(count_sectors)}, "transpose-naive"),
-                                by_elements);
   lesson.step<TransposeProblem>(
-      step_for("coalesced", {coalesced, only_showing(count_passes)}, "transpose-tiled"),
+      step_for("naive", {Goal::only_showing(count_sectors)}, "transpose-naive"), by_elements);
+  lesson.step<TransposeProblem>(
+      step_for("coalesced", {coalesced, Goal::only_showing(count_passes)}, "transpose-tiled"),
       by_tiles("tiled"));
   lesson.step<TransposeProblem>(
       step_for("free of bank conflicts", {coalesced, conflict_free}, "transpose"),

@@ -87,7 +87,7 @@ Goal::Outcome count_atomics(const Inspection& inspection) {
       inspection.total(&SiteCost::accesses, Space::shared, Operation::atomic);
   return {global <= kGoalGroups * kBins,
           fmt::format("atomics for {} values: {} on global memory, {} on shared memory",
-                      kGoalValues, global, shared)};
+                      with_commas(kGoalValues), with_commas(global), with_commas(shared))};
 }
 
 /// Atomics can also be avoided by leaving one thread to count alone, or by having each thread
@@ -98,9 +98,6 @@ Goal::Outcome count_reads(const Inspection& inspection) {
 }
 
 void define(LessonBuilder& lesson) {
-  const Goal only_showing_atomics{.measure = [](const Inspection& inspection) {
-    return Goal::Outcome{true, count_atomics(inspection).figure};
-  }};
   const Goal few_global_atomics{
       .description = "at most 256 global atomics for each group, one for each bin",
       .cure =
@@ -118,7 +115,7 @@ void define(LessonBuilder& lesson) {
        .cases = awkward_sizes(kGroupSize) + all_equal,
        .large = large,
        .goal_case = {kGoalValues},
-       .goals = {only_showing_atomics},
+       .goals = {Goal::only_showing(count_atomics)},
        .benchmark = Benchmark{.operation = "histogram-global", .type = "u32", .size = {4'000'000}}},
       with_global_bins);
   lesson.step<HistogramProblem>(

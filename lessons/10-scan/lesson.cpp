@@ -7,8 +7,6 @@ namespace lockstep::scan {
 using Numbers = std::vector<std::uint32_t>;
 
 constexpr std::size_t kTile = kScanTiling.tile();
-/// Mistakes show on the small cases, so larger ones are spared the cost of listing wrong answers.
-constexpr std::size_t kLongestExplained = 10 * kTile;
 constexpr const char* kAllKept = "all kept";
 constexpr const char* kNoneKept = "none kept";
 
@@ -99,7 +97,7 @@ struct ScanProblem {
 
     const Numbers answer = scan_in_pieces(x, n);
     Expectation& expectation = problem.expect(sums, answer);
-    if (n > kLongestExplained) return;
+    if (!problem.is_small()) return;
     const Numbers in_tile = scan_in_pieces(x, kTile);
     const auto offset = [&](std::size_t i) { return answer[i] - in_tile[i]; };
     const auto earlier_offset = [&](std::size_t i) { return i < kTile ? 0 : offset(i - kTile); };
@@ -145,7 +143,7 @@ struct CompactionProblem {
     }
     problem.bytes_moved = sizeof(std::uint32_t) * static_cast<double>((2 * n) + found);
     Expectation& expectation = problem.expect(kept, answer);
-    if (n <= kLongestExplained) {
+    if (problem.is_small()) {
       expectation.suspect(tabulate(n, [&](std::size_t i) { return flags[i] * x[i]; }),
                           "The kept values are still at their old indices, with gaps between "
                           "them. Value i belongs at places[i].");
@@ -168,7 +166,20 @@ void compact(Plan& plan, const CompactionProblem& p) {
 }
 
 void define(LessonBuilder& lesson) {
-  lesson.step<TileProblem>({.title = "scan each tile", .cases = awkward_sizes(kTile)},
+  // Doubling makes about 60 requests for a tile. Any loop over the runs makes one for each, or
+  // more.
+  const Goal by_doubling{
+      .description = "to add up the runs in seven rounds",
+      .cure =
+          "Here a thread reads them one by one. Let all threads double their reach in each round.",
+      .measure = [](const Inspection& counts) {
+        return Goal::Outcome{counts.total(&SiteCost::requests, Space::shared, Operation::read) <
+                             kScanTiling.group_size - 1};
+      }};
+  lesson.step<TileProblem>({.title = "scan each tile",
+                            .cases = awkward_sizes(kTile),
+                            .goal_case = {kTile},
+                            .goals = {by_doubling}},
                            scan_each_tile);
   // Anything longer than a tile of tiles takes three levels, as 2^24 elements do.
   lesson.step<ScanProblem>(

@@ -24,7 +24,6 @@ inline constexpr Tiling kScanTiling{.group_size = 128, .items = 4};
 
 /// Records the launches that make sums[i] the sum of everything before values[i]. No group ever
 /// waits for another: what one needs from the others comes from an earlier launch.
-// NOLINTNEXTLINE(misc-no-recursion): each level is 512 times shorter than the last.
 inline void record_scan(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums) {
   const std::size_t n = values.size;
   const auto totals = plan.scratch<std::uint32_t>(kScanTiling.tiles(n));

@@ -140,9 +140,6 @@ struct FilterProblem {
   explicit FilterProblem(const Problem& problem) : width(problem.size.x), height(problem.size.y) {}
 
  protected:
-  /// A wrong kernel fails on the small cases, so only they need to know the usual wrong answers.
-  [[nodiscard]] bool is_small() const { return width * height <= 10'000; }
-
   Expectation& pose(Problem& problem, const Plane& picture, Filter filter, int halo, double bound) {
     source =
         problem.input("source", std::vector<float>(picture.values.begin(), picture.values.end()));
@@ -150,7 +147,7 @@ struct FilterProblem {
     problem.bytes_moved = 2.0 * sizeof(float) * static_cast<double>(width * height);
     Expectation& wanted =
         problem.expect(target, filter(with_halo(picture, halo)).values, {bound}).in_rows_of(width);
-    if (is_small()) suspect_wrong_halos(wanted, picture, filter, halo);
+    if (problem.is_small()) suspect_wrong_halos(wanted, picture, filter, halo);
     return wanted;
   }
 
@@ -162,7 +159,8 @@ struct FilterProblem {
       });
     };
     add("-source", [in = source](const Results& results, std::size_t i) { return results[in][i]; });
-    add("", [out = target](const Results& results, std::size_t i) { return results[out][i]; });
+    add("-result",
+        [out = target](const Results& results, std::size_t i) { return results[out][i]; });
     add("-expected", [&wanted](const Results&, std::size_t i) { return wanted.reference[i]; });
     add("-difference", [&wanted, out = target](const Results& results, std::size_t i) {
       // Black means right. Anything else starts at grey, so that the smallest error is seen.
@@ -223,7 +221,7 @@ struct EdgesProblem : FilterProblem {
     const Filter edges = [](const Plane& in) { return sobel(blur(in)); };
     Expectation& wanted = pose(problem, picture, edges, kRadius + 1, rounding_bound<float>(64, 16));
     illustrate(problem, "edges", wanted);
-    if (!is_small()) return;
+    if (!problem.is_small()) return;
 
     std::vector<double> squares = wanted.reference;
     for (double& value : squares) value *= value;

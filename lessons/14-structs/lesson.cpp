@@ -8,8 +8,6 @@ constexpr std::uint32_t kGroupSize = 64;
 /// Particles for each thread of `energy_soa`.
 constexpr std::uint32_t kItems = 4;
 constexpr std::size_t kTile = std::size_t{kGroupSize} * kItems;
-/// Mistakes show on the small cases, so larger ones are spared the cost of listing wrong answers.
-constexpr std::size_t kLongestExplained = 2'000;
 
 struct alignas(16) Particle {
   float position[3];
@@ -65,7 +63,7 @@ struct ArrayOfStructs {
   explicit ArrayOfStructs(Problem& problem) : n(problem.size.x) {
     // With spare particles, a struct that is too large gives a wrong answer that shows its layout,
     // where it would otherwise only run off the end.
-    std::vector<Particle> pool(n + std::min(n, kLongestExplained));
+    std::vector<Particle> pool(n + (problem.is_small() ? n : 0));
     // The padding gets numbers too: nothing promises that it holds zeros.
     const Layout host{.stride = 8, .velocity = 3, .component = 1, .mass = 6};
     const auto memory = problem.random.uniform<float>(pool.size() * host.stride, 1, 10);
@@ -74,7 +72,7 @@ struct ArrayOfStructs {
     energy = problem.output<float>("energy", n);
 
     Expectation& expectation = expect_energies(problem, energy, energies(memory, n, host));
-    if (n > kLongestExplained) return;
+    if (!problem.is_small()) return;
     const auto suspect = [&](const Layout& layout, std::string_view cause) {
       expectation.suspect(
           energies(memory, n, layout),
@@ -122,7 +120,7 @@ struct StructOfArrays {
     };
     Expectation& expectation =
         expect_energies(problem, energy, energies(memory, n, rows_of(pitch)));
-    if (n > kLongestExplained) return;
+    if (!problem.is_small()) return;
     expectation
         .suspect(energies(memory, n, rows_of(n)),
                  "You have taken the rows to be `n` floats apart. Each is padded, and they are "
@@ -176,13 +174,13 @@ struct RaggedRows {
       starts.push_back(u32(packed.size()));
     }
     // As with the particles, spare room turns a read past the last row into a telling answer.
-    if (rows <= kLongestExplained) packed.resize(2 * packed.size(), 1);
+    if (problem.is_small()) packed.resize(2 * packed.size(), 1);
     values = problem.input("values", packed);
     offsets = problem.input("offsets", starts);
     sums = problem.output<float>("sums", rows);
 
     Expectation& expectation = problem.expect(sums, answer);
-    if (rows > kLongestExplained) return;
+    if (!problem.is_small()) return;
     const auto suspect = [&](auto length_of, std::string explanation) {
       std::vector<double> wrong(rows);
       for (std::size_t row = 0; row < rows; ++row) {

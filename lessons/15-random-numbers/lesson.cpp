@@ -41,9 +41,6 @@ void remark_on(Problem& problem, const std::string& how, Array<std::uint32_t> hi
       [=](const Results& results) { return how + ": " + estimate(results[hits], darts); });
 }
 
-/// A wrong kernel fails on the small cases, so only they need to know the usual wrong answers.
-bool is_small(const Problem& problem) { return problem.size.x * problem.size.y <= 20'000; }
-
 // Step 1: a generator with state.
 
 /// Three Tausworthe generators and a linear congruential one.
@@ -128,7 +125,7 @@ struct StatefulProblem {
     // The states come first, since a wrong column says which of the four generators is at fault.
     Expectation& states = problem.expect(run.states, states_after(0, generators)).in_rows_of(4);
     problem.expect(run.hits, counts);
-    if (!is_small(problem)) return;
+    if (!problem.is_small()) return;
     states
         .suspect(as_doubles(states_after(0, seeded)),
                  "The states are still the seeds, so the next launch would throw the same darts. "
@@ -208,7 +205,7 @@ struct ScrambleProblem {
     words = problem.output<std::uint32_t>("words", 4 * n);
     Expectation& wanted =
         problem.expect(words, each_counter([&](Counter c) { return Philox()(c, key); }));
-    if (!is_small(problem)) return;
+    if (!problem.is_small()) return;
 
     // One wrong bit changes every word, so the numbers alone would tell the learner nothing.
     wanted.suspect(as_doubles(given),
@@ -260,7 +257,7 @@ struct CounterProblem {
         problem.expect(hits, count([](auto pair, auto i) { return Counter{{pair, i, 0, 0}}; }));
     remark_on(problem, "a counter for each pair of darts", hits, 2 * pairs);
     problem.bytes_moved = static_cast<double>(sizeof(std::uint32_t) * threads);
-    if (!is_small(problem)) return;
+    if (!problem.is_small()) return;
 
     const Words alike = count([](auto pair, auto) { return Counter{{pair, 0, 0, 0}}; });
     wanted

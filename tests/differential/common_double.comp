@@ -51,7 +51,7 @@ void main() {
   PUT(dvec4(greaterThanEqual(a, b))); PUT(dvec4(equal(a, b))); PUT(dvec4(notEqual(a, b)));
   PUT(dvec4(a == b, a != b, any(equal(a, b)), all(not(equal(a, b)))));
   PUT(cross(dvec3(four(0)), dvec3(four(1))));
-  PUT(vec4(dvec4(four(0)) / 3));
+  PUT(dvec4(floatBitsToUint(vec4(dvec4(four(0)) / 3))));
   PUT(packDouble2x32(uvec2(four(0).x * 1e9, 0x40000000 + four(1).x * 1e6)));
   PUT(dvec2(unpackDouble2x32(double(four(0).x))));
   PUT(dvec4(uvec4(dvec4(four(0)) * 4e9LF)));

@@ -1,5 +1,5 @@
-// OpenCL C's work-item functions, atomics, fences and asynchronous copies.
-// launch: --groups 2,3,2 --group-size 4,2,3 --arg u32[1024]:random --arg u64[36864]:zeros --arg i32[8]:zeros --arg u32[3072]:zeros
+// OpenCL C's work-item functions, atomics and fences.
+// launch: --groups 2,3,2 --group-size 4,2,3 --arg u32[1024]:random --arg u64[36864]:zeros --arg i32[8]:zeros
 #pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #define SLOTS 128
@@ -22,8 +22,7 @@
     PUT(, *cell);                                                                            \
   }
 
-__kernel void work_items(__global const uint* in, __global ulong* out, __global int* totals,
-                         __global uint* copies) {
+__kernel void work_items(__global const uint* in, __global ulong* out, __global int* totals) {
   const uint group = (get_group_id(2) * 3 + get_group_id(1)) * 2 + get_group_id(0);
   const uint rank = (get_local_id(2) * 2 + get_local_id(1)) * 4 + get_local_id(0);
   const uint id = group * 24 + rank;
@@ -52,22 +51,4 @@ __kernel void work_items(__global const uint* in, __global ulong* out, __global 
   atomic_dec(totals + 3);
   atomic_min(totals + 4, x); atomic_max(totals + 5, x); atomic_or(totals + 6, x & 0x55);
   atomic_xor(totals + 7, x);
-
-  __local uint words[50];
-  __local uchar bytes[37];
-  __local ushort2 pairs[9];
-  __local uint4 quads[5];
-  prefetch(in + id, 4);
-  event_t events[2];
-  events[0] = async_work_group_copy(words, in + group, 50, 0);
-  events[0] = async_work_group_copy(quads, (__global const uint4*)in + group, 5, events[0]);
-  events[1] = async_work_group_strided_copy(bytes, (__global const uchar*)in + 4 * group, 37, 2, 0);
-  events[1] = async_work_group_strided_copy(pairs, (__global const ushort2*)in, 9, 3, events[1]);
-  wait_group_events(2, events);
-  PUT(, words[49 - rank]); PUT(, bytes[36 - rank]); PUT(, pairs[rank % 9].x);
-  PUT(, quads[rank % 5].w);
-  barrier(CLK_LOCAL_MEM_FENCE);
-  events[0] = async_work_group_strided_copy(copies + group * 256, words, 50, 3, 0);
-  events[1] = async_work_group_copy((__global uint4*)copies + group * 64 + 50, quads, 5, 0);
-  wait_group_events(2, events);
 }

@@ -18,6 +18,7 @@ using lockstep::cuda::Api;
 
 template <class... Ours, class... Theirs>
 constexpr bool passes_alike(int (* /*ours*/)(Ours...), CUresult (* /*theirs*/)(Theirs...)) {
+  // NOLINTNEXTLINE(bugprone-sizeof-expression): the size of a pointer is what is meant.
   return (
       (sizeof(Ours) == sizeof(Theirs) && std::is_pointer_v<Ours> == std::is_pointer_v<Theirs>) &&
       ...);

@@ -25,7 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, title, label, detail, c
                                    picture)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteCost, place, variable, space, operation, bytes_each,
                                    accesses, requests, cost, ideal, worst_request)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspection, findings, costs, accesses)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspection, findings, costs, accesses, uses_doubles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extent, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, groups, group_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scalar, type, bits)

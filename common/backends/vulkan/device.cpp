@@ -33,13 +33,13 @@ class VulkanSubmission : public Submission {
   }
 
   ~VulkanSubmission() override {
-    const VkFence fence = *fence_;
+    VkFence fence = *fence_;
     context_->device.getDispatcher()->vkWaitForFences(*context_->device, 1, &fence, VK_TRUE,
                                                       UINT64_MAX);
   }
 
   bool finished() override {
-    const VkFence fence = *fence_;
+    VkFence fence = *fence_;
     return context_->device.getDispatcher()->vkGetFenceStatus(*context_->device, fence) !=
            VK_NOT_READY;
   }

@@ -44,6 +44,8 @@ void tame_arithmetic(Workshop& shop) {
     // An overflow or a wild index must give a value that can be reported, not undefined behaviour.
     if (shop.inspecting) instruction->dropPoisonGeneratingFlags();
     instruction->dropUnknownNonDebugMetadata();
+    if (instruction->isBinaryOp() && instruction->getType()->getScalarType()->isDoubleTy())
+      shop.unit.program.model.uses_doubles = true;
     builder.SetInsertPoint(instruction);
     llvm::Value* tamed = nullptr;
     if (instruction->isIntDivRem()) {

@@ -1,3 +1,5 @@
+#include <llvm/Transforms/Utils/BasicBlockUtils.h>
+
 #include "emulator/rewrite/stages.hpp"
 
 namespace lockstep::emulator {
@@ -38,7 +40,7 @@ void watch_branches(Workshop& shop) {
     llvm::Value* direction = builder.getInt32(0);
     if (auto* choice = llvm::dyn_cast<llvm::SwitchInst>(branch)) {
       llvm::DenseMap<llvm::BasicBlock*, unsigned> paths{{choice->getDefaultDest(), 0}};
-      for (auto& option : choice->cases()) {
+      for (const auto& option : choice->cases()) {
         const unsigned path =
             paths.try_emplace(option.getCaseSuccessor(), paths.size()).first->second;
         direction = builder.CreateSelect(
@@ -52,6 +54,36 @@ void watch_branches(Workshop& shop) {
     const inspect::SiteId site = shop.add_site(inspect::Site::Kind::branch, *branch);
     shop.hook("branch", builder.getVoidTy(),
               {builder.getInt32(site), shop.stamp_at(*branch), direction});
+  }
+}
+
+void shorten_branch_hooks(Workshop& shop) {
+  using inspect::OpenRequest;
+  llvm::IRBuilder<>& builder = shop.builder;
+  const auto load = [&](llvm::Type* type, llvm::Value* base, std::size_t offset) {
+    return builder.CreateLoad(type, shop.field(base, offset));
+  };
+  for (llvm::CallInst* hook : calls_of(shop.unit, "lockstep_branch")) {
+    builder.SetInsertPoint(hook);
+    const std::size_t at =
+        llvm::cast<llvm::ConstantInt>(hook->getArgOperand(1))->getZExtValue() * sizeof(OpenRequest);
+    llvm::Value* table =
+        load(builder.getPtrTy(), shop.group(), offsetof(GroupState, open_requests));
+    llvm::Value* entries = load(builder.getPtrTy(), table, at + offsetof(OpenRequest, entries));
+    llvm::Value* stamp = load(builder.getInt64Ty(), table, at + offsetof(OpenRequest, stamp));
+    llvm::Value* is_open = builder.CreateAnd(builder.CreateIsNotNull(entries),
+                                             builder.CreateICmpEQ(stamp, hook->getArgOperand(2)));
+
+    llvm::Instruction* when_open = nullptr;
+    llvm::Instruction* otherwise = nullptr;
+    llvm::SplitBlockAndInsertIfThenElse(is_open, hook, &when_open, &otherwise);
+    hook->moveBefore(otherwise);
+    builder.SetInsertPoint(when_open);
+    llvm::Value* lane = builder.CreateAnd(
+        load(builder.getInt32Ty(), shop.thread(), offsetof(ThreadState, local_index)),
+        kModelLanes - 1);
+    builder.CreateStore(hook->getArgOperand(3),
+                        builder.CreateGEP(builder.getInt32Ty(), entries, lane));
   }
 }
 

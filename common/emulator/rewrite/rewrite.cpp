@@ -35,7 +35,10 @@ void rewrite(Unit& unit, const CompileOptions& options) {
     follow_unset_values(shop, accesses);
   }
   lower_waits(shop);
-  if (options.inspect) limit_steps(shop);
+  if (options.inspect) {
+    limit_steps(shop);
+    shorten_branch_hooks(shop);
+  }
   tame_arithmetic(shop);
   lower_builtins(shop);
 

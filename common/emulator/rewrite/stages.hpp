@@ -42,6 +42,9 @@ void lower_waits(Workshop& shop);
 /// Ends a thread whose group has taken too many loop iterations.
 void limit_steps(Workshop& shop);
 
+/// Lets a branch note its direction without a call, once its request is open.
+void shorten_branch_hooks(Workshop& shop);
+
 /// Gives defined results where a processor would trap and a GPU does not.
 void tame_arithmetic(Workshop& shop);
 

@@ -55,6 +55,8 @@ GroupRunner::GroupRunner(const BoundLaunch& launch, std::optional<std::uint64_t>
   analyser_ = std::make_unique<inspect::Analyser>(
       program_.model, geometry, bindings,
       inspect::PrivateMemory{privates_.data(), program_.private_bytes});
+  state_.analyser = analyser_.get();
+  state_.open_requests = analyser_->open_requests();
 }
 
 void* GroupRunner::frame_for(const ThreadState& thread, std::size_t bytes) {
@@ -124,7 +126,10 @@ inline void GroupRunner::step(ThreadState& thread) {
   } else {
     (*static_cast<void (**)(void*)>(thread.frame))(thread.frame);
   }
-  if (thread.wait >= kRunnable || kinds_[thread.wait] < SiteKind::loop) return;
+  if (thread.wait < kRunnable && kinds_[thread.wait] >= SiteKind::loop) report_stop(thread);
+}
+
+void GroupRunner::report_stop(const ThreadState& thread) {
   fatal_ = kinds_[thread.wait] == SiteKind::loop
                ? narrator_.hang(waiter(thread), thread.trips, max_steps_)
                : narrator_.trap(waiter(thread));

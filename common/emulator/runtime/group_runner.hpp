@@ -19,8 +19,9 @@ class GroupRunner {
   /// Returns what stopped the group, if it did not finish.
   std::optional<Finding> run(std::uint64_t group);
 
-  // For the hooks.
   inspect::Analyser& analyser() { return *analyser_; }
+
+  // For the hooks.
   Printer& printer() { return printer_; }
   void* frame_for(const ThreadState& thread, std::size_t bytes);
 
@@ -31,6 +32,8 @@ class GroupRunner {
   /// Gives one warp's lanes some turns. Returns whether any of them can still run.
   bool run_warp(Lanes warp);
   void step(ThreadState& thread);
+  /// For a thread that has hung or trapped.
+  [[gnu::cold]] void report_stop(const ThreadState& thread);
   /// Lets everyone past the barrier. Returns false once all threads have finished, or cannot.
   bool release_barrier();
   void report_divergence(const ThreadState& first);
@@ -48,11 +51,11 @@ class GroupRunner {
   }
   [[nodiscard]] inspect::Waiter waiter(const ThreadState& thread) const;
 
+  GroupState state_;
   const BoundLaunch& launch_;
   const Program& program_;
   inspect::Narrator narrator_;
   std::uint64_t max_steps_;
-  GroupState state_;
   std::vector<ThreadState> threads_;
   /// Each site's kind, close together for the scheduler's inner loops.
   std::vector<inspect::Site::Kind> kinds_;

@@ -12,7 +12,7 @@
 namespace lockstep::bench {
 namespace {
 
-constexpr int kRounds = 15;
+constexpr int kRounds = 25;
 constexpr int kSlowRounds = 3;
 constexpr double kSlowSeconds = 0.05;
 // OpenMP's and OpenBLAS's threads spin for a while after their work, on the cores that the next

@@ -110,8 +110,8 @@ Journal::Key Analyser::key_of(FindingKind kind, const Touch& touch) const {
   return {kind, touch.variable, model_->sites[touch.site].place.line};
 }
 
-std::byte* Analyser::access(SiteId id, std::byte* address, const std::byte* base,
-                            std::uint64_t stamp, Transfer& transfer) {
+[[gnu::flatten]] std::byte* Analyser::access(SiteId id, std::byte* address, const std::byte* base,
+                                             std::uint64_t stamp, Transfer& transfer) {
   const Site& site = model_->sites[id];
   Touch touch{id, order_.thread(), site.variable};
   if (touch.variable == kUnknownVariable) touch.variable = variable_at(base);
@@ -126,8 +126,7 @@ std::byte* Analyser::access(SiteId id, std::byte* address, const std::byte* base
     return refuse(site, touch, base, transfer);
   }
   if ((reinterpret_cast<std::uintptr_t>(address) & (site.alignment - 1)) != 0) {
-    journal_.note(key_of(FindingKind::misaligned, touch),
-                  [&] { return narrator_.misaligned(touch); });
+    report_misaligned(touch);
     // The processor may refuse a misaligned atomic.
     if (site.kind == Site::Kind::atomic) return scratch_.data();
   }
@@ -250,6 +249,11 @@ void Analyser::write_origins(const Site& site, const Touch& touch, std::uint8_t*
   for (std::size_t lane = 0; lane < site.lanes; ++lane) {
     std::memset(is_set + (lane * lane_bytes), transfer.origins[lane] == 0 ? 1 : 0, lane_bytes);
   }
+}
+
+void Analyser::report_misaligned(const Touch& touch) {
+  journal_.note(key_of(FindingKind::misaligned, touch),
+                [&] { return narrator_.misaligned(touch); });
 }
 
 void Analyser::report_unset_read(const Touch& touch) {

@@ -60,7 +60,7 @@ class Analyser {
   }
   [[nodiscard]] const OpenRequest* open_requests() const { return profiler_.open_requests(); }
   void declare(SiteId id);
-  void use(SiteId id, Origin origin);
+  [[gnu::noinline]] void use(SiteId id, Origin origin);
   /// Notes that a shuffle by `local` read a lane that took no part, and returns the value's origin.
   Origin undefined_shuffle(SiteId id, std::uint32_t local, std::uint32_t source_lane);
 
@@ -88,19 +88,22 @@ class Analyser {
   };
 
   [[nodiscard]] std::byte* begin_of(VariableId id) const;
-  [[nodiscard]] VariableId variable_at(const std::byte* base) const;
+  [[nodiscard, gnu::noinline]] VariableId variable_at(const std::byte* base) const;
   [[nodiscard]] Journal::Key key_of(FindingKind kind, const Touch& touch) const;
-  std::byte* refuse(const Site& site, const Touch& touch, const std::byte* base,
-                    Transfer& transfer);
-  void access_private(const Site& site, const Touch& touch, const std::byte* address,
-                      Transfer& transfer);
+  // access() takes in all that it calls, apart from the rare paths that are marked here.
+  [[gnu::noinline]] std::byte* refuse(const Site& site, const Touch& touch, const std::byte* base,
+                                      Transfer& transfer);
+  [[gnu::noinline]] void access_private(const Site& site, const Touch& touch,
+                                        const std::byte* address, Transfer& transfer);
   void access_shared(const Site& site, const Touch& touch, const Object& object,
                      Transfer& transfer);
-  void read_unset(const Site& site, Touch touch, const std::uint8_t* is_set, Transfer& transfer);
+  [[gnu::noinline]] void read_unset(const Site& site, Touch touch, const std::uint8_t* is_set,
+                                    Transfer& transfer);
   void write_origins(const Site& site, const Touch& touch, std::uint8_t* is_set,
                      const Transfer& transfer);
+  [[gnu::noinline]] void report_misaligned(const Touch& touch);
   void report_unset_read(const Touch& touch);
-  void report_conflict(const Site& site, Touch touch, const Conflict& conflict);
+  [[gnu::noinline]] void report_conflict(const Site& site, Touch touch, const Conflict& conflict);
 
   const KernelModel* model_;
   Narrator narrator_;

@@ -75,8 +75,9 @@ std::optional<Conflict> History::read(const Ordering& order, const Mark& now, st
   return conflict;
 }
 
-std::optional<Conflict> History::atomic(const Ordering& order, const Mark& now, std::size_t offset,
-                                        std::size_t bytes, bool writes) {
+[[gnu::noinline]] std::optional<Conflict> History::atomic(const Ordering& order, const Mark& now,
+                                                          std::size_t offset, std::size_t bytes,
+                                                          bool writes) {
   fit(offset, bytes);
   has_atomics_ = true;
   std::optional<Conflict> conflict;

@@ -43,7 +43,7 @@ class History {
   void fit(std::size_t offset, std::size_t bytes) {
     if (shift_ != 0 && ((offset | bytes) & 3U) != 0) split_into_bytes();
   }
-  void split_into_bytes();
+  [[gnu::noinline]] void split_into_bytes();
   void remember(Pair& pair, const Ordering& order, const Mark& now) const;
   [[nodiscard]] const Mark* unordered(const Pair& pair, const Ordering& order) const;
 

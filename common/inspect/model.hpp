@@ -41,6 +41,8 @@ struct Variable {
   Space space = Space::global;
   Place place;
   std::vector<Part> parts;
+  /// A GLSL function's parameter, which is unset if it is `out`.
+  bool is_shader_parameter = false;
   /// Its size comes from the launch.
   bool is_dynamic = false;
   /// Shared and private variables: the size, and the offset in the group's or thread's memory.

@@ -352,7 +352,13 @@ Finding Narrator::unset_use(SiteId use, const Touch& source) const {
     }
     finding.detail = "A variable does not start at zero.";
     finding.cure = "Give it a value where it is declared, or on every path that leads here.";
-    if (local.place.line != 0) finding.related.push_back({local.place, "declared here"});
+    if (local.is_shader_parameter) {
+      finding.cure =
+          "An `out` parameter starts unset, and overwrites the caller's value. Set it on every "
+          "path, or make it `inout`.";
+    }
+    if (local.place.line != 0)
+      finding.related.push_back({local.place, local.is_shader_parameter ? "" : "declared here"});
     return finding;
   }
   Finding finding = start(FindingKind::uninitialized, source.site);

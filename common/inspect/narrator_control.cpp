@@ -85,7 +85,7 @@ Finding Narrator::hang(const Waiter& stuck, const std::array<std::uint32_t, kMax
   finding.title = "this loop does not end";
   finding.label =
       fmt::format("{} is still here after {}", who(stuck.thread), counted(*busiest, "iteration"));
-  finding.detail = fmt::format("Its {} was stopped after {} loop iterations in all.", say_->group,
+  finding.detail = fmt::format("Its {} has used up its budget of {} steps.", say_->group,
                                with_commas(max_steps));
   finding.cure = fmt::format(
       "Check that each iteration brings the condition nearer to false: an unsigned number is never "

@@ -50,9 +50,9 @@ class Ordering {
   void pass_warp_barrier(std::uint32_t first_local, std::uint64_t lanes);
   void fence(std::uint32_t reach);
   /// The running thread learns what earlier atomic writes to `address` published.
-  void acquire(const void* address, Space space);
+  [[gnu::noinline]] void acquire(const void* address, Space space);
   /// It publishes there what it had done before its last fence.
-  void release(const void* address, Space space);
+  [[gnu::noinline]] void release(const void* address, Space space);
 
  private:
   struct Channel;
@@ -82,7 +82,7 @@ class Ordering {
   };
 
   [[nodiscard]] bool follows_in_warp(const Mark& past) const;
-  [[nodiscard]] bool was_handed_over(const Mark& past) const;
+  [[nodiscard, gnu::noinline]] bool was_handed_over(const Mark& past) const;
   [[nodiscard]] bool covers(const Grant& grant, const Mark& past) const;
   static void add_grant(std::vector<Grant>& grants, const Grant& grant);
   static void publish(Channel& channel, std::uint64_t key, const Fence& fence);

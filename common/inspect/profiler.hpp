@@ -47,7 +47,7 @@ class Profiler {
     Request worst{};
   };
 
-  bool find_or_open(SiteId site, std::uint64_t stamp);
+  [[gnu::noinline]] bool find_or_open(SiteId site, std::uint64_t stamp);
   [[nodiscard]] Price price(const Request& request) const;
   static Price price_sectors(const Request& request, std::uint32_t bytes);
   static Price price_banks(const Request& request, std::uint32_t bytes);

@@ -7,4 +7,4 @@ void main() {
   if (gl_GlobalInvocationID.x < n) b[gl_GlobalInvocationID.x] = a[gl_GlobalInvocationID.x];
 }
 // launch: --groups 1 --group-size 8 --arg f32[8]:iota --arg u32=8
-// expect: bad-launch 1
+// expect: bad-launch 2,4

@@ -10,6 +10,8 @@ using SiteKind = inspect::Site::Kind;
 
 // A warp that is still busy after this many turns may be waiting for another warp.
 constexpr int kTurnsPerVisit = 64;
+// A turn of a spin takes as long as many plain iterations, and the budget should end it as soon.
+constexpr std::int64_t kStepsPerSpin = 15;
 // Room for a stray access when nothing checks it.
 constexpr std::size_t kSharedSlack = 65536;
 
@@ -107,7 +109,9 @@ bool GroupRunner::run_warp(Lanes warp) {
       if (thread.wait != kRunnable) continue;
       step(thread);
       if (fatal_) return false;
-      is_busy |= thread.wait == kRunnable;
+      if (thread.wait != kRunnable) continue;
+      is_busy = true;
+      state_.transfer.steps_left -= kStepsPerSpin;
     }
     for (std::size_t first = 0; program_.has_warp_operations && first < warp.size() && !fatal_;
          first += width) {

@@ -89,7 +89,8 @@ void Translator::declare(const In& in) {
     tag = unit_.tag(unit_.add_variable({.name = name,
                                         .space = is_shared ? Space::shared : Space::thread_private,
                                         .place = place,
-                                        .parts = {{name, 0, strides_of(pointee)}}}));
+                                        .parts = {{name, 0, strides_of(pointee)}},
+                                        .is_shader_parameter = shader_.name(id) == "param"}));
   }
 
   llvm::Type* stored = memory_type(pointee);

@@ -38,6 +38,15 @@ lockstep_add_component(cli PUBLIC lockstep_report lockstep_isolated PRIVATE CLI1
 target_compile_definitions(lockstep_cli PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
 target_include_directories(lockstep_cli SYSTEM PRIVATE "${XTENSOR_INCLUDE_DIR}")
 
+# CLI11 is parsed once for all the files that need it.
+file(GLOB grammar CONFIGURE_DEPENDS cli/grammar/*.cpp)
+lockstep_compile_together(lockstep_cli grammar ${grammar})
+
+include(programs/Programs.cmake OPTIONAL)
+include(cudart/Cudart.cmake OPTIONAL)
+include(course/Demo.cmake OPTIONAL)
+include(grading/Grading.cmake OPTIONAL)
+
 add_executable(lockstep cli/main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_cli)
 lockstep_configure_target(lockstep)

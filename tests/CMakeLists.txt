@@ -49,3 +49,9 @@ add_test(NAME solutions-on-the-emulator
 foreach(script setup pack)
   add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${PROJECT_BINARY_DIR}")
 endforeach()
+
+# Each of these adds the tests of one part.
+file(GLOB parts CONFIGURE_DEPENDS *.cmake)
+foreach(part IN LISTS parts)
+  include("${part}")
+endforeach()

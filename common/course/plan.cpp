@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "course/launch_file.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -78,10 +80,30 @@ std::vector<std::pair<std::size_t, std::size_t>> Plan::pieces(std::size_t count,
 }
 
 std::uint32_t Plan::setting(const std::string& key, std::uint32_t least, std::uint32_t most) {
-  if (settings_.contains(key)) return narrow<std::uint32_t>(settings_.at(key));
+  std::vector values{least};
+  for (std::uint64_t power = 1; power <= most; power *= 2) {
+    if (power > least) values.push_back(static_cast<std::uint32_t>(power));
+  }
   const fs::path file = folder_ / kLaunchFileName;
-  return narrow<std::uint32_t>(
-      from_learner_file(file, [&] { return read_setting(file, key, least, most); }));
+  const std::int64_t chosen =
+      settings_.contains(key)
+          ? settings_.at(key)
+          : from_learner_file(file, [&] { return read_setting(file, key, least, most); });
+  return note({key, values, narrow<std::uint32_t>(chosen)});
+}
+
+std::uint32_t Plan::knob(const std::string& key, const std::vector<std::uint32_t>& values) {
+  // A stored value may be one that the kernel no longer takes.
+  const auto stored =
+      settings_.contains(key) ? std::ranges::find(values, settings_.at(key)) : values.end();
+  return note({key, values, stored != values.end() ? *stored : values.at(0)});
+}
+
+std::uint32_t Plan::note(Knob knob) {
+  const std::uint32_t chosen = knob.chosen;
+  if (std::ranges::find(knobs_, knob.key, &Knob::key) == knobs_.end())
+    knobs_.push_back(std::move(knob));
+  return chosen;
 }
 
 std::string Plan::choice(const std::string& key, const std::vector<std::string>& choices) {

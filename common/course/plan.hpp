@@ -16,6 +16,14 @@ struct HostCosts {
   double download = 0;
 };
 
+/// A number in a plan that changes its speed and not its answer.
+struct Knob {
+  std::string key;
+  /// Those worth trying.
+  std::vector<std::uint32_t> values;
+  std::uint32_t chosen = 0;
+};
+
 /// One way to solve a problem, on one device. A lesson records launches here; they then run as one
 /// batch, in order.
 class Plan {
@@ -47,8 +55,8 @@ class Plan {
   Launcher kernel(const std::string& name, const Defines& defines = {});
 
   /// Cuts `count` items into pieces, each a first item and a count, that one launch can cover.
-  /// Vulkan guarantees only 65,535
-  /// groups. Every piece starts at a multiple of 256 groups, so it can be used for slices.
+  /// Vulkan guarantees only 65,535 groups. Every piece starts at a multiple of 256 groups, so it
+  /// can be used for slices.
   [[nodiscard]] std::vector<std::pair<std::size_t, std::size_t>> pieces(
       std::size_t count, std::size_t items_per_group) const;
 
@@ -72,6 +80,9 @@ class Plan {
   /// One of some words, from launch.toml.
   std::string choice(const std::string& key, const std::vector<std::string>& choices);
 
+  /// A number that a tuned version leaves to `lockstep tune`. The first value is the default.
+  std::uint32_t knob(const std::string& key, const std::vector<std::uint32_t>& values);
+
   // The rest is for whoever runs the plan.
 
   /// Uploads the inputs and poisons everything else.
@@ -81,9 +92,13 @@ class Plan {
   [[nodiscard]] const HostCosts& costs() const { return costs_; }
   /// The kernels that the plan uses, by file.
   [[nodiscard]] const auto& kernels() const { return kernels_; }
+  /// The settings and knobs that the plan asked for.
+  [[nodiscard]] const std::vector<Knob>& knobs() const { return knobs_; }
 
  private:
   Plan() = default;
+
+  std::uint32_t note(Knob knob);
 
   template <class T>
   [[nodiscard]] Region bound(const Array<T>& array) const {
@@ -101,6 +116,7 @@ class Plan {
   Settings settings_;
   std::vector<std::shared_ptr<Memory>> memories_;
   std::vector<std::pair<std::filesystem::path, std::shared_ptr<Kernel>>> kernels_;
+  std::vector<Knob> knobs_;
   Batch batch_;
   HostCosts costs_;
 };

@@ -6,6 +6,7 @@
 #include <sys/mman.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cerrno>
 #include <csignal>
 #include <cstring>
@@ -19,6 +20,25 @@ std::string content_of(const Descriptor& file) {
   std::string content(static_cast<std::size_t>(::lseek(file.get(), 0, SEEK_END)), '\0');
   if (::pread(file.get(), content.data(), content.size(), 0) < 0) content.clear();
   return content;
+}
+
+std::vector<char*> as_c_array(const std::vector<std::string>& strings) {
+  std::vector<char*> pointers;
+  pointers.reserve(strings.size() + 1);
+  for (const std::string& each : strings) pointers.push_back(const_cast<char*>(each.c_str()));
+  pointers.push_back(nullptr);
+  return pointers;
+}
+
+std::vector<std::string> environment_with(const std::vector<std::string>& changes) {
+  std::vector<std::string> entries = changes;
+  for (char** inherited = environ; *inherited != nullptr; ++inherited) {
+    const std::string_view entry = *inherited;
+    const std::string_view name = entry.substr(0, entry.find('=') + 1);
+    const auto replaces_it = [&](const std::string& change) { return change.starts_with(name); };
+    if (std::ranges::none_of(changes, replaces_it)) entries.emplace_back(entry);
+  }
+  return entries;
 }
 
 /// The tools that we start have packages of their own names.
@@ -45,12 +65,9 @@ Process::Process(const std::vector<std::string>& command, const Options& options
   posix_spawnattr_init(&attributes);
   if (own_group_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
-  std::vector<char*> words;
-  words.reserve(command.size() + 1);
-  for (const std::string& word : command) words.push_back(const_cast<char*>(word.c_str()));
-  words.push_back(nullptr);
-
-  const int error = ::posix_spawnp(&id_, words[0], &actions, &attributes, words.data(), environ);
+  const std::vector<std::string> environment = environment_with(options.environment);
+  const int error = ::posix_spawnp(&id_, command[0].c_str(), &actions, &attributes,
+                                   as_c_array(command).data(), as_c_array(environment).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) {

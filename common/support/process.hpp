@@ -2,6 +2,8 @@
 
 #include <sys/types.h>
 
+#include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -9,6 +11,13 @@
 #include "support/descriptor.hpp"
 
 namespace lockstep {
+
+/// What a process that compiles or runs a learner's code may see while a class is graded, besides
+/// the system and Lockstep's own programs and headers.
+struct Confinement {
+  std::vector<std::filesystem::path> readable;
+  std::vector<std::filesystem::path> writable;
+};
 
 /// Owns a child process, which is killed if it still runs when this goes away.
 class Process {
@@ -18,6 +27,10 @@ class Process {
     std::vector<int> descriptors;
     /// Keeps Ctrl-C from the child, and lets stop() reach its children too.
     bool own_group = false;
+    /// NAME=VALUE entries that add to this process's environment, or replace parts of it.
+    std::vector<std::string> environment;
+    /// Set for every process that touches a learner's code.
+    std::optional<Confinement> confinement;
   };
 
   /// Starts `command` without a shell. Throws Unavailable if there is no such program.

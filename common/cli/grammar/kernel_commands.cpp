@@ -1,0 +1,66 @@
+#include "cli/grammar/grammar.hpp"
+#include "support/errors.hpp"
+
+namespace lockstep::cli {
+namespace {
+
+void add_launch_options(CLI::App& app, LaunchWords& launch) {
+  app.add_option("--groups", launch.groups, "How many groups")->type_name("X[,Y[,Z]]");
+  app.add_option("--group-size", launch.group_size, "Threads in each group")
+      ->type_name("X[,Y[,Z]]");
+  app.add_option("--kernel", launch.kernel, "Which kernel, if the file has several")
+      ->type_name("NAME");
+  app.add_option("--subgroup-size", launch.subgroup_size, "On the emulator (32)")
+      ->check(CLI::IsMember({"8", "32", "64"}));
+  const auto repeated = [&](const char* name, std::vector<std::string>& values, const char* type,
+                            const char* help) {
+    app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
+  };
+  repeated("-D", launch.defines, "NAME=VALUE", "Define a macro");
+  repeated("--constant", launch.constants, "ID=TYPE=VALUE", "Set a GLSL specialisation constant");
+  repeated("--arg", launch.arguments, "SPEC",
+           "The next argument: f32[1000], f32[1000]:iota|zeros|ones|random, @data.npy, u32=1000, "
+           "{f32=1,i32=2} or shared[1024]");
+}
+
+void add_kernel_command(CLI::App& app, Options& options, bool inspects) {
+  app.add_option("file", options.file, "A .cl, .cu or .comp file")->required();
+  add_launch_options(app, options.launch);
+  app.add_option("--save", options.saves, "Write a buffer to a NumPy file afterwards")
+      ->type_name("INDEX=FILE")
+      ->allow_extra_args(false);
+  add_number(app, "--seed", options.seed, "For :random buffers (0)");
+
+  if (!inspects) return;
+  app.add_option("--html", options.html, "Write the annotated source")->type_name("FILE");
+  add_number(app, "--max-steps", options.device.max_steps,
+             "Loop iterations after which a group counts as hung (50000000)");
+}
+
+}  // namespace
+
+void add_kernel_commands(Grammar& grammar) {
+  add_kernel_command(
+      grammar.command("inspect", "Find faults and slow lines in any kernel", run_inspect),
+      grammar.options, true);
+  add_kernel_command(grammar.command("run", "Run any kernel on a device", run_run), grammar.options,
+                     false);
+}
+
+LaunchWords parse_launch_comment(const std::string& words) {
+  LaunchWords launch;
+  CLI::App app;
+  app.set_help_flag();
+  add_launch_options(app, launch);
+  try {
+    app.parse(words);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(
+        fmt::format("in the `// launch:` comment: {}. It takes --groups, --group-size, "
+                    "--subgroup-size, --kernel, -D, --constant and --arg.",
+                    error.what()));
+  }
+  return launch;
+}
+
+}  // namespace lockstep::cli

@@ -60,7 +60,7 @@ Picture load_grey_picture(const fs::path& file) {
   return picture;
 }
 
-void save_png(const Picture& picture, const fs::path& file) {
+std::string encode_png(const Picture& picture) {
   const std::size_t count = picture.width * picture.height;
   std::vector<std::uint8_t> rgb;
   rgb.reserve(3 * count);
@@ -81,7 +81,11 @@ void save_png(const Picture& picture, const fs::path& file) {
   };
   stbi_write_png_to_func(append, &png, narrow<int>(picture.width), narrow<int>(picture.height), 3,
                          rgb.data(), 0);
-  write_atomically(file, png);
+  return png;
+}
+
+void save_png(const Picture& picture, const fs::path& file) {
+  write_atomically(file, encode_png(picture));
 }
 
 }  // namespace lockstep

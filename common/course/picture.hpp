@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <filesystem>
+#include <string>
 #include <vector>
 
 namespace lockstep {
@@ -23,7 +24,8 @@ struct Picture {
 /// Throws InputError if it is broken or too large.
 Picture load_grey_picture(const std::filesystem::path& file);
 
-/// Writes an 8-bit PNG. Values outside 0 to 1 are clamped, and a pixel with NaN is magenta.
+/// An 8-bit PNG. Values outside 0 to 1 are clamped, and a pixel with NaN is magenta.
+std::string encode_png(const Picture& picture);
 void save_png(const Picture& picture, const std::filesystem::path& file);
 
 }  // namespace lockstep

@@ -1,0 +1,105 @@
+#include "report/demo_report.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "report/verdict_text.hpp"
+
+namespace lockstep {
+namespace {
+
+nlohmann::ordered_json setting_value(const DemoSettings::Entry& entry) {
+  return std::visit([](const auto& value) { return nlohmann::ordered_json(value); }, entry.value);
+}
+
+std::string demo_document(const nlohmann::ordered_json& whole) {
+  // Files' names can carry bytes that are not UTF-8.
+  return whole.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+}
+
+}  // namespace
+
+std::string render_demo_start(const DemoReport& report, const Style& style) {
+  std::vector<std::string> settings;
+  for (const DemoSettings::Entry& entry : report.settings) {
+    if (!entry.text().empty()) settings.push_back(fmt::format("{}={}", entry.name, entry.text()));
+  }
+  return fmt::format("{}  {}  {}\n{}", style.paint(Tone::strong, report.lesson->folder),
+                     words(report.device.backend).title,
+                     style.paint(Tone::faint, device_label(report.device)),
+                     style.wrap(printable(join(settings, " ")), "  "));
+}
+
+std::string render_demo_end(const DemoReport& report, const Style& style) {
+  std::string text = "\n";
+  for (const std::string& remark : report.outcome.remarks)
+    text += style.wrap(printable(remark), "");
+  text += fmt::format("\nIt took {}{}, with --seed {}, and wrote:\n", in_seconds(report.seconds),
+                      report.outcome.emulated ? " (the emulator's time, not a GPU's)" : "",
+                      report.seed);
+  for (const fs::path& file : report.outcome.files)
+    text += fmt::format("  {}\n", printable(display_path(file)));
+  return text;
+}
+
+std::string demo_json(const DemoReport& report) {
+  auto settings = nlohmann::ordered_json::object();
+  for (const DemoSettings::Entry& entry : report.settings)
+    settings[entry.name] = setting_value(entry);
+  auto figures = nlohmann::ordered_json::object();
+  for (const auto& [key, value] : report.outcome.figures) figures[key] = value;
+  auto files = nlohmann::ordered_json::array();
+  for (const fs::path& file : report.outcome.files) files.push_back(display_path(file));
+  return demo_document({{"format", 1},
+                        {"lesson", report.lesson->name},
+                        {"backend", words(report.device.backend).id},
+                        {"device", report.device.name},
+                        {"emulated", report.outcome.emulated},
+                        {"seed", report.seed},
+                        {"settings", settings},
+                        {"figures", figures},
+                        {"remarks", report.outcome.remarks},
+                        {"files", files},
+                        {"seconds", report.seconds}});
+}
+
+std::string render_demo_settings(const std::vector<DemoSettings::Entry>& settings,
+                                 const Style& style) {
+  std::string text = "--set can change these, shown with their usual values:\n";
+  for (const DemoSettings::Entry& entry : settings) {
+    const std::string usual = fmt::format("  {}={}", entry.name, entry.text());
+    text += style.wrap(fmt::format("{}: {}.", capitalised(entry.help), entry.range),
+                       std::string(24, ' '), fmt::format("{:<23} ", usual));
+  }
+  return text;
+}
+
+std::string demo_settings_json(const std::vector<DemoSettings::Entry>& settings) {
+  auto all = nlohmann::ordered_json::array();
+  for (const DemoSettings::Entry& entry : settings) {
+    all.push_back({{"name", entry.name},
+                   {"value", setting_value(entry)},
+                   {"range", entry.range},
+                   {"help", entry.help}});
+  }
+  return demo_document({{"format", 1}, {"settings", all}});
+}
+
+std::string ProgressMeter::update(const std::string& task, std::size_t done, std::size_t total) {
+  const std::size_t grain = on_terminal_ ? 1 : 25;
+  const std::size_t percent = done >= total ? 100 : 100 * done / total / grain * grain;
+  if (task == task_ && percent == shown_percent_) return {};
+  const std::string before = task == task_ ? "" : close();
+  task_ = task;
+  shown_percent_ = percent;
+  return fmt::format("{}{}  [{:-<25}] {:>3}%  {}{}", before, on_terminal_ ? "\r" : "",
+                     std::string(percent / 4, '#'), percent, task,
+                     on_terminal_ && percent < 100 ? "" : "\n");
+}
+
+std::string ProgressMeter::close() {
+  const bool open = on_terminal_ && !task_.empty() && shown_percent_ < 100;
+  task_.clear();
+  return open ? "\n" : "";
+}
+
+}  // namespace lockstep

@@ -10,8 +10,11 @@
 #include <cerrno>
 #include <csignal>
 #include <cstring>
+#include <thread>
 
 #include "support/errors.hpp"
+#include "support/sandbox.hpp"
+#include "support/stopwatch.hpp"
 
 namespace lockstep {
 namespace {
@@ -47,10 +50,23 @@ std::string remedy_for(const std::string& program) {
   return fmt::format("Install it with: sudo apt-get install {}", program);
 }
 
+Confiner& active_confiner() {
+  static Confiner confiner;
+  return confiner;
+}
+
 }  // namespace
 
+void confine_processes_with(Confiner confiner) { active_confiner() = std::move(confiner); }
+
 Process::Process(const std::vector<std::string>& command, const Options& options)
-    : own_group_(options.own_group) {
+    : own_group_(options.own_group), confined_(options.confinement && active_confiner()) {
+  const Invocation invocation = confined_
+                                    ? active_confiner()(command, options)
+                                    : Invocation{command, environment_with(options.environment)};
+  own_group_ |= confined_;
+  signals_become_codes_ = invocation.signals_become_codes;
+
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   // Copies above the target range, so that no descriptor is overwritten before it is handed on.
@@ -65,22 +81,42 @@ Process::Process(const std::vector<std::string>& command, const Options& options
   posix_spawnattr_init(&attributes);
   if (own_group_) posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
 
-  const std::vector<std::string> environment = environment_with(options.environment);
-  const int error = ::posix_spawnp(&id_, command[0].c_str(), &actions, &attributes,
-                                   as_c_array(command).data(), as_c_array(environment).data());
+  const std::string& program = invocation.command[0];
+  const int error = ::posix_spawnp(&id_, program.c_str(), &actions, &attributes,
+                                   as_c_array(invocation.command).data(),
+                                   as_c_array(invocation.environment).data());
   posix_spawn_file_actions_destroy(&actions);
   posix_spawnattr_destroy(&attributes);
   if (error != 0) {
-    throw Unavailable(fmt::format("cannot start {}: {}. {}", command[0], std::strerror(error),
-                                  remedy_for(command[0])));
+    throw Unavailable(
+        fmt::format("cannot start {}: {}. {}", program, std::strerror(error), remedy_for(program)));
   }
 }
 
 int Process::wait() {
-  while (id_ > 0 && ::waitpid(id_, &status_, 0) < 0 && errno == EINTR) {
+  if (id_ <= 0) return status_;
+  if (confined_) {
+    // What it left running goes too. Until it is reaped, no other group can take its number.
+    siginfo_t end{};
+    while (::waitid(P_PID, id_, &end, WEXITED | WNOWAIT) < 0 && errno == EINTR) {
+    }
+    ::kill(-id_, SIGKILL);
+  }
+  while (::waitpid(id_, &status_, 0) < 0 && errno == EINTR) {
   }
   id_ = -1;
+  const int signal = WIFEXITED(status_) ? WEXITSTATUS(status_) - 128 : 0;
+  if (signals_become_codes_ && signal > 0 && signal < NSIG) status_ = W_EXITCODE(0, signal);
   return status_;
+}
+
+bool Process::ends_within(double seconds) const {
+  const Stopwatch stopwatch;
+  for (siginfo_t end{}; id_ > 0; std::this_thread::sleep_for(std::chrono::milliseconds(2))) {
+    if (::waitid(P_PID, id_, &end, WEXITED | WNOWAIT | WNOHANG) < 0 || end.si_pid != 0) break;
+    if (stopwatch.seconds() > seconds) return false;
+  }
+  return true;
 }
 
 int Process::stop() {

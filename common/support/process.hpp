@@ -42,12 +42,16 @@ class Process {
   [[nodiscard]] pid_t id() const { return id_; }
   /// Waits for the end and gives the status in the form of waitpid.
   int wait();
+  /// Gives the child some time to end by itself, and says whether it has.
+  [[nodiscard]] bool ends_within(double seconds) const;
   /// Kills the child unless it has ended, and gives its status.
   int stop();
 
  private:
   pid_t id_ = -1;
   bool own_group_;
+  bool confined_ = false;
+  bool signals_become_codes_ = false;
   int status_ = 0;
 };
 

@@ -16,6 +16,7 @@ namespace {
 constexpr std::size_t kMaxOutputBytes = std::size_t{64} << 10;
 // A short limit is meant for kernels, and must not fail a driver that is slow to start.
 constexpr double kLeastSetupSeconds = 60;
+constexpr double kExitSeconds = 2;
 constexpr int kPollMilliseconds = 50;
 
 bool runs_kernels(Request request) {
@@ -52,7 +53,8 @@ Worker::Worker(double timeout_seconds) : timeout_seconds_(timeout_seconds) {
       std::vector{(installation_root() / "bin" / "lockstep-worker").string()},
       Process::Options{.descriptors = {no_input.get(), their_output.get(), their_output.get(),
                                        their_socket.get(), window.get()},
-                       .own_group = true});
+                       .own_group = true,
+                       .confinement = Confinement{}});
 }
 
 Json Worker::call(Request request, Json arguments) {
@@ -104,7 +106,8 @@ std::string Worker::take_output() {
 
 void Worker::report_death(Request request) {
   alive_ = false;
-  const int status = process_->stop();
+  // A sandbox ends a moment after the worker inside it, and only then tells how.
+  const int status = process_->ends_within(kExitSeconds) ? process_->wait() : process_->stop();
   const std::string how = WIFSIGNALED(status)
                               ? lowercase(::strsignal(WTERMSIG(status)))
                               : fmt::format("an exit with code {}", WEXITSTATUS(status));

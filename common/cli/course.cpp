@@ -138,8 +138,9 @@ class Watcher {
     FileStates states;
     for (const fs::path& file : sorted_entries(workspace_.folder_of(*lesson_))) {
       const std::string extension = file.extension();
-      const bool matters = backend_of_extension(extension) || extension == ".toml" ||
-                           extension == ".h" || extension == ".cuh" || extension == ".glsl";
+      const bool matters = backend_of_file(file.filename().string()) || extension == ".hpp" ||
+                           extension == ".toml" || extension == ".h" || extension == ".cuh" ||
+                           extension == ".glsl";
       std::error_code gone;
       if (matters)
         states.emplace_back(file, fs::last_write_time(file, gone), fs::file_size(file, gone));
@@ -156,8 +157,8 @@ class Watcher {
     std::erase_if(stale, [&](Backend backend) {
       return verdicts_.contains(backend) &&
              std::none_of(changed.begin(), changed.end(), [&](const auto& state) {
-               return backend_of_extension(std::get<0>(state).extension().string())
-                          .value_or(backend) == backend;
+               return backend_of_file(std::get<0>(state).filename().string()).value_or(backend) ==
+                      backend;
              });
     });
     return stale;

@@ -59,7 +59,7 @@ LessonRegistration::LessonRegistration(const char* folder, void (*define)(Lesson
 std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<Backend>& backends) {
   std::vector<fs::path> files = sorted_entries(folder);
   std::erase_if(files, [&](const fs::path& file) {
-    const std::optional<Backend> language = backend_of_extension(file.extension().string());
+    const std::optional<Backend> language = backend_of_file(file.filename().string());
     return file.filename() != kLaunchFileName &&
            std::find(backends.begin(), backends.end(), language) == backends.end();
   });

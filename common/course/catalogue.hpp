@@ -30,7 +30,8 @@ struct Lesson {
   fs::path mistakes_file;
 };
 
-/// The files in `folder` that a learner of these languages edits: kernels and launch.toml.
+/// The files in `folder` that a learner of these languages edits: kernels, host programs and
+/// launch.toml.
 std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<Backend>& backends);
 
 /// The lessons of one course.

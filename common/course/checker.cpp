@@ -72,6 +72,26 @@ class Checker::StepCheck {
         attempt(checker_.workbench(Purpose::inspect, width), instance, where);
         if (verdict_.inspection.costs.empty()) verdict_.inspection = inspection_;
       }
+      if (width == kModelLanes) require_clean_accesses();
+    }
+  }
+
+  /// Judges the case that was inspected last.
+  void require_clean_accesses() {
+    if (!request_.tuned || approach_.target != Approach::Target::gpu || !step_.tuned_is_clean ||
+        step_.tuned_cases.empty()) {
+      return;
+    }
+    for (const Finding& advice : inspection_.findings) {
+      const bool is_waste =
+          advice.kind == FindingKind::uncoalesced || advice.kind == FindingKind::bank_conflict;
+      if (!is_waste || std::ranges::count(approach_.tolerated, advice.kind) > 0) continue;
+      verdict_.findings.push_back(advice);
+      verdict_.status = Status::fail;
+      verdict_.missed_goal = true;
+      verdict_.reason =
+          "The answer is right, but the goal is no uncoalesced access and no bank conflict in a "
+          "version tuned for GPUs.";
     }
   }
 

@@ -27,7 +27,7 @@ std::vector<Mistake> listed_mistakes(const Lesson& lesson, Backend backend) {
     for (std::size_t k = 0; entry["edits"][k]; ++k) {
       const auto edit = entry["edits"][k];
       const fs::path file = replace_all(text_of(edit["file"]), ".*", words(backend).extension);
-      if (backend_of_extension(file.extension().string()).value_or(backend) != backend) continue;
+      if (backend_of_file(file.filename().string()).value_or(backend) != backend) continue;
       if (!mistake.files.contains(file)) mistake.files[file] = read_text(lesson.solutions / file);
       std::string& text = mistake.files[file];
       const std::string old = text_of(edit["find"]);

@@ -6,6 +6,8 @@
 
 namespace lockstep {
 
+struct HostProgram;
+
 /// A target in the inspector's counts, so that the verdict is the same on every machine.
 struct Goal {
   struct Outcome {
@@ -35,6 +37,8 @@ struct Approach {
   Target target = Target::any;
   std::vector<Backend> backends{kBackends.begin(), kBackends.end()};
   Features needs;
+  /// Advice that this version earns by design, and that Step::tuned_is_clean lets pass.
+  std::vector<FindingKind> tolerated;
   std::function<void(Plan&, const std::any& posed)> record;
 
   [[nodiscard]] bool speaks(Backend backend) const;
@@ -73,6 +77,11 @@ struct Step {
   bool shows_costs = false;
   /// The last large case gets the picture from `check --picture`.
   bool takes_picture = false;
+  /// On the last of `tuned_cases`, a version tuned for GPUs fails if it has an uncoalesced access
+  /// or a bank conflict.
+  bool tuned_is_clean = false;
+  /// Set by add_program_step(), where the learner writes a whole program and there is no plan.
+  std::shared_ptr<const HostProgram> program;
 
   // LessonBuilder::step() sets these two.
   std::function<std::any(Problem&)> pose;

@@ -77,4 +77,18 @@ std::optional<Backend> backend_of_extension(std::string_view extension) {
   return backend_where(&Vocabulary::extension, extension);
 }
 
+std::string_view program_file_name(Backend backend) {
+  constexpr std::array<std::string_view, 3> kNames{"opencl.cpp", "cuda.cu", "vulkan.cpp"};
+  return kNames.at(static_cast<std::size_t>(backend));
+}
+
+std::optional<Backend> backend_of_file(std::string_view name) {
+  for (const Backend backend : kBackends) {
+    if (name == program_file_name(backend)) return backend;
+  }
+  const std::size_t dot = name.rfind('.');
+  if (dot == std::string_view::npos || dot == 0) return std::nullopt;
+  return backend_of_extension(name.substr(dot));
+}
+
 }  // namespace lockstep

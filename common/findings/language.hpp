@@ -38,4 +38,9 @@ std::optional<Backend> backend_named(std::string_view id);
 /// From ".cl", ".cu" or ".comp", in any letter case.
 std::optional<Backend> backend_of_extension(std::string_view extension);
 
+/// What a whole host program is called in a lesson: "opencl.cpp", "cuda.cu" or "vulkan.cpp".
+std::string_view program_file_name(Backend backend);
+/// The language of a kernel or of a host program, from its file's name without any folder.
+std::optional<Backend> backend_of_file(std::string_view name);
+
 }  // namespace lockstep

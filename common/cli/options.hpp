@@ -39,6 +39,9 @@ struct Options {
   std::string picture;
   /// For bench; 0 keeps each lesson's own.
   std::size_t size = 0;
+  /// For bench: the rows alone, without ceilings, reasons or the size sweep.
+  bool quick = false;
+  std::string csv;
 
   /// The kernel of inspect and run, or the archive of pack.
   std::string file;

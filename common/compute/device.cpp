@@ -8,6 +8,10 @@
 
 namespace lockstep {
 
+std::string pci_address_of(std::uint32_t domain, std::uint32_t bus, std::uint32_t device) {
+  return fmt::format("{:04x}:{:02x}:{:02x}", domain, bus, device);
+}
+
 std::string_view name_of(DeviceKind kind) {
   constexpr std::array<std::string_view, 4> kNames{"gpu", "integrated gpu", "cpu", "emulator"};
   return kNames.at(static_cast<std::size_t>(kind));

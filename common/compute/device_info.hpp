@@ -36,6 +36,8 @@ struct Features {
   bool subgroups = false;
 };
 
+std::string pci_address_of(std::uint32_t domain, std::uint32_t bus, std::uint32_t device);
+
 struct DeviceInfo {
   Backend backend = Backend::opencl;
   /// What --device takes, such as "vulkan:0".
@@ -49,6 +51,9 @@ struct DeviceInfo {
   std::uint32_t subgroup_size = 0;
   /// Cores or multiprocessors; 0 if the driver does not say.
   std::uint32_t compute_units = 0;
+  /// Domain, bus and device, as in "0000:3b:00": the same through every API. Empty if the driver
+  /// does not say.
+  std::string pci_address;
 
   [[nodiscard]] bool emulated() const { return kind == DeviceKind::emulator; }
   [[nodiscard]] bool is_gpu() const { return kind <= DeviceKind::integrated_gpu; }

@@ -6,17 +6,24 @@
 #include <vector>
 
 #include "support/errors.hpp"
+#include "support/stopwatch.hpp"
 
 namespace lockstep {
 
-void Memory::write(std::size_t offset, std::span<const std::byte> from) {
+double Memory::write(std::size_t offset, std::span<const std::byte> from) {
   require_range(offset, from.size());
+  remote_seconds_ = 0;
+  const Stopwatch stopwatch;
   if (!from.empty()) upload(offset, from);
+  return remote_seconds_ > 0 ? remote_seconds_ : stopwatch.seconds();
 }
 
-void Memory::read(std::size_t offset, std::span<std::byte> to) {
+double Memory::read(std::size_t offset, std::span<std::byte> to) {
   require_range(offset, to.size());
+  remote_seconds_ = 0;
+  const Stopwatch stopwatch;
   if (!to.empty()) download(offset, to);
+  return remote_seconds_ > 0 ? remote_seconds_ : stopwatch.seconds();
 }
 
 void Memory::poison() {

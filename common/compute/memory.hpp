@@ -22,20 +22,26 @@ class Memory {
 
   [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
-  /// Copies from the host. Throws InputError if the range leaves the memory.
-  void write(std::size_t offset, std::span<const std::byte> from);
-  /// Copies to the host. Throws InputError if the range leaves the memory.
-  void read(std::size_t offset, std::span<std::byte> to);
+  /// Copies from the host, and returns the seconds that the driver took. Throws InputError if the
+  /// range leaves the memory.
+  double write(std::size_t offset, std::span<const std::byte> from);
+  /// The same, to the host.
+  double read(std::size_t offset, std::span<std::byte> to);
   /// Fills with kPoisonWord, which the inspector counts as never written.
   virtual void poison();
 
   void require_range(std::size_t offset, std::size_t length) const;
+
+ protected:
+  /// For memory in another process: the transfer took this long there.
+  void add_remote_time(double seconds) { remote_seconds_ += seconds; }
 
  private:
   virtual void upload(std::size_t offset, std::span<const std::byte> from) = 0;
   virtual void download(std::size_t offset, std::span<std::byte> to) = 0;
 
   std::size_t bytes_;
+  double remote_seconds_ = 0;
 };
 
 /// Part of a Memory, as a command sees it.

@@ -118,9 +118,7 @@ void Plan::reset() {
       memories_[id]->poison();
       continue;
     }
-    const Stopwatch stopwatch;
-    memories_[id]->write(0, problem_->arrays()[id].content);
-    costs_.upload += stopwatch.seconds();
+    costs_.upload += memories_[id]->write(0, problem_->arrays()[id].content);
   }
 }
 
@@ -137,11 +135,9 @@ Results Plan::download() {
   costs_.download = 0;
   for (std::size_t id = 0; id < problem_->arrays().size(); ++id) {
     std::vector<std::byte>& content = results.contents.emplace_back(memories_[id]->bytes());
-    const Stopwatch stopwatch;
-    memories_[id]->read(0, content);
+    const double seconds = memories_[id]->read(0, content);
     // Inputs come back only to be checked; a real program would leave them.
-    if (problem_->arrays()[id].role != HostArray::Role::input)
-      costs_.download += stopwatch.seconds();
+    if (problem_->arrays()[id].role != HostArray::Role::input) costs_.download += seconds;
   }
   return results;
 }

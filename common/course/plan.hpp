@@ -90,6 +90,7 @@ class Plan {
   Timing run();
   Results download();
   [[nodiscard]] const HostCosts& costs() const { return costs_; }
+  [[nodiscard]] const Batch& batch() const { return batch_; }
   /// The kernels that the plan uses, by file.
   [[nodiscard]] const auto& kernels() const { return kernels_; }
   /// The settings and knobs that the plan asked for.

@@ -7,6 +7,7 @@
 
 #include "report/findings_text.hpp"
 #include "report/lane_picture.hpp"
+#include "report/markup.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {
@@ -27,42 +28,22 @@ svg { width: 100%; max-width: 46rem; display: block; font: 10px system-ui, sans-
 svg text { fill: currentColor; } section { border-top: 1px solid var(--line); }
 )";
 
-std::string escaped(std::string_view text) {
-  std::string result(text);
-  for (const auto& [plain, entity] :
-       {std::pair{"&", "&amp;"}, {"<", "&lt;"}, {">", "&gt;"}, {"\"", "&quot;"}}) {
-    result = replace_all(result, plain, entity);
-  }
-  return result;
-}
-
-/// Escapes a message, and sets what is between backticks as code.
-std::string prose(std::string_view text) {
-  std::string html;
-  bool is_code = false;
-  for (const std::string& part : split(escaped(text), '`')) {
-    html += is_code ? fmt::format("<code>{}</code>", part) : part;
-    is_code = !is_code;
-  }
-  return html;
-}
-
 std::string_view class_of(const Finding& finding) {
   return is_error(finding.kind) ? "error" : "advice";
 }
 
 std::string finding_note(const Finding& finding) {
   return fmt::format("<div class=\"note {}\"><p><b>{}</b>{}</p><p>{}</p><p>{}</p></div>\n",
-                     class_of(finding), prose(finding.title),
-                     finding.label.empty() ? "" : ": " + prose(finding.label),
-                     prose(finding.detail), prose(finding.cure));
+                     class_of(finding), html_prose(finding.title),
+                     finding.label.empty() ? "" : ": " + html_prose(finding.label),
+                     html_prose(finding.detail), html_prose(finding.cure));
 }
 
 std::string cost_note(const SiteCost& site, bool is_advised) {
   const std::string what = site.operation == Operation::branch
                                ? "branch"
                                : fmt::format("{} {} of <code>{}</code>", name_of(site.space),
-                                             name_of(site.operation), escaped(site.variable));
+                                             name_of(site.operation), html_text(site.variable));
   return fmt::format(
       "<details class=\"note{}\"{}><summary>{}: {} <span class=\"faint\">over {}</span></summary>"
       "{}</details>\n",
@@ -77,8 +58,8 @@ std::string annotated_file(const KernelRun& run, const std::string& file) {
   for (const Finding& finding : run.inspection.findings) {
     for (const Related& related : finding.related) {
       if (related.place.file != file || related.note.empty()) continue;
-      notes[related.place.line] +=
-          fmt::format("<div class=\"note {}\">{}</div>\n", class_of(finding), prose(related.note));
+      notes[related.place.line] += fmt::format("<div class=\"note {}\">{}</div>\n",
+                                               class_of(finding), html_prose(related.note));
     }
     if (finding.place.file != file) continue;
     notes[finding.place.line] += finding_note(finding);
@@ -92,13 +73,13 @@ std::string annotated_file(const KernelRun& run, const std::string& file) {
     notes[site.place.line] += cost_note(site, is_advised && site.cost > site.ideal);
   }
 
-  std::string html = fmt::format("<section><h2>{}</h2>\n{}", escaped(file), notes[0]);
+  std::string html = fmt::format("<section><h2>{}</h2>\n{}", html_text(file), notes[0]);
   std::uint32_t number = 0;
   for (const std::string& line : source_lines(file)) {
     ++number;
     html += fmt::format("<div class=\"line {}\"{}><b>{}</b><span>{}</span></div>\n{}",
                         classes[number], file == run.file ? fmt::format(" id=\"L{}\"", number) : "",
-                        number, escaped(line), notes[number]);
+                        number, html_text(line), notes[number]);
   }
   return html + "</section>\n";
 }
@@ -114,9 +95,9 @@ std::string annotated_source_html(const KernelRun& run) {
   std::string summary;
   for (const Finding& finding : run.inspection.findings) {
     mention(finding.place);
-    summary +=
-        fmt::format("<li>{}: <a href=\"#L{}\">{}</a></li>\n", class_of(finding),
-                    finding.place.file == run.file ? finding.place.line : 1, prose(finding.title));
+    summary += fmt::format("<li>{}: <a href=\"#L{}\">{}</a></li>\n", class_of(finding),
+                           finding.place.file == run.file ? finding.place.line : 1,
+                           html_prose(finding.title));
   }
   for (const SiteCost& site : run.inspection.costs) mention(site.place);
 
@@ -130,7 +111,7 @@ std::string annotated_source_html(const KernelRun& run) {
       "lanes, a sector is {10} bytes and shared memory has {11} banks. Open a count to see its "
       "worst "
       "request.</p>\n",
-      escaped(run.file), kStyleSheet, to_string(run.shape.groups), say.group,
+      html_text(run.file), kStyleSheet, to_string(run.shape.groups), say.group,
       to_string(run.shape.group_size), say.thread, counted(run.inspection.accesses, "access"),
       has_error(run.inspection.findings) ? "" : "No errors.", summary, kModelLanes, kSectorBytes,
       kBanks);

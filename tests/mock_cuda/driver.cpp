@@ -79,6 +79,9 @@ MOCK(device_attribute, cuDeviceGetAttribute, int* value, CUdevice_attribute whic
                                  {CU_DEVICE_ATTRIBUTE_WARP_SIZE, 32},
                                  {CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 132},
                                  {CU_DEVICE_ATTRIBUTE_INTEGRATED, 0},
+                                 {CU_DEVICE_ATTRIBUTE_PCI_DOMAIN_ID, 0},
+                                 {CU_DEVICE_ATTRIBUTE_PCI_BUS_ID, 0x3B},
+                                 {CU_DEVICE_ATTRIBUTE_PCI_DEVICE_ID, 0},
                                  {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 9},
                                  {CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 0}};
   return known.contains(which) ? give(value, known.at(which)) : CUDA_ERROR_INVALID_VALUE;

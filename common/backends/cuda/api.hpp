@@ -27,6 +27,9 @@ enum DeviceAttribute : std::uint8_t {
   kWarpSize = 10,
   kMultiprocessorCount = 16,
   kIntegrated = 18,
+  kPciBus = 33,
+  kPciDevice = 34,
+  kPciDomain = 50,
   kCapabilityMajor = 75,
   kCapabilityMinor = 76,
 };

@@ -21,8 +21,8 @@ class CudaMemory : public Memory {
     api().allocate(&address_, bytes);
   }
   ~CudaMemory() override {
-    api().set_context.unchecked(context_);
-    api().free.unchecked(address_);
+    api_.set_context.unchecked(context_);
+    api_.free.unchecked(address_);
   }
 
   static Address address_of(const Region& region) {
@@ -39,6 +39,7 @@ class CudaMemory : public Memory {
     api().download(to.data(), address_ + offset, to.size());
   }
 
+  const Api& api_ = api();
   Handle context_;
   Address address_ = 0;
 };
@@ -100,7 +101,7 @@ class CudaSubmission : public Submission {
     }
     api().record_event(end_.get(), nullptr);
   }
-  ~CudaSubmission() override { api().wait_for_event.unchecked(end_.get()); }
+  ~CudaSubmission() override { api_.wait_for_event.unchecked(end_.get()); }
 
   bool finished() override { return api().query_event.unchecked(end_.get()) != kNotReady; }
 
@@ -115,6 +116,7 @@ class CudaSubmission : public Submission {
  private:
   OwnedEvent begin_ = make_event();
   OwnedEvent end_ = make_event();
+  const Api& api_ = api();
   Stopwatch stopwatch_;
 };
 
@@ -125,7 +127,7 @@ CudaDevice::CudaDevice(DeviceInfo info, int card, int capability)
   api().retain_context(&context_, card_);
 }
 
-CudaDevice::~CudaDevice() { api().release_context.unchecked(card_); }
+CudaDevice::~CudaDevice() { api_.release_context.unchecked(card_); }
 
 std::unique_ptr<Kernel> CudaDevice::compile(const KernelSource& source) {
   CompiledKernel compiled = compile_with_nvrtc(source, capability_);

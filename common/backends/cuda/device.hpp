@@ -17,6 +17,7 @@ class CudaDevice : public Device {
   std::unique_ptr<Memory> make_memory(std::size_t bytes) override;
   std::unique_ptr<Submission> start(const Batch& batch) override;
 
+  const Api& api_ = api();
   int card_;
   int capability_;
   Handle context_ = nullptr;

@@ -51,6 +51,8 @@ DeviceInfo describe(std::size_t index) {
       .features = {.doubles = true, .int64 = true, .subgroups = true},
       .subgroup_size = attribute_of(card, kWarpSize),
       .compute_units = attribute_of(card, kMultiprocessorCount),
+      .pci_address = pci_address_of(attribute_of(card, kPciDomain), attribute_of(card, kPciBus),
+                                    attribute_of(card, kPciDevice)),
   };
 }
 

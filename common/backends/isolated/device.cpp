@@ -38,13 +38,13 @@ class RemoteMemory : public Memory, public Remote {
     for (std::size_t done = 0; done < from.size(); done += kWindowBytes) {
       const std::size_t bytes = std::min(kWindowBytes, from.size() - done);
       std::memcpy(window(), &from[done], bytes);
-      ask(Request::upload, {{"offset", offset + done}, {"bytes", bytes}});
+      add_remote_time(ask(Request::upload, {{"offset", offset + done}, {"bytes", bytes}}));
     }
   }
   void download(std::size_t offset, std::span<std::byte> to) override {
     for (std::size_t done = 0; done < to.size(); done += kWindowBytes) {
       const std::size_t bytes = std::min(kWindowBytes, to.size() - done);
-      ask(Request::download, {{"offset", offset + done}, {"bytes", bytes}});
+      add_remote_time(ask(Request::download, {{"offset", offset + done}, {"bytes", bytes}}));
       std::memcpy(&to[done], window(), bytes);
     }
   }

@@ -34,7 +34,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, groups, group_size, group_threads, sh
                                    buffer_bytes, offset_alignment)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Features, doubles, int64, subgroups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, backend, id, name, driver, kind, limits, features,
-                                   subgroup_size, compute_units)
+                                   subgroup_size, compute_units, pci_address)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceOptions, selector, inspect, subgroup_size, max_steps,
                                    quick_compile, validate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSource, file, text, entry, defines, constants)

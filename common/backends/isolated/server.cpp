@@ -50,8 +50,8 @@ class Server {
                                    in.at("options"));
         return device_->info();
       case Request::allocate: return keep(memories_, device_->allocate(in.at("bytes")));
-      case Request::upload: memories_.at(in.at("id"))->write(in.at("offset"), window(in)); break;
-      case Request::download: memories_.at(in.at("id"))->read(in.at("offset"), window(in)); break;
+      case Request::upload: return memories_.at(in.at("id"))->write(in.at("offset"), window(in));
+      case Request::download: return memories_.at(in.at("id"))->read(in.at("offset"), window(in));
       case Request::poison: memories_.at(in.at("id"))->poison(); break;
       case Request::compile: {
         const std::uint64_t id = keep(kernels_, device_->compile(in.at("source")));

@@ -43,6 +43,13 @@ DeviceKind kind_of(const cl::Device& device) {
   return unified == CL_TRUE ? DeviceKind::integrated_gpu : DeviceKind::gpu;
 }
 
+std::string pci_address(const cl::Device& device, const std::string& extensions) {
+  if (!contains(extensions, "cl_khr_pci_bus_info")) return {};
+  cl_device_pci_bus_info_khr place{};
+  clGetDeviceInfo(device(), CL_DEVICE_PCI_BUS_INFO_KHR, sizeof place, &place, nullptr);
+  return pci_address_of(place.pci_domain, place.pci_bus, place.pci_device);
+}
+
 DeviceInfo describe(const cl::Device& device, std::size_t index) {
   const cl::Platform platform(device.getInfo<CL_DEVICE_PLATFORM>());
   const std::string extensions = device.getInfo<CL_DEVICE_EXTENSIONS>();
@@ -68,6 +75,7 @@ DeviceInfo describe(const cl::Device& device, std::size_t index) {
                    .subgroups = contains(extensions, "cl_khr_subgroups") &&
                                 contains(extensions, "cl_khr_subgroup_shuffle")},
       .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
+      .pci_address = pci_address(device, extensions),
   };
 }
 

@@ -19,6 +19,15 @@ std::string driver_of(const vk::raii::PhysicalDevice& physical) {
   return fmt::format("{} {}", driver.driverName.data(), driver.driverInfo.data());
 }
 
+std::string pci_address(const vk::raii::PhysicalDevice& physical) {
+  if (!has_extension(physical, VK_EXT_PCI_BUS_INFO_EXTENSION_NAME)) return {};
+  const auto place = physical
+                         .getProperties2<vk::PhysicalDeviceProperties2,
+                                         vk::PhysicalDevicePCIBusInfoPropertiesEXT>()
+                         .get<vk::PhysicalDevicePCIBusInfoPropertiesEXT>();
+  return pci_address_of(place.pciDomain, place.pciBus, place.pciDevice);
+}
+
 DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index) {
   using Subgroup = vk::SubgroupFeatureFlagBits;
   const auto chain =
@@ -48,6 +57,7 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index)
                    .int64 = features.shaderInt64 == VK_TRUE,
                    .subgroups = (subgroups.supportedOperations & wanted) == wanted},
       .subgroup_size = subgroups.subgroupSize,
+      .pci_address = pci_address(physical),
   };
 }
 

@@ -59,9 +59,8 @@ void Printer::print(std::string_view format) {
           star, 1,
           next_ < values_.size() ? std::to_string(static_cast<int>(values_[next_++].second)) : "");
     }
-    const int lanes = take_run(format, "v").empty()
-                          ? 1
-                          : std::atoi(take_run(format, kDigits).substr(0, 2).c_str());
+    const int lanes =
+        take_run(format, "v").empty() ? 1 : std::stoi("0" + take_run(format, kDigits).substr(0, 2));
     const std::string length = take_run(format, "hlzjt");
     if (format.empty()) break;
     for (int lane = 0; lane < lanes; ++lane) {

@@ -1,4 +1,7 @@
+#include <numeric>
+
 #include "course/lesson.hpp"
+#include "support/errors.hpp"
 
 namespace lockstep::transpose {
 
@@ -23,9 +26,12 @@ struct TransposeProblem {
     const std::vector<float> values =
         is_numbered ? numbered() : problem.random.uniform<float>(rows * columns, -100, 100);
     std::vector<float> transposed(values.size());
-    for (std::size_t row = 0; row < rows; ++row) {
+    // Band by band, or a large matrix would miss the cache at every store.
+    for (std::size_t top = 0; top < rows; top += kTile) {
       for (std::size_t column = 0; column < columns; ++column) {
-        transposed[(column * rows) + row] = values[(row * columns) + column];
+        for (std::size_t row = top; row < std::min(top + kTile, rows); ++row) {
+          transposed[(column * rows) + row] = values[(row * columns) + column];
+        }
       }
     }
 
@@ -90,6 +96,47 @@ auto by_tiles(const char* kernel) {
   };
 }
 
+/// Tuned: each thread moves squares of vectors through a larger tile.
+void for_gpu(Plan& plan, const TransposeProblem& p) {
+  const Limits& limits = plan.device().limits;
+  const std::uint32_t tile = plan.knob("tile", {64, 32});
+  const std::uint32_t widest = plan.knob("vector_width", {4, 2, 1});
+  const std::uint32_t group_size =
+      plan.knob("group_size", limits.group_threads >= 256 ? std::vector{256U, 64U, 128U, 512U}
+                                                          : std::vector{64U, 128U});
+  const std::uint32_t squares = (tile / widest) * (tile / widest);
+  if (squares < group_size) {
+    throw InputError(fmt::format("a tile of {} has only {} squares of {} x {} for {} threads.",
+                                 tile, squares, widest, widest, group_size));
+  }
+  // Every row of both matrices must start on a vector.
+  const std::size_t width = std::gcd(widest, std::gcd(p.rows, p.columns));
+  const Extent tiles{u32(ceil_div(p.columns, tile)), u32(ceil_div(p.rows, tile))};
+  plan.kernel("transpose_gpu", {{"TILE", std::to_string(tile)},
+                                {"WIDTH", std::to_string(width)},
+                                {"GROUP_SIZE", std::to_string(group_size)}})
+      .launch({tiles, {group_size}}, p.source, p.target, u32(p.rows), u32(p.columns));
+}
+
+/// Tuned: groups of one thread, each for a long band of source.
+void for_opencl_cpu(Plan& plan, const TransposeProblem& p) {
+  const std::uint32_t height = plan.knob("tile_rows", {32, 16, 64, 128});
+  const std::uint32_t length = plan.knob("tile_columns", {1024, 64, 256, 4096});
+  plan.kernel("transpose_cpu",
+              {{"TILE_ROWS", std::to_string(height)}, {"TILE_COLUMNS", std::to_string(length)}})
+      .launch(cover(ceil_div(p.rows, height), ceil_div(p.columns, length), {1, 1}), p.source,
+              p.target, u32(p.rows), u32(p.columns));
+}
+
+/// Tuned: one thread for each square of 8 x 8.
+void for_vulkan_cpu(Plan& plan, const TransposeProblem& p) {
+  constexpr std::size_t kSquare = 8;
+  const Extent group{plan.knob("group_width", {8, 2, 32}), plan.knob("group_height", {8, 4, 16})};
+  plan.kernel("transpose_cpu")
+      .launch(cover(ceil_div(p.columns, kSquare), ceil_div(p.rows, kSquare), group), p.source,
+              p.target, u32(p.rows), u32(p.columns));
+}
+
 // Goals are counted on whole tiles, where every row starts on a sector's boundary.
 constexpr std::size_t kGoalRows = 64;
 constexpr std::size_t kGoalColumns = 96;
@@ -129,7 +176,7 @@ Step step_for(const char* title, std::vector<Goal> goals, const char* operation)
           .large = {{701, 1031}},
           .goal_case = {kGoalRows, kGoalColumns},
           .goals = std::move(goals),
-          .benchmark = Benchmark{.operation = operation, .size = {2048, 2048}}};
+          .benchmark = Benchmark{.operation = operation, .size = {1024, 1024}}};
 }
 
 void define(LessonBuilder& lesson) {
@@ -151,9 +198,19 @@ void define(LessonBuilder& lesson) {
   lesson.step<TransposeProblem>(
       step_for("coalesced", {coalesced, Goal::only_showing(count_passes)}, "transpose-tiled"),
       by_tiles("tiled"));
-  lesson.step<TransposeProblem>(
-      step_for("free of bank conflicts", {coalesced, conflict_free}, "transpose"),
-      by_tiles("padded"));
+
+  Step last = step_for("free of bank conflicts", {coalesced, conflict_free}, "transpose");
+  last.benchmark = Benchmark{.operation = "transpose", .size = {4096, 4096}};
+  // Vectors of two, vectors of four in tiles that hang over both edges, and whole tiles.
+  last.tuned_cases = {{38, 70}, {80, 72}, {64, 128}};
+  last.tuned_is_clean = true;
+  using enum Approach::Target;
+  using enum Backend;
+  lesson.step<TransposeProblem>(std::move(last), by_tiles("padded"))
+      .tuned({.name = "for a GPU", .target = gpu}, for_gpu)
+      .tuned({.name = "for a CPU", .target = cpu, .backends = {opencl}}, for_opencl_cpu)
+      .tuned({.name = "for a CPU", .target = cpu, .backends = {vulkan}, .needs = {.int64 = true}},
+             for_vulkan_cpu);
 }
 
 const LessonRegistration kRegistration("07-transpose", define);

@@ -1,4 +1,5 @@
 #include "course/lesson.hpp"
+#include "support/errors.hpp"
 
 namespace lockstep::matmul {
 
@@ -8,6 +9,9 @@ constexpr std::uint32_t kMaxTile = 16;
 constexpr std::uint32_t kMaxTiles = 8;
 
 constexpr const char* kWhole = "whole numbers";
+
+// Past this many multiply-adds, working out the answer would take longer than a benchmark of it.
+constexpr std::size_t kMostToMultiply = std::size_t{1} << 24;
 
 /// The problem: c = a b, where a is rows x depth and b is depth x columns, all stored row by row.
 struct ProductProblem {
@@ -33,6 +37,10 @@ struct ProductProblem {
     problem.flops = 2.0 * static_cast<double>(rows * columns * depth);
     problem.bytes_moved = static_cast<double>(sizeof(float) * (a.size + b.size + c.size));
 
+    if (is_whole && rows * columns * depth > kMostToMultiply) {
+      require_product(problem, left, right);
+      return;
+    }
     const std::vector<double> answer = product(left, right, 0, depth);
     if (is_whole) {
       // Small whole numbers add up exactly in any order, so one lost term is seen.
@@ -61,6 +69,34 @@ struct ProductProblem {
       }
     }
     return sums;
+  }
+
+  /// A matrix of whole numbers times a vector, modulo 2^64.
+  static std::vector<std::uint64_t> times(std::span<const float> matrix,
+                                          const std::vector<std::uint64_t>& vector) {
+    std::vector<std::uint64_t> sums(matrix.size() / vector.size());
+    for (std::size_t row = 0; row < sums.size(); ++row) {
+      for (std::size_t i = 0; i < vector.size(); ++i) {
+        sums[row] += static_cast<std::uint32_t>(matrix[(row * vector.size()) + i]) * vector[i];
+      }
+    }
+    return sums;
+  }
+
+  /// Freivalds' check: c x must equal a (b x) for a random x, which takes no product of matrices.
+  /// It is exact, and a wrong c passes less often than once in 2^39 times.
+  void require_product(Problem& problem, const std::vector<float>& left,
+                       const std::vector<float>& right) const {
+    const auto x = problem.random.uniform<std::uint64_t>(columns, 0, UINT64_MAX);
+    problem.require([c = c, x, wanted = times(left, times(right, x))](
+                        const Results& results) -> std::optional<std::string> {
+      const auto is_whole = [](float value) {
+        return value >= 0 && value <= 0x1p24F && value == std::floor(value);
+      };
+      if (std::ranges::all_of(results[c], is_whole) && times(results[c], x) == wanted) return {};
+      return "`c` is not the product of `a` and `b`. A smaller size will show which elements are "
+             "wrong.";
+    });
   }
 
   static std::vector<float> absolute(std::vector<float> values) {
@@ -128,6 +164,81 @@ void blocked(Plan& plan, const ProductProblem& p) {
   multiply(plan, p, "blocked", defines, tile, {across, down});
 }
 
+/// A knob whose default depends on the device or the problem.
+std::uint32_t knob_from(Plan& plan, const std::string& key, std::uint32_t first,
+                        std::vector<std::uint32_t> values) {
+  std::ranges::rotate(values, std::ranges::find(values, first));
+  return plan.knob(key, values);
+}
+
+/// Tuned: vector loads, large blocks of registers and two pairs of tiles.
+void for_gpu(Plan& plan, const ProductProblem& p) {
+  const DeviceInfo& device = plan.device();
+  // Larger tiles load less, but there must be enough of them to keep every multiprocessor busy.
+  // Vulkan does not say how many there are, so it is taken to have an H100's.
+  const std::size_t units = device.compute_units != 0 ? device.compute_units : 132;
+  const bool is_roomy = device.limits.shared_bytes >= 32'768 && device.limits.group_threads >= 256;
+  const bool is_large = is_roomy && p.rows * p.columns >= 4 * units * 128 * 128;
+  const std::uint32_t rows = plan.knob("tile_rows", {128, 64});
+  const std::uint32_t columns = knob_from(plan, "tile_columns", is_large ? 128 : 64, {64, 128});
+  const std::uint32_t depth =
+      knob_from(plan, "tile_depth", is_roomy && !is_large ? 16 : 8, {8, 16});
+  const std::uint32_t thread_rows = plan.knob("thread_rows", {8, 4});
+  const std::uint32_t thread_columns = plan.knob("thread_columns", {8, 4});
+
+  const std::uint32_t threads = (rows / thread_rows) * (columns / thread_columns);
+  if (const std::uint32_t vectors = std::min(rows, columns) * depth / 4; vectors < threads) {
+    throw InputError(fmt::format("a tile of {} x {} has only {} vectors for {} threads to load.",
+                                 std::min(rows, columns), depth, vectors, threads));
+  }
+  const bool is_whole = p.rows % rows == 0 && p.columns % columns == 0 && p.depth % depth == 0;
+  const Extent tiles{u32(ceil_div(p.columns, columns)), u32(ceil_div(p.rows, rows))};
+  plan.kernel("sgemm_gpu", {{"TILE_ROWS", std::to_string(rows)},
+                            {"TILE_COLUMNS", std::to_string(columns)},
+                            {"TILE_DEPTH", std::to_string(depth)},
+                            {"THREAD_ROWS", std::to_string(thread_rows)},
+                            {"THREAD_COLUMNS", std::to_string(thread_columns)},
+                            {"ALIGNED", p.columns % 4 == 0 && p.depth % 4 == 0 ? "1" : "0"},
+                            {"WHOLE_TILES", is_whole ? "1" : "0"}})
+      .launch({tiles, {threads}}, p.a, p.b, p.c, u32(p.rows), u32(p.columns), u32(p.depth));
+}
+
+/// How many float16s wide a block of six rows can be, and stay in this processor's registers.
+std::uint32_t vectors_in_registers() {
+#if defined(__x86_64__)
+  if (__builtin_cpu_supports("avx512f")) return 4;
+#endif
+  return 1;
+}
+
+/// Tuned: b is copied into panels, and then groups of one thread each compute a block of c.
+void for_opencl_cpu(Plan& plan, const ProductProblem& p) {
+  constexpr std::size_t kLanes = 16;
+  constexpr std::size_t kRowsPacked = 16;
+  const std::uint32_t rows = plan.knob("thread_rows", {6, 4, 8, 12});
+  const std::uint32_t vectors = knob_from(plan, "vectors", vectors_in_registers(), {1, 2, 3, 4});
+  const Defines defines{{"ROWS", std::to_string(rows)}, {"VECTORS", std::to_string(vectors)}};
+
+  const std::size_t count = ceil_div(p.columns, vectors * kLanes);
+  const Array<float> panels = plan.scratch<float>(count * p.depth * vectors * kLanes);
+  plan.kernel("pack_cpu", {{"VECTORS", std::to_string(vectors)}})
+      .launch(cover(ceil_div(p.depth, kRowsPacked), 1), p.b, panels, u32(p.columns), u32(p.depth));
+  plan.kernel("sgemm_cpu", defines)
+      .launch(cover(ceil_div(p.rows, rows), count, {1, 1}), p.a, panels, p.c, u32(p.rows),
+              u32(p.columns), u32(p.depth));
+}
+
+/// Tuned: one thread for each large block of c, in groups that fill lavapipe's vectors.
+void for_vulkan_cpu(Plan& plan, const ProductProblem& p) {
+  const std::uint32_t rows = plan.knob("thread_rows", {16, 4, 8});
+  const std::uint32_t columns = plan.knob("thread_columns", {16, 4, 8});
+  plan.kernel("sgemm_cpu", {{"ROWS", std::to_string(rows)},
+                            {"COLUMNS", std::to_string(columns)},
+                            {"ALIGNED", p.columns % 2 == 0 && p.depth % 2 == 0 ? "1" : "0"}})
+      .launch(cover(ceil_div(p.columns, columns), ceil_div(p.rows, rows), {8, 1}), p.a, p.b, p.c,
+              u32(p.rows), u32(p.columns), u32(p.depth));
+}
+
 /// Counts the floats loaded from `space` for each multiply-add of `size`, which may be `limit` at
 /// the most.
 auto loads_within(double limit, Space space, const Case& size) {
@@ -158,7 +269,7 @@ Step product_step(std::string title, const Case& goal_case, std::vector<Goal> go
       .goal_case = goal_case,
       .goals = std::move(goals),
       .benchmark = Benchmark{
-          .operation = std::move(operation), .size = {384, 384, 384}, .sweep = std::move(sweep)}};
+          .operation = std::move(operation), .size = {256, 256, 256}, .sweep = std::move(sweep)}};
 }
 
 void define(LessonBuilder& lesson) {
@@ -194,11 +305,18 @@ void define(LessonBuilder& lesson) {
           "variables. The count is then 1 / tiles_down + 1 / tiles_across, if the numbers in "
           "launch.toml are powers of two; others waste loads on padding.",
       .measure = loads_within(0.75, Space::shared, wide)};
-  lesson.step<ProductProblem>(
-      product_step(
-          "register-blocked", wide, {share_further, reuse_registers}, "sgemm",
-          {{{"tiles_down", 2}, {"tiles_across", 2}}, {{"tiles_down", 8}, {"tiles_across", 8}}}),
-      blocked);
+  Step last = product_step("register-blocked", wide, {share_further, reuse_registers}, "sgemm");
+  last.benchmark = Benchmark{.operation = "sgemm", .size = {1024, 1024, 1024, kWhole}};
+  // Vectors in tiles that hang over every edge, and then whole tiles.
+  last.tuned_cases = {{131, 68, 20, kWhole}, {128, 128, 48, kWhole}};
+  last.tuned_is_clean = true;
+  using enum Approach::Target;
+  using enum Backend;
+  lesson.step<ProductProblem>(std::move(last), blocked)
+      .tuned({.name = "for a GPU", .target = gpu}, for_gpu)
+      .tuned({.name = "for a CPU", .target = cpu, .backends = {opencl}}, for_opencl_cpu)
+      .tuned({.name = "for a CPU", .target = cpu, .backends = {vulkan}, .needs = {.int64 = true}},
+             for_vulkan_cpu);
 }
 
 const LessonRegistration kRegistration("13-matmul", define);

@@ -11,7 +11,8 @@
 // Launch one workgroup for each TILE_ROWS x TILE_COLUMNS piece of c.
 // The five sizes are powers of two from 4, with TILE_DEPTH at most 32, and each tile must have a
 // vector for every invocation. Two promises make the kernel faster: ALIGNED, that `columns` and
-// `depth` are multiples of 4, and WHOLE_TILES, that no tile hangs over an edge.
+// `depth` are multiples of 4, and WHOLE_TILES, that no tile hangs over an edge. Without ALIGNED, a
+// vector moves as four floats, and only the cache makes up for requests that are not coalesced.
 #ifndef TILE_ROWS
 #define TILE_ROWS 128
 #endif

@@ -1,5 +1,7 @@
 #include "course/lesson.hpp"
 
+#include "tile_knobs.hpp"
+
 namespace lockstep::histogram {
 
 constexpr std::uint32_t kBins = 256;
@@ -67,7 +69,10 @@ Defines defines() {
 /// barrier makes one group wait for another.
 void with_global_bins(Plan& plan, const HistogramProblem& p) {
   plan.zero(p.bins);
-  plan.kernel("global_bins", defines()).launch(cover(p.n, kGroupSize), p.values, p.bins, u32(p.n));
+  const auto kernel = plan.kernel("global_bins", defines());
+  for (const auto& [first, n] : plan.pieces(p.n, kGroupSize)) {
+    kernel.launch(cover(n, kGroupSize), p.values.slice(first, n), p.bins, u32(n));
+  }
 }
 
 /// The second plan: one group for each chunk of values.
@@ -75,6 +80,34 @@ void with_group_bins(Plan& plan, const HistogramProblem& p) {
   const LaunchShape shape{.groups = {u32(ceil_div(p.n, kChunk))}, .group_size = {kGroupSize}};
   plan.zero(p.bins);
   plan.kernel("group_bins", defines()).launch(shape, p.values, p.bins, u32(p.n));
+}
+
+/// Tuned for a GPU: enough groups to fill it, which stay for the whole array.
+void tuned_for_gpu(Plan& plan, const HistogramProblem& p) {
+  const tiles::TileKnobs knobs(plan, {256, 128, 512}, {16, 8, 32});
+  const std::uint32_t width = plan.knob("width", {4, 2});
+  const std::uint32_t copies = plan.knob("copies", {16, 4, 32});
+  const std::size_t most_groups = plan.knob("groups", {512, 128, 2048});
+  tiles::require_shared_words(plan, std::size_t{kBins} * copies);
+
+  plan.zero(p.bins);
+  plan.kernel("histogram_gpu",
+              knobs.defines({{"WIDTH", std::to_string(width)}, {"COPIES", std::to_string(copies)}}))
+      .launch(knobs.shape(std::min(ceil_div(p.n, knobs.tile()), most_groups)), p.values, p.bins,
+              u32(p.n));
+}
+
+/// Tuned for a CPU: a long chunk for each group, counted without atomics.
+void tuned_for_cpu(Plan& plan, const HistogramProblem& p) {
+  const bool is_vulkan = plan.device().backend == Backend::vulkan;
+  // Either way a group has several copies of the bins. In Vulkan each has an invocation.
+  const std::uint32_t copies = plan.knob("copies", {8, 4, 16});
+  const std::uint32_t chunk = plan.knob("chunk", {262'144, 65'536, 1'048'576});
+
+  plan.zero(p.bins);
+  plan.kernel("histogram_cpu", {{"CHUNK", std::to_string(chunk)},
+                                {is_vulkan ? "GROUP_SIZE" : "COPIES", std::to_string(copies)}})
+      .launch({{u32(ceil_div(p.n, chunk))}, {is_vulkan ? copies : 1}}, p.values, p.bins, u32(p.n));
 }
 
 constexpr std::size_t kGoalGroups = 4;
@@ -116,16 +149,26 @@ void define(LessonBuilder& lesson) {
        .large = large,
        .goal_case = {kGoalValues},
        .goals = {Goal::only_showing(count_atomics)},
-       .benchmark = Benchmark{.operation = "histogram-global", .type = "u32", .size = {4'000'000}}},
+       .benchmark = Benchmark{.operation = "histogram-global", .type = "u32", .size = {1 << 22}}},
       with_global_bins);
-  lesson.step<HistogramProblem>(
+  auto private_bins = lesson.step<HistogramProblem>(
       {.title = "bins private to a group",
        .cases = awkward_sizes(kChunk) + all_equal,
        .large = large,
+       // More tiles than groups, several chunks and a tail. Then whole tiles alone.
+       .tuned_cases = {{.x = 530'003, .settings = {{"groups", 128}}}, {16'384}},
        .goal_case = {kGoalValues},
        .goals = {few_global_atomics, shared_work},
-       .benchmark = Benchmark{.operation = "histogram", .type = "u32", .size = {4'000'000}}},
+       .benchmark = Benchmark{.operation = "histogram", .type = "u32", .size = {1 << 25}},
+       .tuned_is_clean = true},
       with_group_bins);
+
+  using enum Approach::Target;
+  using enum Backend;
+  private_bins.tuned({.name = "for a GPU", .target = gpu}, tuned_for_gpu)
+      .tuned({.name = "for a CPU", .target = cpu, .backends = {opencl}}, tuned_for_cpu)
+      .tuned({.name = "for a CPU", .target = cpu, .backends = {vulkan}, .needs = {.int64 = true}},
+             tuned_for_cpu);
 }
 
 const LessonRegistration kRegistration("08-histogram", define);

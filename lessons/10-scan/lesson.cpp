@@ -1,6 +1,9 @@
 #include "course/lesson.hpp"
 
+#include <numeric>
+
 #include "scan_plan.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::scan {
 
@@ -9,6 +12,9 @@ using Numbers = std::vector<std::uint32_t>;
 constexpr std::size_t kTile = kScanTiling.tile();
 constexpr const char* kAllKept = "all kept";
 constexpr const char* kNoneKept = "none kept";
+constexpr const char* kWrapping = "sums that wrap round";
+/// Makes every group of a tuned version act as if the earlier ones had stalled.
+constexpr const char* kNoWaiting = "no group waits for another";
 
 /// The exclusive scan, starting again from zero after every `length` elements.
 Numbers scan_in_pieces(const Numbers& values, std::size_t length) {
@@ -87,15 +93,19 @@ void scan_each_tile(Plan& plan, const TileProblem& p) {
 struct ScanProblem {
   Array<std::uint32_t> values;
   Array<std::uint32_t> sums;
+  std::uint32_t patience;
 
-  explicit ScanProblem(Problem& problem) {
+  explicit ScanProblem(Problem& problem)
+      : patience(problem.size.flavour == kNoWaiting ? 0 : kPatience) {
     const std::size_t n = problem.size.x;
-    const Numbers x = problem.random.uniform<std::uint32_t>(n, 1, 99);
+    const std::uint32_t largest = problem.size.flavour == kWrapping ? 0xFFFF'FFFF : 99;
+    const Numbers x = problem.random.uniform<std::uint32_t>(n, 1, largest);
     values = problem.input("values", x);
     sums = problem.output<std::uint32_t>("sums", n);
     problem.bytes_moved = 2.0 * sizeof(std::uint32_t) * static_cast<double>(n);
 
-    const Numbers answer = scan_in_pieces(x, n);
+    Numbers answer(n);
+    std::exclusive_scan(x.begin(), x.end(), answer.begin(), 0U);
     Expectation& expectation = problem.expect(sums, answer);
     if (!problem.is_small()) return;
     const Numbers in_tile = scan_in_pieces(x, kTile);
@@ -165,6 +175,16 @@ void compact(Plan& plan, const CompactionProblem& p) {
       .launch(kScanTiling.shape(n), p.values, p.keep, places, p.kept, p.count, u32(n));
 }
 
+void add_tuned(StepBuilder<ScanProblem> step) {
+  using enum Approach::Target;
+  step.tuned({.name = "for a GPU", .target = gpu}, [](Plan& plan, const ScanProblem& p) {
+    scan_for_gpu(plan, p.values, p.sums, p.patience);
+  });
+  step.tuned(
+      {.name = "for a CPU", .target = cpu, .backends = {Backend::opencl}},
+      [](Plan& plan, const ScanProblem& p) { scan_for_cpu(plan, p.values, p.sums, p.patience); });
+}
+
 void define(LessonBuilder& lesson) {
   // Doubling makes about 60 requests for a tile. Any loop over the runs makes one for each, or
   // more.
@@ -182,18 +202,23 @@ void define(LessonBuilder& lesson) {
                             .goals = {by_doubling}},
                            scan_each_tile);
   // Anything longer than a tile of tiles takes three levels, as 2^24 elements do.
-  lesson.step<ScanProblem>(
+  add_tuned(lesson.step<ScanProblem>(
       {.title = "scan the whole array",
        .cases = awkward_sizes(kTile),
        .large = {{(kTile * kTile) + 1}, {1'000'003}},
-       .benchmark = Benchmark{.operation = "scan", .type = "u32", .size = {4'000'000}}},
-      scan_everything);
+       // Several tiles and a tail; more tiles than one look back covers; and whole tiles alone.
+       .tuned_cases = {{.x = 70'003, .flavour = kWrapping},
+                       {.x = 280'001, .flavour = kNoWaiting},
+                       {65'536}},
+       .benchmark = Benchmark{.operation = "scan", .type = "u32", .size = {1 << 25}},
+       .tuned_is_clean = true},
+      scan_everything));
   lesson.step<CompactionProblem>(
       {.title = "compact",
        .cases = awkward_sizes(kTile) + std::vector<Case>{{.x = 600, .flavour = kNoneKept},
                                                          {.x = 600, .flavour = kAllKept}},
        .large = {{300'007}},
-       .benchmark = Benchmark{.operation = "compact", .type = "u32", .size = {4'000'000}}},
+       .benchmark = Benchmark{.operation = "compact", .type = "u32", .size = {1 << 22}}},
       compact);
 }
 

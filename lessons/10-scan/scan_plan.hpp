@@ -19,7 +19,6 @@ struct Tiling {
   }
 };
 
-/// 2^24 elements make 32,768 of these tiles, within the 65,535 groups that every device allows.
 inline constexpr Tiling kScanTiling{.group_size = 128, .items = 4};
 
 /// Records the launches that make sums[i] the sum of everything before values[i]. No group ever
@@ -27,15 +26,26 @@ inline constexpr Tiling kScanTiling{.group_size = 128, .items = 4};
 inline void record_scan(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums) {
   const std::size_t n = values.size;
   const auto totals = plan.scratch<std::uint32_t>(kScanTiling.tiles(n));
-  plan.kernel("scan_tiles", kScanTiling.defines())
-      .launch(kScanTiling.shape(n), values, sums, totals, u32(n));
+  // Vulkan guarantees only 65,535 groups to a launch, so a very long array goes in pieces.
+  const auto pieces = plan.pieces(n, kScanTiling.tile());
+  const auto tiles_of = [](Array<std::uint32_t> per_tile, std::size_t first, std::size_t count) {
+    return per_tile.slice(first / kScanTiling.tile(), kScanTiling.tiles(count));
+  };
+  for (const auto& [first, count] : pieces) {
+    plan.kernel("scan_tiles", kScanTiling.defines())
+        .launch(kScanTiling.shape(count), values.slice(first, count), sums.slice(first, count),
+                tiles_of(totals, first, count), u32(count));
+  }
   if (totals.size == 1) return;
 
   // Each tile still lacks the total of the tiles before it, which is a scan again.
   const auto offsets = plan.scratch<std::uint32_t>(totals.size);
   record_scan(plan, totals, offsets);
-  plan.kernel("add_offsets", kScanTiling.defines())
-      .launch(kScanTiling.shape(n), offsets, sums, u32(n));
+  for (const auto& [first, count] : pieces) {
+    plan.kernel("add_offsets", kScanTiling.defines())
+        .launch(kScanTiling.shape(count), tiles_of(offsets, first, count), sums.slice(first, count),
+                u32(count));
+  }
 }
 
 }  // namespace lockstep::scan

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "../10-scan/scan_plan.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::radix_sort {
 
@@ -178,12 +179,13 @@ void scatter(Plan& plan, const PassProblem<kMustBeStable>& p) {
 
 /// Step 4: `sorted` holds the keys in rising order.
 struct SortProblem {
-  std::uint32_t passes;
+  /// Every key is below 2^bits.
+  std::uint32_t bits;
   Array<std::uint32_t> keys;
   Array<std::uint32_t> sorted;
 
   explicit SortProblem(Problem& problem)
-      : passes(problem.size.flavour == kOneDigit ? 1 : 32 / kDigitBits) {
+      : bits(problem.size.flavour == kOneDigit ? kDigitBits : 32) {
     Numbers x = make_keys(problem);
     keys = problem.input("keys", x);
     sorted = problem.output<std::uint32_t>("sorted", x.size());
@@ -196,14 +198,15 @@ struct SortProblem {
 /// Count, scan and scatter for each digit, from the lowest.
 void sort_keys(Plan& plan, const SortProblem& p) {
   const std::size_t n = p.keys.size;
+  const std::uint32_t passes = p.bits / kDigitBits;
   const auto counts = plan.scratch<std::uint32_t>(kRadix * kTiling.tiles(n));
   const auto starts = plan.scratch<std::uint32_t>(counts.size);
   const auto spare = plan.scratch<std::uint32_t>(n);
 
   Array<std::uint32_t> from = p.keys;
-  for (std::uint32_t pass = 0; pass < p.passes; ++pass) {
+  for (std::uint32_t pass = 0; pass < passes; ++pass) {
     // A pass cannot work in place, so two buffers take turns, with `sorted` last.
-    const Array<std::uint32_t> to = (p.passes - pass) % 2 == 1 ? p.sorted : spare;
+    const Array<std::uint32_t> to = (passes - pass) % 2 == 1 ? p.sorted : spare;
     const std::uint32_t shift = pass * kDigitBits;
     tile_kernel(plan, "count_digits").launch(kTiling.shape(n), from, counts, u32(n), shift);
     scan::record_scan(plan, counts, starts);
@@ -220,6 +223,21 @@ Goal::Outcome uses_no_atomics(const Inspection& inspection) {
       inspection.total(&SiteCost::accesses, Space::global, Operation::atomic);
   return {atomics == 0,
           atomics == 0 ? "" : fmt::format("`scatter` made {} atomic updates", atomics)};
+}
+
+void add_tuned(StepBuilder<SortProblem> step) {
+  using enum Approach::Target;
+  using enum Backend;
+  // A key's digit and its rank choose its words of shared memory, so the keys choose the banks.
+  const std::vector by_digit{FindingKind::bank_conflict};
+  step.tuned(
+      {.name = "for a GPU", .target = gpu, .backends = {cuda}, .tolerated = by_digit},
+      [](Plan& plan, const SortProblem& p) { sort_by_sweeps(plan, p.keys, p.sorted, p.bits); });
+  step.tuned(
+      {.name = "for a GPU", .target = gpu, .backends = {opencl, vulkan}, .tolerated = by_digit},
+      [](Plan& plan, const SortProblem& p) { sort_by_tiles(plan, p.keys, p.sorted, p.bits); });
+  step.tuned({.name = "for a CPU", .target = cpu, .backends = {opencl}},
+             [](Plan& plan, const SortProblem& p) { sort_by_buckets(plan, p.keys, p.sorted); });
 }
 
 void define(LessonBuilder& lesson) {
@@ -246,13 +264,16 @@ void define(LessonBuilder& lesson) {
                                  scatter<true>);
   // More than 32 tiles need the scan's second level. A single pass keeps that case quick to
   // inspect.
-  lesson.step<SortProblem>(
+  add_tuned(lesson.step<SortProblem>(
       {.title = "sort",
        .cases =
            {{1'103}, {1}, {.x = 300, .flavour = kFewKeys}, {.x = 32'771, .flavour = kOneDigit}},
        .large = {{100'003}},
-       .benchmark = Benchmark{.operation = "sort", .type = "u32", .size = {1'000'000}}},
-      sort_keys);
+       // Whole tiles, and buckets on both sides of the length at which a CPU changes its method.
+       .tuned_cases = {{16'384}},
+       .benchmark = Benchmark{.operation = "sort", .type = "u32", .size = {1 << 22}},
+       .tuned_is_clean = true},
+      sort_keys));
 }
 
 const LessonRegistration kRegistration("11-sort", define);

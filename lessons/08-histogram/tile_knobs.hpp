@@ -1,0 +1,51 @@
+#pragma once
+
+// What the tuned plans of lessons 8, 10 and 11 share.
+
+#include "course/lesson.hpp"
+#include "support/errors.hpp"
+
+namespace lockstep::tiles {
+
+/// The shape of a tuned kernel's tile, as chosen by `lockstep tune`.
+struct TileKnobs {
+  std::uint32_t group_size;
+  /// Elements for each thread.
+  std::uint32_t items;
+
+  /// The first of each list is the default. Group sizes past the device's limit are left out.
+  TileKnobs(Plan& plan, std::vector<std::uint32_t> group_sizes,
+            const std::vector<std::uint32_t>& item_counts) {
+    const std::uint32_t most = plan.device().limits.group_threads;
+    std::erase_if(group_sizes, [&](std::uint32_t size) { return size > most; });
+    if (group_sizes.empty()) {
+      throw InputError(fmt::format("this kernel needs larger groups than {} allows, which is {}.",
+                                   plan.device().name, most));
+    }
+    group_size = plan.knob("group_size", group_sizes);
+    items = plan.knob("items", item_counts);
+  }
+
+  [[nodiscard]] std::size_t tile() const { return std::size_t{group_size} * items; }
+  [[nodiscard]] LaunchShape shape(std::size_t groups) const {
+    return {{u32(groups)}, {group_size}};
+  }
+  [[nodiscard]] Defines defines(Defines others = {}) const {
+    others.emplace("GROUP_SIZE", std::to_string(group_size));
+    others.emplace("ITEMS", std::to_string(items));
+    return others;
+  }
+};
+
+/// Refuses a choice of knobs whose kernel would need more shared memory than a group can have.
+inline void require_shared_words(const Plan& plan, std::size_t words) {
+  const std::size_t bytes = words * sizeof(std::uint32_t);
+  const std::size_t most = plan.device().limits.shared_bytes;
+  if (bytes <= most) return;
+  throw InputError(
+      fmt::format("this shape needs {} bytes of shared memory, and {} has {} for a group. Choose a "
+                  "smaller one.",
+                  with_commas(bytes), plan.device().name, with_commas(most)));
+}
+
+}  // namespace lockstep::tiles

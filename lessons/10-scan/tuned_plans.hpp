@@ -1,0 +1,52 @@
+#pragma once
+
+// The plans for the kernels in solutions/10-scan/tuned/, each a single launch.
+
+#include "../08-histogram/tile_knobs.hpp"
+
+namespace lockstep::scan {
+
+/// How often a group looks for an earlier one's sum before it works that out for itself.
+inline constexpr std::uint32_t kPatience = 1000;
+
+template <class T>
+Array<T> zeroed(Plan& plan, std::size_t count) {
+  const Array<T> array = plan.scratch<T>(count);
+  plan.zero(array);
+  return array;
+}
+
+inline void scan_for_gpu(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
+                         std::uint32_t patience) {
+  const tiles::TileKnobs knobs(plan, {256, 128, 512}, {32, 8, 16});
+  const std::uint32_t width = plan.knob("width", {4, 2});
+  const bool is_cuda = plan.device().backend == Backend::cuda;
+  // 35 words for each run of 32 vectors, and three more.
+  if (!is_cuda) tiles::require_shared_words(plan, (knobs.tile() / width / 32 * 35) + 3);
+
+  const std::size_t n = values.size;
+  const std::size_t groups = ceil_div(n, knobs.tile());
+  const auto kernel = plan.kernel("scan_gpu", knobs.defines({{"WIDTH", std::to_string(width)}}));
+  const auto ticket = zeroed<std::uint32_t>(plan, 1);
+  if (is_cuda) {
+    kernel.launch(knobs.shape(groups), values, sums, ticket, zeroed<std::uint64_t>(plan, groups),
+                  u32(n));
+  } else {
+    kernel.launch(knobs.shape(groups), values, sums, ticket,
+                  zeroed<std::uint32_t>(plan, 2 * groups), u32(n), patience);
+  }
+}
+
+inline void scan_for_cpu(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
+                         std::uint32_t patience) {
+  const std::uint32_t chunk = plan.knob("chunk", {32'768, 8'192, 16'384, 65'536, 131'072});
+  const std::size_t chunks = ceil_div(values.size, chunk);
+  const std::size_t cores = std::max(plan.device().compute_units, 1U);
+  const auto ticket = zeroed<std::uint32_t>(plan, 1);
+  const auto posts = zeroed<std::uint32_t>(plan, 2 * chunks);
+  plan.kernel("scan_cpu", {{"CHUNK", std::to_string(chunk)}})
+      .launch({{u32(std::min(chunks, cores))}, {1}}, values, sums, ticket, posts, u32(values.size),
+              patience);
+}
+
+}  // namespace lockstep::scan

@@ -164,7 +164,7 @@ void blocked(Plan& plan, const ProductProblem& p) {
   multiply(plan, p, "blocked", defines, tile, {across, down});
 }
 
-/// A knob whose default depends on the device or the problem.
+/// A knob whose default depends on the device.
 std::uint32_t knob_from(Plan& plan, const std::string& key, std::uint32_t first,
                         std::vector<std::uint32_t> values) {
   std::ranges::rotate(values, std::ranges::find(values, first));
@@ -173,17 +173,14 @@ std::uint32_t knob_from(Plan& plan, const std::string& key, std::uint32_t first,
 
 /// Tuned: vector loads, large blocks of registers and two pairs of tiles.
 void for_gpu(Plan& plan, const ProductProblem& p) {
-  const DeviceInfo& device = plan.device();
-  // Larger tiles load less, but there must be enough of them to keep every multiprocessor busy.
-  // Vulkan does not say how many there are, so it is taken to have an H100's.
-  const std::size_t units = device.compute_units != 0 ? device.compute_units : 132;
-  const bool is_roomy = device.limits.shared_bytes >= 32'768 && device.limits.group_threads >= 256;
-  const bool is_large = is_roomy && p.rows * p.columns >= 4 * units * 128 * 128;
+  // Tiles of 128 x 128 would load less, but a product of 1024 x 1024 has only 64 of them, and a
+  // large GPU has twice as many multiprocessors.
   const std::uint32_t rows = plan.knob("tile_rows", {128, 64});
-  const std::uint32_t columns = knob_from(plan, "tile_columns", is_large ? 128 : 64, {64, 128});
-  const std::uint32_t depth =
-      knob_from(plan, "tile_depth", is_roomy && !is_large ? 16 : 8, {8, 16});
-  const std::uint32_t thread_rows = plan.knob("thread_rows", {8, 4});
+  const std::uint32_t columns = plan.knob("tile_columns", {64, 128});
+  // Deep tiles share each barrier among more work, and take 25 KiB. Vulkan guarantees only 16.
+  const bool has_room = plan.device().limits.shared_bytes >= 32'768;
+  const std::uint32_t depth = knob_from(plan, "tile_depth", has_room ? 16 : 8, {8, 16});
+  const std::uint32_t thread_rows = plan.knob("thread_rows", {8, 4, 16});
   const std::uint32_t thread_columns = plan.knob("thread_columns", {8, 4});
 
   const std::uint32_t threads = (rows / thread_rows) * (columns / thread_columns);

@@ -1,0 +1,1 @@
+add_test(NAME matrices COMMAND lockstep-tests "[matrices]")

@@ -1,0 +1,96 @@
+#pragma once
+
+#include "course/verdict.hpp"
+
+namespace lockstep::grading {
+
+/// One student's result in one lesson and language.
+struct Mark {
+  /// An index into Gradebook::lessons.
+  std::size_t lesson = 0;
+  Backend backend = Backend::opencl;
+  Status status = Status::fail;
+  /// False if the files are all missing, or are still the starters.
+  bool attempted = true;
+  /// One paragraph on why it did not pass.
+  std::string reason;
+  /// What `lockstep check` would show the student.
+  std::string feedback;
+  /// A few words that are the same for everyone who made this mistake; empty if there was none.
+  std::string mistake;
+  /// The result as `check --json` gives it.
+  std::string json;
+  /// A busy or failing machine could have caused it. Not stored.
+  bool doubtful = false;
+
+  /// False if the machine could not tell whether the work is right.
+  [[nodiscard]] bool judged() const { return status != Status::skip && status != Status::error; }
+};
+
+struct GradedLesson {
+  int number = 0;
+  std::string name;
+  std::string folder;
+  std::string title;
+  int points = 0;
+
+  bool operator==(const GradedLesson&) const = default;
+};
+
+struct Student {
+  std::string name;
+  /// What the instructor should know about how the submission was read.
+  std::vector<std::string> notes;
+  /// By lesson, and then by language.
+  std::vector<Mark> marks;
+};
+
+/// Part `index` of `count`, from 1.
+struct Shard {
+  std::size_t index = 1;
+  std::size_t count = 1;
+};
+
+struct Score {
+  int points = 0;
+  int max_points = 0;
+  /// Those of `max_points` that are neither earned nor lost.
+  int unjudged_points = 0;
+};
+
+struct CommonMistake {
+  std::size_t lesson = 0;
+  std::string mistake;
+  /// The reason that was given most often.
+  std::string example;
+  std::vector<std::string> students;
+};
+
+/// The result of grading a class, or a shard of one.
+struct Gradebook {
+  std::uint64_t seed = 0;
+  std::vector<GradedLesson> lessons;
+  std::vector<Backend> backends;
+  /// Each lesson counts once, in the student's best language.
+  bool any_language = false;
+  std::string sandbox;
+  Shard shard;
+  /// A digest of the whole class's names, which its shards share.
+  std::string roster;
+  std::vector<Student> students;
+
+  [[nodiscard]] int points_of(const Mark& mark) const;
+  /// The marks that add up to the student's score.
+  [[nodiscard]] std::vector<const Mark*> counted_marks(const Student& student) const;
+  [[nodiscard]] Score score_of(const Student& student) const;
+  /// How many counted marks the machine could not judge.
+  [[nodiscard]] std::size_t unjudged() const;
+  /// The most common first.
+  [[nodiscard]] std::vector<CommonMistake> common_mistakes() const;
+};
+
+/// Joins all the shards of one class. `sources` names each part, for messages. Throws InputError if
+/// one is missing, is there twice, or comes from another run.
+Gradebook merge_shards(std::vector<Gradebook> parts, const std::vector<std::string>& sources);
+
+}  // namespace lockstep::grading

@@ -1,0 +1,17 @@
+#pragma once
+
+#include "grading/gradebook.hpp"
+
+namespace lockstep::grading {
+
+/// Turns a verdict on the files below the current folder into a mark of bounded size.
+Mark mark_of(Verdict verdict);
+
+/// A mark for work that was not run to a verdict.
+Mark mark_without_verdict(const Lesson& lesson, Backend backend, Status status,
+                          const std::string& reason);
+
+/// The text as valid UTF-8, with no control characters but newline and tab.
+std::string clean_text(const std::string& text);
+
+}  // namespace lockstep::grading

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "grading/grader.hpp"
+#include "grading/submission.hpp"
+
+namespace lockstep::grading {
+
+/// The students that one run grades.
+struct Roll {
+  std::vector<Submission> submissions;
+  /// A digest of the names in all shards.
+  std::string roster;
+  /// For a shard: made from the whole class's work, so that every shard finds the same one
+  /// without being told, and no student can foresee it.
+  std::optional<std::uint64_t> shared_seed;
+};
+
+/// Reads the submissions of the request's shard. Throws InputError if its folder is no class.
+Roll call_roll(const GradingRequest& request,
+               const std::function<void(const std::string&)>& notify);
+
+}  // namespace lockstep::grading

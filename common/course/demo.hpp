@@ -108,6 +108,13 @@ class DemoRegistration {
 /// Null if that lesson has no demo.
 DemoDefinition find_demo(const std::string& folder);
 
+/// What one of a problem's arrays holds now.
+template <class T>
+std::vector<T> fetch(Plan& plan, Array<T> array) {
+  const Results results = plan.download();
+  return {results[array].begin(), results[array].end()};
+}
+
 /// Any numbers as the doubles that plots and columns take.
 template <class Range>
 std::vector<double> as_doubles(const Range& values) {

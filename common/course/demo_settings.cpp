@@ -95,6 +95,11 @@ std::filesystem::path DemoSettings::file(const std::string& name, std::string he
                               });
 }
 
+void DemoSettings::forget(const std::vector<std::string>& names) {
+  std::erase_if(entries_,
+                [&](const Entry& entry) { return std::ranges::count(names, entry.name) > 0; });
+}
+
 void DemoSettings::require_known(const std::vector<Entry>& known) const {
   std::vector<std::string> names;
   names.reserve(known.size());

@@ -39,6 +39,9 @@ class DemoSettings {
   /// Empty unless it was set.
   std::filesystem::path file(const std::string& name, std::string help);
 
+  /// Leaves settings that do not apply to this run out of its report.
+  void forget(const std::vector<std::string>& names);
+
   /// Whether the demo will run on the emulator, where a smaller usual size may be kinder.
   [[nodiscard]] bool emulated() const { return emulated_; }
   [[nodiscard]] bool was_set(const std::string& name) const { return typed_.contains(name); }

@@ -1,0 +1,42 @@
+#version 450
+// Moves x along p and updates the residual r, and makes the first pass of the new r . r.
+// rr and pq hold one number each, which earlier launches left on the device.
+// The host defines GROUP_SIZE, the workgroup size, as a power of two.
+
+layout(local_size_x = GROUP_SIZE) in;
+
+layout(std430, binding = 0) readonly buffer P { float p[]; };
+layout(std430, binding = 1) readonly buffer Q { float q[]; };
+layout(std430, binding = 2) readonly buffer Rr { float rr[]; };
+layout(std430, binding = 3) readonly buffer Pq { float pq[]; };
+layout(std430, binding = 4) buffer X { float x[]; };
+layout(std430, binding = 5) buffer R { float r[]; };
+layout(std430, binding = 6) buffer Totals { float totals[]; };
+layout(push_constant) uniform Arguments { uint n; };
+
+shared float partial[GROUP_SIZE];
+
+void main() {
+  const uint i = gl_GlobalInvocationID.x;
+  const uint t = gl_LocalInvocationID.x;
+  const uint group = gl_WorkGroupID.x;
+
+  // Every invocation works out the same alpha. Once the system is solved, it would be 0 / 0.
+  const float alpha = pq[0] > 0.0 ? rr[0] / pq[0] : 0.0;
+
+  float term = 0.0;
+  if (i < n) {
+    x[i] += alpha * p[i];
+    const float residual = r[i] - alpha * q[i];
+    r[i] = residual;
+    term = residual * residual;
+  }
+
+  partial[t] = term;
+  barrier();
+  for (uint stride = GROUP_SIZE / 2; stride > 0; stride /= 2) {
+    if (t < stride) partial[t] += partial[t + stride];
+    barrier();
+  }
+  if (t == 0) totals[group] = partial[0];
+}

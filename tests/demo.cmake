@@ -1,0 +1,1 @@
+add_test(NAME demo COMMAND lockstep-tests "[demo]")

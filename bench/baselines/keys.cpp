@@ -147,8 +147,8 @@ __attribute__((target("avx512f,popcnt"))) void compact_avx512(const Word* values
     const __mmask16 wanted = _mm512_test_epi32_mask(flags, flags);
     const int count = __builtin_popcount(wanted);
     // Compressing straight to memory is slow on AMD's processors.
-    const __m512i packed =
-        _mm512_maskz_compress_epi32(wanted, _mm512_load_si512(values + chunk.first + i));
+        const __m512i line = _mm512_load_si512(values + chunk.first + i);
+    const __m512i packed = _mm512_mask_compress_epi32(line, wanted, line);
     _mm512_mask_storeu_epi32(kept, static_cast<__mmask16>((1U << count) - 1), packed);
     kept += count;
   }

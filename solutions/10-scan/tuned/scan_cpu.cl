@@ -30,12 +30,14 @@ void post(volatile __global uint* posts, uint chunk, uint kind, uint sum) {
   atomic_xchg(&posts[2 * chunk + 1], kind << 16 | sum >> 16);
 }
 
-// The lesson's doubling, within a register: add the line to itself moved up by 1, 2, 4 and 8.
+// Doubling within a register. In blocks of 2, 4, 8 and then 16, each element of the upper half adds
+// the last element of the lower half, which a swizzle such as .s1111 brings to it.
 uint16 inclusive_scan(uint16 line) {
-  line += (uint16)(0, line.lo, line.s89ab, line.scde);
-  line += (uint16)((uint2)(0), line.lo, line.s89ab, line.scd);
-  line += (uint16)((uint4)(0), line.lo, line.s89ab);
-  return line + (uint16)((uint8)(0), line.lo);
+  const uint16 place = (uint16)(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+  line += line.s0022446688aaccee & as_uint16((place & 1) != 0);
+  line += line.s111155559999dddd & as_uint16((place & 2) != 0);
+  line += line.s33333333bbbbbbbb & as_uint16((place & 4) != 0);
+  return line + (line.s7777777777777777 & as_uint16((place & 8) != 0));
 }
 
 uint total_of(__global const uint16* lines, uint chunk) {

@@ -59,13 +59,13 @@ __device__ unsigned warp_scan(unsigned value, unsigned lane) {
   return value;
 }
 
-// A bit for each lane that holds the same digit as this one. __match_any_sync would say the same,
+// A bit for each lane whose key has the same digit. __match_any_sync would say the same,
 // but it takes a turn for each different value, and here nearly all 32 differ.
-__device__ unsigned lanes_with(unsigned digit) {
+__device__ unsigned lanes_like(unsigned key, unsigned shift) {
   unsigned differ = 0;
 #pragma unroll
   for (unsigned bit = 0; bit < kDigitBits; ++bit) {
-    const bool is_set = (digit & 1u << bit) != 0;
+    const bool is_set = (key & (1u << bit << shift)) != 0;
     const unsigned votes = __ballot_sync(kAllLanes, is_set);
     differ |= is_set ? ~votes : votes;
   }
@@ -147,7 +147,7 @@ __global__ void __launch_bounds__(GROUP_SIZE, 1024 / GROUP_SIZE)
     // Spelt as it was for counting, the digit would be kept from then, and registers would run out.
     const unsigned digit = __byte_perm(own[row], 0, 0x4440 + shift / 8);
 
-    const unsigned peers = lanes_with(digit);
+    const unsigned peers = lanes_like(own[row], shift);
     const unsigned ahead = __popc(peers & ((1u << lane) - 1));
     const unsigned leader = kWarpSize - 1 - __clz(peers);
     unsigned place = 0;
@@ -162,11 +162,15 @@ __global__ void __launch_bounds__(GROUP_SIZE, 1024 / GROUP_SIZE)
   }
   __syncthreads();
 
-#pragma unroll
-  for (unsigned row = 0; row < ITEMS; ++row) {
-    const unsigned i = row * GROUP_SIZE + t;
+  const auto write = [&](unsigned i) {
     const unsigned key = staged[i];
-    const unsigned place = i + moves[(key >> shift) % kRadix];
-    if (i < left) sorted[place] = key;
+    sorted[i + moves[(key >> shift) % kRadix]] = key;
+  };
+  // With no branch between them, the rows of a whole tile overlap.
+  if (kTile <= left) {
+#pragma unroll
+    for (unsigned row = 0; row < ITEMS; ++row) write(row * GROUP_SIZE + t);
+  } else {
+    for (unsigned i = t; i < left; i += GROUP_SIZE) write(i);
   }
 }

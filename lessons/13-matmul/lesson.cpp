@@ -178,7 +178,8 @@ void for_gpu(Plan& plan, const ProductProblem& p) {
   const std::uint32_t rows = plan.knob("tile_rows", {128, 64});
   const std::uint32_t columns = plan.knob("tile_columns", {64, 128});
   // Deep tiles share each barrier among more work, and take 25 KiB. Vulkan guarantees only 16.
-  const bool has_room = plan.device().limits.shared_bytes >= 32'768;
+  const Limits& limits = plan.device().limits;
+  const bool has_room = limits.shared_bytes >= 32'768;
   const std::uint32_t depth = knob_from(plan, "tile_depth", has_room ? 16 : 8, {8, 16});
   const std::uint32_t thread_rows = plan.knob("thread_rows", {8, 4, 16});
   const std::uint32_t thread_columns = plan.knob("thread_columns", {8, 4});
@@ -187,6 +188,14 @@ void for_gpu(Plan& plan, const ProductProblem& p) {
   if (const std::uint32_t vectors = std::min(rows, columns) * depth / 4; vectors < threads) {
     throw InputError(fmt::format("a tile of {} x {} has only {} vectors for {} threads to load.",
                                  std::min(rows, columns), depth, vectors, threads));
+  }
+  // Two of each tile, and the spare vectors of a's.
+  const std::size_t bytes = 2 * sizeof(float) * (((rows + columns) * depth) + 32);
+  if (bytes > limits.shared_bytes || threads > limits.group_threads) {
+    throw InputError(fmt::format(
+        "a group needs {} threads and {} bytes of shared memory, and this "
+        "device allows {} and {}.",
+        threads, with_commas(bytes), limits.group_threads, with_commas(limits.shared_bytes)));
   }
   const bool is_whole = p.rows % rows == 0 && p.columns % columns == 0 && p.depth % depth == 0;
   const Extent tiles{u32(ceil_div(p.columns, columns)), u32(ceil_div(p.rows, rows))};

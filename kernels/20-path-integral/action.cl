@@ -1,0 +1,24 @@
+// Each work-item works out how the action would change if its site alone moved by shifts[i].
+// The paths lie end to end, `sites` values each, and have n values in all.
+
+float potential(float x, float coupling) {
+  const float square = x * x;
+  return square / 2 + coupling * square * square;
+}
+
+// The terms of the action that depend on x: its two links and its own potential.
+float local_action(float left, float x, float right, float spacing, float coupling) {
+  // TODO: add up those three terms.
+  return 0;
+}
+
+__kernel void action(__global const float* paths, __global const float* shifts,
+                     __global float* changes, uint n, uint sites, float spacing, float coupling) {
+  const uint i = get_global_id(0);
+  if (i >= n) return;
+
+  const uint site = i % sites;
+  const uint first = i - site;  // Where this path starts.
+  // TODO: load the site and its two neighbours. The path is a ring.
+  // TODO: store the local action after the move, less that before it, in changes[i].
+}

@@ -1,0 +1,74 @@
+#version 450
+// Each workgroup takes one chain through `sweeps` sweeps, with its path in shared memory.
+// It has sites / 2 invocations, and invocation t looks after sites 2t and 2t + 1.
+// The host defines MAX_SITES, and REAL as float or double.
+
+layout(local_size_x_id = 0) in;
+
+layout(std430, binding = 0) buffer Paths { REAL paths[]; };
+layout(std430, binding = 1) buffer Accepted { uint accepted[]; };
+layout(push_constant) uniform Arguments {
+  uint sites;
+  uint first_sweep;
+  uint sweeps;
+  uint key0;
+  uint key1;
+  float spacing;
+  float coupling;
+  float reach;
+};
+
+shared REAL path[MAX_SITES];
+
+const uint MULTIPLIER0 = 0xD2511F53u;
+const uint MULTIPLIER1 = 0xCD9E8D57u;
+const uint KEY_STEP0 = 0x9E3779B9u;
+const uint KEY_STEP1 = 0xBB67AE85u;
+
+// Philox4x32-10, from lesson 15.
+uvec4 philox(uvec4 counter, uvec2 key) {
+  for (int turn = 0; turn < 10; ++turn) {
+    uint high0, low0, high1, low1;
+    umulExtended(MULTIPLIER0, counter.x, high0, low0);
+    umulExtended(MULTIPLIER1, counter.z, high1, low1);
+    counter = uvec4(high1 ^ counter.y ^ key.x, low1, high0 ^ counter.w ^ key.y, low0);
+    key.x += KEY_STEP0;
+    key.y += KEY_STEP1;
+  }
+  return counter;
+}
+
+// From 0 up to 1, but never 1.
+float fraction(uint word) { return float(word >> 8) * (1.0 / 16777216); }
+
+REAL potential(REAL x, REAL coupling) {
+  const REAL square = x * x;
+  return square / 2 + coupling * square * square;
+}
+
+// The terms of the action that depend on x: its two links and its own potential.
+REAL local_action(REAL left, REAL x, REAL right, REAL spacing, REAL coupling) {
+  // TODO: copy yours from step 1, with REAL for float.
+  return 0;
+}
+
+void main() {
+  const uint chain = gl_WorkGroupID.x;
+  const uint t = gl_LocalInvocationID.x;
+  const uint threads = sites / 2;
+  const uvec2 key = uvec2(key0, key1);
+
+  for (uint site = t; site < sites; site += threads) path[site] = paths[chain * sites + site];
+  barrier();
+
+  uint count = 0;
+  for (uint sweep = first_sweep; sweep < first_sweep + sweeps; ++sweep) {
+    // TODO: get four random words from the counter (sweep, t, chain, 0).
+    // TODO: update site 2t, with u from word x and v from word y. Count the move if it is accepted.
+    // TODO: update site 2t + 1 in the same way, with words z and w.
+    // TODO: put in barriers, so that no site is read while it may be moving.
+  }
+
+  for (uint site = t; site < sites; site += threads) paths[chain * sites + site] = path[site];
+  accepted[chain * threads + t] += count;
+}

@@ -1,0 +1,60 @@
+// Each block takes one chain through `sweeps` sweeps, with its path in shared memory.
+// It has sites / 2 threads, and thread t looks after sites 2t and 2t + 1.
+// The host defines MAX_SITES, and REAL as float or double.
+
+constexpr unsigned MULTIPLIER0 = 0xD2511F53u;
+constexpr unsigned MULTIPLIER1 = 0xCD9E8D57u;
+constexpr unsigned KEY_STEP0 = 0x9E3779B9u;
+constexpr unsigned KEY_STEP1 = 0xBB67AE85u;
+
+// Philox4x32-10, from lesson 15.
+__device__ uint4 philox(uint4 counter, uint2 key) {
+  for (int turn = 0; turn < 10; ++turn) {
+    const unsigned high0 = __umulhi(MULTIPLIER0, counter.x);
+    const unsigned high1 = __umulhi(MULTIPLIER1, counter.z);
+    const unsigned low0 = MULTIPLIER0 * counter.x;
+    const unsigned low1 = MULTIPLIER1 * counter.z;
+    counter = make_uint4(high1 ^ counter.y ^ key.x, low1, high0 ^ counter.w ^ key.y, low0);
+    key.x += KEY_STEP0;
+    key.y += KEY_STEP1;
+  }
+  return counter;
+}
+
+// From 0 up to 1, but never 1.
+__device__ float fraction(unsigned word) { return (word >> 8) * (1.0f / 16777216); }
+
+__device__ REAL potential(REAL x, REAL coupling) {
+  const REAL square = x * x;
+  return square / 2 + coupling * square * square;
+}
+
+// The terms of the action that depend on x: its two links and its own potential.
+__device__ REAL local_action(REAL left, REAL x, REAL right, REAL spacing, REAL coupling) {
+  // TODO: copy yours from step 1, with REAL for float.
+  return 0;
+}
+
+__global__ void metropolis(REAL* paths, unsigned* accepted, unsigned sites, unsigned first_sweep,
+                           unsigned sweeps, unsigned key0, unsigned key1, float spacing,
+                           float coupling, float reach) {
+  __shared__ REAL path[MAX_SITES];
+  const unsigned chain = blockIdx.x;
+  const unsigned t = threadIdx.x;
+  const unsigned threads = sites / 2;
+  const uint2 key = make_uint2(key0, key1);
+
+  for (unsigned site = t; site < sites; site += threads) path[site] = paths[chain * sites + site];
+  __syncthreads();
+
+  unsigned count = 0;
+  for (unsigned sweep = first_sweep; sweep < first_sweep + sweeps; ++sweep) {
+    // TODO: get four random words from the counter (sweep, t, chain, 0).
+    // TODO: update site 2t, with u from word x and v from word y. Count the move if it is accepted.
+    // TODO: update site 2t + 1 in the same way, with words z and w.
+    // TODO: put in barriers, so that no site is read while it may be moving.
+  }
+
+  for (unsigned site = t; site < sites; site += threads) paths[chain * sites + site] = path[site];
+  accepted[chain * threads + t] += count;
+}

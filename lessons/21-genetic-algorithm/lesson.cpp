@@ -1,0 +1,172 @@
+#include "convergence.hpp"
+#include "operators.hpp"
+#include "show.hpp"
+
+namespace lockstep::genetic {
+
+constexpr const char* kReplayed = "gene for gene";
+
+/// Step 6: all five kernels, for many generations.
+struct EvolveProblem {
+  /// Three generations of rounding move a cost by less than a third of this, relative to it.
+  static constexpr double kCloseCall = 1e-4;
+
+  Evolution run;
+
+  explicit EvolveProblem(Problem& problem) : run(pose(problem)) {
+    const Recipe& recipe = run.recipe;
+    problem.numbers = {{"ripple", recipe.ripple},
+                       {"rivals", recipe.rivals},
+                       {"rate", recipe.rate},
+                       {"reach", recipe.reach},
+                       {"cooling", recipe.cooling}};
+    // Each generation reads the genes once and writes them once.
+    problem.bytes_moved =
+        2.0 * sizeof(float) * static_cast<double>(run.genes.size * run.generations);
+  }
+
+ private:
+  static Evolution pose(Problem& problem) {
+    const bool replayed = problem.size.flavour == kReplayed;
+    const auto generations = narrow<std::size_t>(problem.size.settings.at("generations"));
+    const Recipe recipe{.ripple = replayed ? 2.0F : 0.0F};
+    for (;;) {
+      const Population founders(problem.random, problem.size.x, problem.size.y);
+      Population last = founders;
+      const History history = evolve(last, recipe, generations);
+      // One tournament decided the other way would change all that follows. Other founders avoid
+      // it.
+      if (replayed && last.closest_call < kCloseCall) continue;
+
+      const Evolution posed(problem, founders, recipe, generations);
+      expect_like(problem, posed, last, history, replayed);
+      return posed;
+    }
+  }
+
+  static void expect_like(Problem& problem, const Evolution& run, const Population& last,
+                          const History& history, bool replayed) {
+    if (replayed) {
+      const auto near = [](std::vector<double> values) {
+        for (double& value : values) value *= kCloseCall;
+        return values;
+      };
+      problem
+          .expect(run.genes, as_doubles(last.genes),
+                  {rounding_bound<float>(3.0 * static_cast<double>(run.generations), 11)})
+          .in_rows_of(last.n);
+      problem.expect(run.best, history.best, near(history.best));
+      problem.expect(run.mean, history.mean, near(history.mean));
+    }
+    // How many numbers are drawn does not depend on the costs, so this is exact in any case.
+    problem.expect(run.states, last.states).in_rows_of(4);
+    problem.require([run, mean = history.mean](const Results& got) {
+      return stray(as_doubles(got[run.mean]), mean, run.costs.size);
+    });
+    problem.require([run, last](const Results& got) { return misreport(run, last, got); });
+    problem.remark([run, history](const Results& got) {
+      return fmt::format(
+          "the best cost fell from {:.3g} to {:.2g} in {} generations, and the mean to {:.2g} "
+          "(the CPU's: {:.2g}; runs scatter by {:.0f}%)",
+          got[run.best].front(), got[run.best].back(), run.generations, got[run.mean].back(),
+          history.mean.back(), 100 * kScatter);
+    });
+  }
+
+  /// The costs and the record must be those of the genes that came back.
+  static std::optional<std::string> misreport(const Evolution& run, Population population,
+                                              const Results& got) {
+    population.genes.assign(got[run.genes].begin(), got[run.genes].end());
+    const std::vector<double> costs = population.evaluate(run.recipe.ripple);
+    const std::span<const float> reported = got[run.costs];
+    for (std::size_t i = 0; i < costs.size(); ++i) {
+      if (std::abs(reported[i] - costs[i]) <= cost_bound(costs[i], population.gene_count)) continue;
+      return fmt::format("costs[{}] is {}, but that individual's genes cost {:.7g}.", i,
+                         reported[i], costs[i]);
+    }
+    const float lowest = *std::min_element(reported.begin(), reported.end());
+    if (got[run.best].back() == lowest) return std::nullopt;
+    return fmt::format("The last entry of `best` is {}, but the lowest cost is {}.",
+                       got[run.best].back(), lowest);
+  }
+};
+
+void evolve_on_device(Plan& plan, const EvolveProblem& p) {
+  p.run.judge_founders(plan);
+  p.run.breed(plan, 0, p.run.generations);
+}
+
+/// One launch a generation, in which each work-item breeds a long run of children.
+void evolve_on_cpu(Plan& plan, const EvolveProblem& p) {
+  constexpr std::size_t kMostEach = 4096;
+  const Evolution& run = p.run;
+  const std::size_t n = run.costs.size;
+  const std::size_t cores = std::max(1U, plan.device().compute_units);
+  const std::size_t each = round_up(ceil_div(n, round_up(ceil_div(n, kMostEach), cores)), 16);
+  const Plan::Launcher breed = plan.kernel("breed_cpu", {{"MOST_EACH", std::to_string(kMostEach)}});
+
+  std::array genes{run.genes, plan.scratch<float>(run.genes.size)};
+  std::array costs{run.costs, plan.scratch<float>(n)};
+  evaluate(plan, genes[0], costs[0], run.recipe.ripple, "../evaluate");
+  for (std::size_t generation = 0; generation < run.generations; ++generation) {
+    breed.launch(cover(ceil_div(n, each), 1), genes[0], costs[0], run.states, genes[1], costs[1],
+                 run.best, run.mean, u32(n), u32(run.genes.size / n), u32(each), u32(generation),
+                 run.recipe.rivals, run.recipe.rate, run.recipe.reach_in(generation),
+                 run.recipe.ripple);
+    std::swap(genes[0], genes[1]);
+    std::swap(costs[0], costs[1]);
+  }
+  census(plan, costs[0], run.best, run.mean, run.generations, "../census");
+  if (run.generations % 2 == 0) return;
+  plan.copy(genes[0], run.genes);
+  plan.copy(costs[0], run.costs);
+}
+
+Case evolution_of(std::size_t individuals, std::size_t genes, std::size_t generations,
+                  const char* flavour) {
+  return {individuals, genes, 1, flavour, {{"generations", narrow<std::int64_t>(generations)}}};
+}
+
+void define(LessonBuilder& lesson) {
+  const auto alone = [](const char* title, const char* second_axis = "genes") {
+    return Step{.title = title,
+                .axes = {"individuals", second_axis},
+                .cases = {{131, 3}, {1, 1}, {63, 2}, {64, 1}, {65, 37}},
+                .large = {{10'007, 12}}};
+  };
+  lesson.step<EvaluateProblem>(alone("evaluation"), [](Plan& plan, const EvaluateProblem& p) {
+    evaluate(plan, p.genes, p.costs, EvaluateProblem::kRipple);
+  });
+  lesson.step<TournamentProblem>(alone("selection", "rivals"),
+                                 [](Plan& plan, const TournamentProblem& p) {
+                                   tournament(plan, p.costs, p.states, p.parents, p.rivals);
+                                 });
+  lesson.step<CrossoverProblem>(alone("crossover"), [](Plan& plan, const CrossoverProblem& p) {
+    crossover(plan, p.genes, p.parents, p.states, p.children);
+  });
+  lesson.step<MutateProblem>(alone("mutation"), [](Plan& plan, const MutateProblem& p) {
+    mutate(plan, p.genes, p.states, MutateProblem::kRate, MutateProblem::kReach);
+  });
+  lesson.step<CensusProblem>(
+      {.title = "the census", .cases = awkward_sizes(kGroupSize), .large = {{10'007}}},
+      [](Plan& plan, const CensusProblem& p) {
+        census(plan, p.costs, p.best, p.mean, CensusProblem::kGeneration);
+      });
+  lesson
+      .step<EvolveProblem>(
+          {.title = "evolution",
+           .axes = {"individuals", "genes"},
+           .cases = {evolution_of(67, 5, 3, kReplayed)},
+           .large = {evolution_of(kCheckedIndividuals, kCheckedGenes, kCheckedGenerations,
+                                  "the sphere")},
+           .benchmark = Benchmark{.operation = "genetic",
+                                  .size = evolution_of(16'000, 32, 10, "the sphere")}},
+          evolve_on_device)
+      .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
+             evolve_on_cpu);
+}
+
+const LessonRegistration kRegistration("21-genetic-algorithm", define);
+const DemoRegistration kDemo("21-genetic-algorithm", demo_of<Show>);
+
+}  // namespace lockstep::genetic

@@ -1,0 +1,38 @@
+#version 450
+// Each invocation works out how the action would change if its site alone moved by shifts[i].
+// The paths lie end to end, `sites` values each, and have n values in all.
+
+layout(local_size_x_id = 0) in;
+
+layout(std430, binding = 0) readonly buffer Paths { float paths[]; };
+layout(std430, binding = 1) readonly buffer Shifts { float shifts[]; };
+layout(std430, binding = 2) buffer Changes { float changes[]; };
+layout(push_constant) uniform Arguments { uint n; uint sites; float spacing; float coupling; };
+
+float potential(float x, float coupling) {
+  const float square = x * x;
+  return square / 2 + coupling * square * square;
+}
+
+// The terms of the action that depend on x: its two links and its own potential.
+float local_action(float left, float x, float right, float spacing, float coupling) {
+  const float links = (x - left) * (x - left) + (right - x) * (right - x);
+  return links / (2 * spacing) + spacing * potential(x, coupling);
+}
+
+void main() {
+  const uint i = gl_GlobalInvocationID.x;
+  if (i >= n) return;
+
+  const uint site = i % sites;
+  const uint first = i - site;  // Where this path starts.
+  // The path is a ring. Adding `sites` keeps the unsigned number from going below zero.
+  const float left = paths[first + (site + sites - 1) % sites];
+  const float right = paths[first + (site + 1) % sites];
+  const float x = paths[i];
+  const float moved = x + shifts[i];
+
+  const float before = local_action(left, x, right, spacing, coupling);
+  const float after = local_action(left, moved, right, spacing, coupling);
+  changes[i] = after - before;
+}

@@ -1,0 +1,36 @@
+// Each thread chooses the two parents of one child. Each is the best of `rivals` individuals
+// picked at random.
+
+// The generator from lesson 15.
+__device__ unsigned tausworthe(unsigned z, int s1, int s2, int s3, unsigned mask) {
+  return ((z & mask) << s3) ^ (((z << s1) ^ z) >> s2);
+}
+
+// Advances the caller's state, and returns 32 random bits.
+__device__ unsigned draw(uint4& state) {
+  state.x = tausworthe(state.x, 13, 19, 12, 0xFFFFFFFEu);
+  state.y = tausworthe(state.y, 2, 25, 4, 0xFFFFFFF8u);
+  state.z = tausworthe(state.z, 3, 11, 17, 0xFFFFFFF0u);
+  state.w = 1664525u * state.w + 1013904223u;
+  return state.x ^ state.y ^ state.z ^ state.w;
+}
+
+// A random number from 0 to n - 1: the high half of a random word times n.
+__device__ unsigned pick(uint4& state, unsigned n) { return __umulhi(draw(state), n); }
+
+__global__ void tournament(const float* costs, uint4* states, unsigned* parents, unsigned n,
+                           unsigned rivals) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  uint4 state = states[i];
+  for (unsigned parent = 0; parent < 2; ++parent) {
+    unsigned winner = pick(state, n);
+    for (unsigned k = 1; k < rivals; ++k) {
+      const unsigned rival = pick(state, n);
+      if (costs[rival] < costs[winner]) winner = rival;
+    }
+    parents[parent * n + i] = winner;
+  }
+  states[i] = state;
+}

@@ -66,10 +66,21 @@ LOCKSTEP_NATIVE_VECTORS void add_chunk(Samples samples, const float* weights, st
 
   for (std::size_t j = 0; j < samples.features; ++j) {
     const float* feature = samples.x + (j * samples.n) + first;
-    float total = 0;
-#pragma omp simd reduction(+ : total)
-    for (std::size_t i = 0; i < count; ++i) total += work[i] * feature[i];
-    totals[j] += total;
+    // Several independent sums keep the vector units busy.
+    const std::size_t quarter = count / 64 * 16;
+    float a = 0;
+    float b = 0;
+    float c = 0;
+    float d = 0;
+#pragma omp simd reduction(+ : a, b, c, d)
+    for (std::size_t i = 0; i < quarter; ++i) {
+      a += work[i] * feature[i];
+      b += work[i + quarter] * feature[i + quarter];
+      c += work[i + (2 * quarter)] * feature[i + (2 * quarter)];
+      d += work[i + (3 * quarter)] * feature[i + (3 * quarter)];
+    }
+    for (std::size_t i = 4 * quarter; i < count; ++i) a += work[i] * feature[i];
+    totals[j] += (a + b) + (c + d);
   }
 }
 

@@ -61,9 +61,7 @@ class PlotScale {
   }
 
   [[nodiscard]] bool shows(double value) const { return std::isfinite(warped(value)); }
-  [[nodiscard]] double pixel(double value) const {
-    return std::lerp(start_, end_, (warped(value) - low_) / (high_ - low_));
-  }
+  [[nodiscard]] double pixel(double value) const { return warped_pixel(warped(value)); }
 
   /// Each tick's pixel and label.
   [[nodiscard]] std::vector<std::pair<double, std::string>> ticks() const {
@@ -71,8 +69,9 @@ class PlotScale {
     const auto last = static_cast<std::int64_t>(std::floor((high_ / step_) + 1e-9));
     for (auto n = static_cast<std::int64_t>(std::ceil((low_ / step_) - 1e-9)); n <= last; ++n) {
       const double place = static_cast<double>(n) * step_;
-      const double value = logarithmic_ ? std::pow(10, place) : place;
-      all.emplace_back(pixel(value), fmt::format("{:.7g}", value));
+      std::string label = fmt::format("{:.7g}", logarithmic_ ? std::pow(10, place) : place);
+      if (logarithmic_ && std::abs(place) > 3) label = fmt::format("1e{}", place);
+      all.emplace_back(warped_pixel(place), std::move(label));
     }
     return all;
   }
@@ -80,6 +79,10 @@ class PlotScale {
  private:
   [[nodiscard]] double warped(double value) const {
     return logarithmic_ ? std::log10(value) : value;
+  }
+
+  [[nodiscard]] double warped_pixel(double place) const {
+    return std::lerp(start_, end_, (place - low_) / (high_ - low_));
   }
 
   bool logarithmic_;

@@ -41,7 +41,7 @@ class Show {
     const std::map<std::string, Recipe> recipes{{"coral", {0.055, 0.062}},
                                                 {"spots", {0.035, 0.064}},
                                                 {"maze", {0.029, 0.057}},
-                                                {"waves", {0.014, 0.047}},
+                                                {"waves", {0.018, 0.051}},
                                                 {"life", {}}};
     return recipes.at(pattern_);
   }

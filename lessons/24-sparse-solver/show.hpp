@@ -23,7 +23,7 @@ class Show {
  public:
   explicit Show(DemoSettings& set)
       : shape_(set.choice("shape", {"bracket", "square", "disc"}, "the plate")),
-        size_(set.whole("size", set.emulated() ? 127 : 383, 15, 1535,
+        size_(set.whole("size", set.emulated() ? 127 : 255, 15, 1535,
                         "the grid's points along each side")),
         tolerance_(set.real("tolerance", 1e-7, 1e-10, 0.1, "stop when r is this share of b")),
         most_iterations_(set.whole("iterations", 10'000, 1, 100'000, "stop after this many")) {}

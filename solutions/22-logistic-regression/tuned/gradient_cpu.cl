@@ -2,19 +2,11 @@
 // work-item, which goes through CHUNK samples twice, 16 at a time. The second time they are still
 // in its cache, so x comes from memory once an epoch.
 //
-// The host defines CHUNK, a multiple of 16. A chunk leaves features + 1 partial sums, side by side:
+// The host defines CHUNK, a multiple of 64. A chunk leaves features + 1 partial sums, side by side:
 // the gradient's, and then the loss.
 
 // A float16 that may start at any float, since n need not be a multiple of 16.
 typedef float16 __attribute__((aligned(4))) Sixteen;
-
-// Vector v of the `count` values at p, filled up with zeros.
-float16 load(__global const float* p, uint v, uint count) {
-  if (16 * v + 16 <= count) return ((__global const Sixteen*)p)[v];
-  float some[16] = {0.0f};
-  for (uint k = 0; 16 * v + k < count; ++k) some[k] = p[16 * v + k];
-  return vload16(0, some);
-}
 
 float lanes_added(float16 sixteen) {
   const float8 eight = sixteen.lo + sixteen.hi;
@@ -47,31 +39,57 @@ __kernel void gradient_cpu(__global const float* restrict x, __global const floa
                            __global const float* restrict weights,
                            __global float* restrict partials, uint n, uint features) {
   const size_t first = get_global_id(0) * CHUNK;
-  const uint count = min((size_t)CHUNK, n - first);
-  const uint vectors = (count + 15) / 16;
+  const size_t count = min((size_t)CHUNK, n - first);
   __global float* mine = partials + get_global_id(0) * (features + 1);
 
-  // First the scores, and then in their place the errors.
-  float16 work[CHUNK / 16];
-  for (uint v = 0; v < vectors; ++v) work[v] = 0.0f;
-  for (size_t j = 0; j < features; ++j) {
-    for (uint v = 0; v < vectors; ++v) work[v] += weights[j] * load(x + j * n + first, v, count);
+  // Vectors go in fours, which keeps four additions under way at once.
+  const size_t vectors = count / 64 * 4;
+  float16 errors[CHUNK / 16];
+  for (size_t v = 0; v < vectors; v += 4) {
+    float16 a = 0.0f, b = 0.0f, c = 0.0f, d = 0.0f;
+    for (size_t j = 0; j < features; ++j) {
+      __global const Sixteen* feature = (__global const Sixteen*)(x + j * n + first);
+      a += weights[j] * feature[v];
+      b += weights[j] * feature[v + 1];
+      c += weights[j] * feature[v + 2];
+      d += weights[j] * feature[v + 3];
+    }
+    // For now these are the scores.
+    errors[v] = a;
+    errors[v + 1] = b;
+    errors[v + 2] = c;
+    errors[v + 3] = d;
   }
 
   float16 loss = 0.0f;
-  for (uint v = 0; v < vectors; ++v) {
-    const float16 z = work[v];
-    const float16 label = load(labels + first, v, count);
+  for (size_t v = 0; v < vectors; ++v) {
+    const float16 z = errors[v];
+    const float16 label = ((__global const Sixteen*)(labels + first))[v];
     const float16 e = exp_of_minus(z < 0.0f ? -z : z);
-    work[v] = (z < 0.0f ? e : 1.0f) / (1.0f + e) - label;
+    errors[v] = (z < 0.0f ? e : 1.0f) / (1.0f + e) - label;
     loss += (z < 0.0f ? 0.0f : z) - z * label + log_one_plus(e);
   }
-  // Each zero that filled up the last vector had a loss of log 2.
-  mine[features] = lanes_added(loss) - (16 * vectors - count) * M_LN2_F;
+  mine[features] = lanes_added(loss);
 
   for (size_t j = 0; j < features; ++j) {
-    float16 total = 0.0f;
-    for (uint v = 0; v < vectors; ++v) total += work[v] * load(x + j * n + first, v, count);
-    mine[j] = lanes_added(total);
+    __global const Sixteen* feature = (__global const Sixteen*)(x + j * n + first);
+    float16 a = 0.0f, b = 0.0f, c = 0.0f, d = 0.0f;
+    for (size_t v = 0; v < vectors; v += 4) {
+      a += errors[v] * feature[v];
+      b += errors[v + 1] * feature[v + 1];
+      c += errors[v + 2] * feature[v + 2];
+      d += errors[v + 3] * feature[v + 3];
+    }
+    mine[j] = lanes_added((a + b) + (c + d));
+  }
+
+  // The last chunk may end with up to 63 samples more.
+  for (size_t i = first + 16 * vectors; i < first + count; ++i) {
+    float z = 0.0f;
+    for (size_t j = 0; j < features; ++j) z += weights[j] * x[j * n + i];
+    const float e = exp(-fabs(z));
+    const float error = (z < 0.0f ? e : 1.0f) / (1.0f + e) - labels[i];
+    for (size_t j = 0; j < features; ++j) mine[j] += error * x[j * n + i];
+    mine[features] += fmax(z, 0.0f) - z * labels[i] + log(1.0f + e);
   }
 }

@@ -1,18 +1,41 @@
 find_package(benchmark REQUIRED)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 pkg_check_modules(openblas REQUIRED IMPORTED_TARGET openblas)
+find_file(LOCKSTEP_CHART_JS chart.min.js PATHS /usr/share/javascript/chart.js REQUIRED)
 
+set(flags -O3 -ffp-contract=fast -fno-math-errno)
 file(GLOB baselines CONFIGURE_DEPENDS baselines/*.cpp)
 add_library(lockstep_baselines OBJECT ${baselines})
 target_include_directories(lockstep_baselines PUBLIC .)
-target_compile_options(lockstep_baselines PRIVATE -O3 -ffp-contract=fast)
+target_compile_options(lockstep_baselines PRIVATE ${flags})
 target_link_libraries(lockstep_baselines PUBLIC lockstep_course OpenMP::OpenMP_CXX PkgConfig::openblas)
 lockstep_configure_target(lockstep_baselines)
 
-add_executable(lockstep-bench main.cpp contenders.cpp machine.cpp race.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(lockstep-bench ${sources})
 target_link_libraries(lockstep-bench PRIVATE lockstep_baselines lockstep_cli benchmark::benchmark)
+list(JOIN flags " " flags)
+target_compile_definitions(lockstep-bench PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}"
+  LOCKSTEP_COMPILER="${CMAKE_CXX_COMPILER_ID} ${CMAKE_CXX_COMPILER_VERSION}"
+  LOCKSTEP_BASELINE_FLAGS="${flags} ${OpenMP_CXX_FLAGS}")
 lockstep_configure_target(lockstep-bench)
 
-add_executable(lockstep-bench-inspector inspector.cpp)
+file(GLOB kernels CONFIGURE_DEPENDS kernels/*)
+lockstep_share(bench ${kernels})
+file(GLOB page CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/common/report/page/*")
+lockstep_share(page ${page} "${LOCKSTEP_CHART_JS}")
+
+add_subdirectory(peers)
+
+# Benchmarks of Lockstep itself.
+add_executable(lockstep-bench-inspector own/inspector.cpp)
 target_link_libraries(lockstep-bench-inspector PRIVATE lockstep_isolated)
 lockstep_configure_target(lockstep-bench-inspector)
+
+find_package(Vulkan REQUIRED)
+find_package(OpenCL REQUIRED)
+add_executable(lockstep-bench-launch own/launch.cpp own/raw_launch.cpp)
+target_compile_definitions(lockstep-bench-launch PRIVATE CL_TARGET_OPENCL_VERSION=120)
+target_link_libraries(lockstep-bench-launch PRIVATE
+  lockstep_report lockstep_spirv lockstep_cuda OpenCL::OpenCL Vulkan::Vulkan)
+lockstep_configure_target(lockstep-bench-launch)

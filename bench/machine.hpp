@@ -1,10 +1,14 @@
 #pragma once
 
-#include "report/measurements.hpp"
+#include <string>
+#include <vector>
 
 namespace lockstep::bench {
 
-/// What a reader needs to know of the host to judge the CPU baselines.
-MachineFacts machine_facts();
+std::string processor_name();
+/// The processor's last level.
+std::size_t cache_bytes();
+/// What a reader needs to know of the host to judge the figures.
+std::vector<std::pair<std::string, std::string>> machine_facts();
 
 }  // namespace lockstep::bench

@@ -1,23 +1,18 @@
 #include "race.hpp"
 
 #include <benchmark/benchmark.h>
-#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <thread>
-
-#include "cli/context.hpp"
 
 namespace lockstep::bench {
 namespace {
 
-constexpr int kRounds = 25;
-constexpr int kSlowRounds = 3;
-constexpr double kSlowSeconds = 0.05;
-// OpenMP's and OpenBLAS's threads spin for a while after their work, on the cores that the next
-// contender needs.
-constexpr auto kSettle = std::chrono::milliseconds(30);
+constexpr int kLeastRounds = 3;
+/// Below this, a run is over before the caches and the cores' clocks have adapted to it.
+constexpr double kBriefSeconds = 0.03;
 
 class Collector : public benchmark::BenchmarkReporter {
  public:
@@ -25,11 +20,12 @@ class Collector : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
       if (run.run_type != Run::RT_Iteration) continue;
-      seconds[run.run_name.function_name].push_back(run.real_accumulated_time);
+      timings[run.run_name.function_name].push_back(
+          {run.counters.at("device"), run.real_accumulated_time});
     }
   }
 
-  std::map<std::string, std::vector<double>> seconds;
+  std::map<std::string, std::vector<Timing>> timings;
 };
 
 void initialise_once() {
@@ -43,73 +39,115 @@ void initialise_once() {
   }();
 }
 
-/// Runs `action` unless the contender is out already. A fault of its kernel puts it out.
-void attempt(Contender& contender, const std::function<void()>& action) {
-  try {
-    if (contender.row.verified) action();
-  } catch (const std::runtime_error& error) {
-    cli::tell(
-        fmt::format("{} ({}): {}", contender.row.operation, contender.row.name, error.what()));
-    contender.row.verified = false;
+/// OpenMP's and OpenBLAS's threads spin for a while after their work, on the cores that the next
+/// contender needs.
+void wait_until_idle() {
+  constexpr auto kStep = std::chrono::milliseconds(5);
+  constexpr std::clock_t kIdleTicks = CLOCKS_PER_SEC / 2000;
+  for (int step = 0; step < 60; ++step) {
+    const std::clock_t before = std::clock();
+    std::this_thread::sleep_for(kStep);
+    if (std::clock() - before < kIdleTicks) return;
   }
 }
 
-void run_and_verify(Contender& contender) {
-  attempt(contender, [&] {
-    contender.reset();
-    contender.row.min_seconds = contender.row.median_seconds = contender.run();
-    contender.row.verified = contender.is_right();
-  });
+/// Runs `action` unless the contender is out already. A fault of its kernel puts it out.
+void attempt(Contender& contender, const std::function<void()>& action) {
+  try {
+    if (contender.row.verified()) action();
+  } catch (const std::runtime_error& error) {
+    contender.row.fault = error.what();
+  }
+  if (contender.row.backend == kHostBackend) wait_until_idle();
 }
 
-void enter(Contender& contender, const std::string& name) {
-  // The first run may have included compiling, so only a second shows how slow it is.
-  attempt(contender, [&] { contender.row.min_seconds = contender.run(); });
-  const bool is_slow = contender.row.min_seconds > kSlowSeconds;
-  const auto round = [&contender, is_slow](benchmark::State& state) {
-    std::this_thread::sleep_for(kSettle);
-    for ([[maybe_unused]] const auto iteration : state) {
-      attempt(contender, [&] {
-        if (!is_slow) contender.run();
-        state.SetIterationTime(contender.run());
-      });
-    }
-  };
-  benchmark::RegisterBenchmark(name.c_str(), round)
-      ->UseManualTime()
-      ->Iterations(1)
-      ->Repetitions(is_slow ? kSlowRounds : kRounds);
+/// The first run may include compiling, and so a second shows how many rounds there is time for.
+/// Returns the times of both.
+std::array<Timing, 2> warm_up(Contender& contender, bool needs_inputs) {
+  std::array<Timing, 2> timings;
+  attempt(contender, [&] {
+    if (needs_inputs) contender.reset();
+    for (Timing& timing : timings) timing = contender.run();
+  });
+  return timings;
+}
+
+void finish(Contender& contender, std::vector<Timing> timings, const Timing& first) {
+  Measurement& row = contender.row;
+  attempt(contender, [&] {
+    row.phases.upload = contender.reset();
+    timings.push_back(contender.run());
+    contender.verify(row);
+  });
+  if (!row.verified()) return;
+
+  std::vector<double> walls;
+  walls.reserve(timings.size());
+  for (const Timing& timing : timings) walls.push_back(timing.wall_seconds);
+  row.seconds = Seconds::of(walls);
+  if (row.backend == kHostBackend) return;
+  // Drivers put off part of their compiling until the first launch.
+  row.phases.compile += std::max(0.0, first.wall_seconds - *std::ranges::max_element(walls));
+  row.phases.kernel = std::ranges::min(timings, {}, &Timing::wall_seconds).device_seconds;
+  if (row.phases.kernel > 0) row.phases.launch = std::max(0.0, row.seconds.min - row.phases.kernel);
 }
 
 }  // namespace
 
-std::vector<Measurement> race(std::vector<Contender> contenders) {
+void race(std::vector<Contender>& contenders, const Pace& pace,
+          const std::function<void(double)>& progress) {
   initialise_once();
+  // Warming up, the rounds and verifying each count as a third.
+  double done = 0;
+  const auto advance = [&](double share) {
+    progress(done += share / (3 * static_cast<double>(contenders.size())));
+  };
+
+  std::vector<std::array<Timing, 2>> warm_ups;
   bool any_entered = false;
-  for (std::size_t i = 0; i < contenders.size(); ++i) {
-    Measurement& row = contenders[i].row;
-    row.verified = true;
-    run_and_verify(contenders[i]);
-    if (!row.verified || (row.device && row.device->emulated())) continue;
-    enter(contenders[i], std::to_string(i));
+  for (Contender& contender : contenders) {
+    // Neighbours on one device share their buffers, but each library has its own.
+    const Measurement& row = contender.row;
+    const bool needs_inputs =
+        warm_ups.empty() || row.role == "peer" || (&contender - 1)->row.backend != row.backend;
+    const double seconds = warm_ups.emplace_back(warm_up(contender, needs_inputs))[1].wall_seconds;
+    advance(1);
+    if (!row.verified()) continue;
+
+    const bool is_brief = seconds < kBriefSeconds;
+    const double affordable = pace.seconds_each / ((is_brief ? 2 : 1) * seconds);
+    // The second warm-up and the verified run count as rounds too.
+    const int rounds =
+        static_cast<int>(std::clamp<double>(affordable, kLeastRounds, pace.most_rounds)) - 2;
+    const auto round = [&, is_brief, rounds](benchmark::State& state) {
+      Timing timing;
+      for ([[maybe_unused]] const auto iteration : state) {
+        attempt(contender, [&] {
+          if (is_brief) contender.run();
+          timing = contender.run();
+        });
+        state.SetIterationTime(timing.wall_seconds);
+      }
+      state.counters["device"] = timing.device_seconds;
+      advance(1.0 / rounds);
+    };
+    benchmark::RegisterBenchmark(std::to_string(warm_ups.size() - 1).c_str(), round)
+        ->UseManualTime()
+        ->Iterations(1)
+        ->Repetitions(rounds);
     any_entered = true;
   }
+
   Collector collector;
   if (any_entered) benchmark::RunSpecifiedBenchmarks(&collector);
   benchmark::ClearRegisteredBenchmarks();
 
-  std::vector<Measurement> rows;
   for (std::size_t i = 0; i < contenders.size(); ++i) {
-    std::vector<double>& seconds = collector.seconds[std::to_string(i)];
-    if (!seconds.empty()) {
-      run_and_verify(contenders[i]);
-      std::sort(seconds.begin(), seconds.end());
-      contenders[i].row.min_seconds = seconds.front();
-      contenders[i].row.median_seconds = seconds[seconds.size() / 2];
-    }
-    rows.push_back(contenders[i].row);
+    std::vector<Timing>& timings = collector.timings[std::to_string(i)];
+    timings.push_back(warm_ups[i][1]);
+    finish(contenders[i], timings, warm_ups[i][0]);
+    advance(1);
   }
-  return rows;
 }
 
 }  // namespace lockstep::bench

@@ -2,23 +2,32 @@
 
 #include <functional>
 
-#include "report/measurements.hpp"
+#include "compute/device.hpp"
+#include "explanation.hpp"
 
 namespace lockstep::bench {
 
 /// Something to time.
 struct Contender {
   Measurement row;
-  /// Restores the inputs and poisons the outputs.
-  std::function<void()> reset;
-  /// Does the work once, and returns the seconds from submitting it to its end.
-  std::function<double()> run;
-  /// Whether the outputs are right now.
-  std::function<bool()> is_right;
+  Evidence evidence;
+  /// Restores the inputs and poisons the outputs. Returns the seconds that uploading took.
+  std::function<double()> reset;
+  /// Does the work once.
+  std::function<Timing()> run;
+  /// Fetches the outputs and judges them. Sets the row's fault, error and download time.
+  std::function<void(Measurement&)> verify;
 };
 
-/// Times the contenders in interleaved rounds on Google Benchmark. Each is verified before its
-/// first round, and on one more run after its last.
-std::vector<Measurement> race(std::vector<Contender> contenders);
+/// How long to spend on each contender, within the least and the most rounds.
+struct Pace {
+  double seconds_each = 0.4;
+  int most_rounds = 25;
+};
+
+/// Times the contenders in interleaved rounds on Google Benchmark, and fills in their rows. The
+/// last round of each starts from fresh inputs, and its output is verified.
+void race(std::vector<Contender>& contenders, const Pace& pace,
+          const std::function<void(double share_done)>& progress);
 
 }  // namespace lockstep::bench

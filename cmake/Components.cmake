@@ -45,3 +45,11 @@ function(lockstep_compile_together target name)
   set_source_files_properties(${ARGN} PROPERTIES HEADER_FILE_ONLY ON)
   set_source_files_properties("${unit}" PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 endfunction()
+
+# Copies files into share/lockstep/FOLDER.
+function(lockstep_share folder)
+  foreach(file IN LISTS ARGN)
+    cmake_path(GET file FILENAME name)
+    configure_file("${file}" "${LOCKSTEP_SHARE}/${folder}/${name}" COPYONLY)
+  endforeach()
+endfunction()

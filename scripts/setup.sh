@@ -6,12 +6,13 @@
 packages_for() {
   echo g++ cmake ninja-build pkg-config \
     libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libmd4c-dev libstb-dev \
-    libxtensor-dev librandom123-dev \
+    libxtensor-dev librandom123-dev libcgif-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd \
-    libvulkan-dev mesa-vulkan-drivers glslc spirv-headers \
+    libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers glslc spirv-headers \
     clang-19 llvm-19-dev libclc-19
-  [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev
-  [[ $1 != tests ]] || echo catch2 vulkan-validationlayers
+  [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev libjs-chart.js \
+    libclblast-dev libboost-dev libviennacl-dev
+  [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils
 }
 
 stop_setup() {

@@ -46,7 +46,15 @@ BaselineRegistration::BaselineRegistration(std::initializer_list<Baseline> added
   registry().insert(registry().end(), added);
 }
 
-const std::vector<Baseline>& baselines() { return registry(); }
+std::vector<const Baseline*> baselines_for(const std::string& operation) {
+  std::vector<const Baseline*> found;
+  for (const Baseline& baseline : registry()) {
+    if (baseline.operation == operation) found.push_back(&baseline);
+  }
+  const std::size_t hyphen = operation.rfind('-');
+  return found.empty() && hyphen != std::string::npos ? baselines_for(operation.substr(0, hyphen))
+                                                      : found;
+}
 
 std::size_t openmp_threads() {
   static const std::size_t count = [] {

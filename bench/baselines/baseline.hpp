@@ -1,5 +1,8 @@
 #pragma once
 
+#include <array>
+#include <utility>
+
 #include "course/problem.hpp"
 #include "support/mapping.hpp"
 
@@ -49,12 +52,30 @@ class BaselineRegistration {
   BaselineRegistration(std::initializer_list<Baseline> added);
 };
 
-const std::vector<Baseline>& baselines();
+/// If "sgemm-tiled" has none of its own, those of "sgemm".
+std::vector<const Baseline*> baselines_for(const std::string& operation);
 
 std::size_t openmp_threads();
 
 /// Gives each OpenMP thread one share of `count` items, as its first and how many, and adds up what
 /// they return.
 float in_parallel(std::size_t count, const std::function<float(std::size_t, std::size_t)>& part);
+
+inline std::size_t first_size(const HostData& data) { return data.problem().size.x; }
+
+/// Registers "serial" and "OpenMP" for work on `items` that are independent of each other. `part`
+/// takes the first item of its share, and how many.
+template <void (*part)(const HostData&, std::size_t, std::size_t),
+          std::size_t (*items)(const HostData&) = first_size>
+BaselineRegistration on_one_core_and_all(const std::string& operation) {
+  const auto serial = [](const HostData& data) { part(data, 0, items(data)); };
+  const auto parallel = [](const HostData& data) {
+    in_parallel(items(data), [&](std::size_t first, std::size_t count) {
+      part(data, first, count);
+      return 0.0F;
+    });
+  };
+  return {{operation, "serial", serial}, {operation, "OpenMP", parallel}};
+}
 
 }  // namespace lockstep::bench

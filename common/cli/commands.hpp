@@ -21,6 +21,13 @@ Handler run_doctor;
 Handler run_inspect;
 Handler run_run;
 Handler run_pack;
+Handler run_tune;
+
+struct ComparedFiles {
+  std::string a;
+  std::string b;
+};
+ExitCode run_compare(const Options& options, const ComparedFiles& files);
 
 /// Parses the command line, runs its command, and turns exceptions into exit codes. `bench` is
 /// null in the main program, which then hands that command over to lockstep-bench.

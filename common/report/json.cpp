@@ -1,25 +1,11 @@
 #include "report/json.hpp"
 
-#include <nlohmann/json.hpp>
+#include "report/json_document.hpp"
 
 namespace lockstep {
 namespace {
 
-using Json = nlohmann::ordered_json;
-
-std::string document(const Json& body) {
-  Json whole{{"format", 1}};
-  whole.update(body);
-  // Names and compiler messages can carry bytes that are not UTF-8.
-  return whole.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-template <class Range, class Convert>
-Json array_of(const Range& range, Convert convert) {
-  Json array = Json::array();
-  for (const auto& each : range) array.push_back(convert(each));
-  return array;
-}
+using Json = OrderedJson;
 
 Json finding_json(const Finding& finding) {
   return {{"kind", name_of(finding.kind)},
@@ -97,20 +83,6 @@ Json device_json(const DeviceInfo& device) {
           {"max_buffer_bytes", device.limits.buffer_bytes}};
 }
 
-Json measurement_json(const Measurement& row) {
-  return {{"lesson", row.lesson},
-          {"operation", row.operation},
-          {"type", row.type},
-          {"size", row.size},
-          {"role", row.role},
-          {"name", row.name},
-          {"backend", row.device ? words(row.device->backend).id : "cpu"},
-          {"device", row.device ? row.device->name : "host"},
-          {"emulated", row.device && row.device->emulated()},
-          {"verified", row.verified},
-          {"seconds", {{"min", row.min_seconds}, {"median", row.median_seconds}}}};
-}
-
 }  // namespace
 
 std::string lessons_json(const Catalogue& catalogue) {
@@ -141,12 +113,6 @@ std::string kernel_run_json(const KernelRun& run) {
             {"emulated", run.device.emulated()}};
   if (run.timing) body["seconds"] = run.timing->device_seconds;
   return document(body);
-}
-
-std::string measurements_json(const std::vector<Measurement>& rows, const MachineFacts& machine) {
-  Json facts = Json::object();
-  for (const auto& [name, value] : machine) facts[name] = value;
-  return document({{"machine", facts}, {"results", array_of(rows, measurement_json)}});
 }
 
 std::string devices_json(const std::vector<DeviceInfo>& devices,

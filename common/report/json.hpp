@@ -2,7 +2,6 @@
 
 #include "course/verdict.hpp"
 #include "report/kernel_run.hpp"
-#include "report/measurements.hpp"
 
 // The documents that --json prints. docs/commands.md describes them.
 
@@ -11,7 +10,6 @@ namespace lockstep {
 std::string lessons_json(const Catalogue& catalogue);
 std::string verdicts_json(const std::vector<Verdict>& verdicts, std::uint64_t seed);
 std::string kernel_run_json(const KernelRun& run);
-std::string measurements_json(const std::vector<Measurement>& rows, const MachineFacts& machine);
 
 /// A backend's driver that has no devices, and why.
 struct Absence {

@@ -1,73 +1,88 @@
 #include "report/measurements.hpp"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <set>
-#include <span>
-
-#include "report/verdict_text.hpp"
-#include "support/text.hpp"
 
 namespace lockstep {
-namespace {
 
-std::string render_operation(std::span<const Measurement> group, const Style& style) {
-  std::optional<double> best_cpu;
-  for (const Measurement& row : group) {
-    if (row.device || !row.verified) continue;
-    best_cpu = std::min(best_cpu.value_or(row.min_seconds), row.min_seconds);
-  }
-
-  const Measurement& first = group.front();
-  const bool is_arithmetic = first.flops > first.bytes_moved;
-  const double work = is_arithmetic ? first.flops : first.bytes_moved;
-  std::vector<std::vector<std::string>> rows{
-      {"", "", "min", "median", is_arithmetic ? "GFLOP/s" : "GB/s"}};
-  if (best_cpu) rows[0].emplace_back("vs best CPU");
-  for (std::string& cell : rows[0]) cell = style.paint(Tone::faint, cell);
-  for (const Measurement& row : group) {
-    std::vector<std::string>& cells = rows.emplace_back();
-    cells = {row.device ? std::string(words(row.device->backend).title) : "CPU", row.name};
-    if (!row.verified) {
-      cells.push_back(style.paint(Tone::bad, "wrong"));
-    } else if (row.device && row.device->emulated()) {
-      cells.push_back(style.paint(Tone::faint, "emulated"));
-    } else {
-      cells.insert(cells.end(), {in_seconds(row.min_seconds), in_seconds(row.median_seconds),
-                                 fmt::format("{:.1f}", work / row.min_seconds * 1e-9)});
-      if (best_cpu) cells.push_back(fmt::format("{:.2f}x", *best_cpu / row.min_seconds));
-    }
-  }
-  return fmt::format("{} ({}), {}\n{}\n", style.paint(Tone::strong, first.operation), first.type,
-                     first.shape, columns(rows, "llrrrr", "  "));
+Seconds Seconds::of(std::vector<double> samples) {
+  std::ranges::sort(samples);
+  const auto quantile = [&](double share) {
+    const double place = share * static_cast<double>(samples.size() - 1);
+    const auto below = static_cast<std::size_t>(place);
+    const double above = samples[std::min(below + 1, samples.size() - 1)];
+    return samples[below] + ((place - static_cast<double>(below)) * (above - samples[below]));
+  };
+  return {samples.at(0), quantile(0.5), (quantile(0.75) - quantile(0.25)) / quantile(0.5),
+          samples.size()};
 }
 
-}  // namespace
+Ceilings Hardware::ceilings() const {
+  Ceilings best;
+  for (const Route& route : routes) {
+    for (const auto which : {&Ceilings::read, &Ceilings::copy, &Ceilings::update,
+                             &Ceilings::f32_flops, &Ceilings::f64_flops}) {
+      best.*which = std::max(best.*which, route.ceilings.*which);
+    }
+  }
+  return best;
+}
 
-std::string render_measurements(const std::vector<Measurement>& rows, const MachineFacts& machine,
-                                const Style& style) {
-  std::string text;
+std::vector<Hardware> hardware_behind(const std::vector<DeviceInfo>& devices,
+                                      const std::string& processor) {
+  std::vector<Hardware> all{
+      {processor, DeviceKind::cpu, {{std::string(kHostBackend), "host", "native code"}}}};
+  std::vector<DeviceInfo> first_seen_as{{.kind = DeviceKind::cpu}};
+  for (const DeviceInfo& device : devices) {
+    const auto is_same = [&](const DeviceInfo& other) {
+      if (!device.is_gpu() || !other.is_gpu()) return device.kind == other.kind;
+      // Each API has its own name for some cards, and two cards may share one.
+      const bool have_addresses = !device.pci_address.empty() && !other.pci_address.empty();
+      return have_addresses ? device.pci_address == other.pci_address : device.name == other.name;
+    };
+    const auto index = static_cast<std::size_t>(std::ranges::find_if(first_seen_as, is_same) -
+                                                first_seen_as.begin());
+    if (index == all.size()) {
+      all.push_back({device.name, device.kind});
+      first_seen_as.push_back(device);
+    }
+    all[index].routes.push_back(
+        {std::string(words(device.backend).id), device.name, device.driver});
+  }
+  return all;
+}
+
+std::vector<HeatRows> heats_of(const std::vector<Measurement>& rows) {
+  std::vector<HeatRows> heats;
   for (auto begin = rows.begin(); begin != rows.end();) {
     const auto end = std::find_if(begin, rows.end(), [&](const Measurement& row) {
-      return row.operation != begin->operation || row.type != begin->type ||
-             row.size != begin->size;
+      return row.lesson != begin->lesson || row.operation != begin->operation;
     });
-    text += render_operation({begin, end}, style);
+    heats.emplace_back(begin, end);
     begin = end;
   }
+  return heats;
+}
 
-  std::vector<std::vector<std::string>> facts;
-  for (const auto& [name, value] : machine) facts.push_back({name, value});
-  std::set<std::string> seen;
-  for (const Measurement& row : rows) {
-    if (!row.device || !seen.insert(row.device->id).second) continue;
-    facts.push_back({std::string(words(row.device->backend).title),
-                     row.device->emulated()
-                         ? "the emulator: results are verified, but its times are not a GPU's"
-                         : device_label(*row.device)});
+std::vector<Crossover> crossovers(const std::vector<SweepPoint>& sweep) {
+  std::vector<Crossover> found;
+  for (const SweepPoint& point : sweep) {
+    const auto cpu = std::ranges::find_if(sweep, [&](const SweepPoint& other) {
+      return other.backend == kHostBackend && other.operation == point.operation &&
+             other.size == point.size;
+    });
+    if (point.backend == kHostBackend || cpu == sweep.end()) continue;
+    auto line = std::ranges::find_if(found, [&](const Crossover& other) {
+      return other.operation == point.operation && other.backend == point.backend;
+    });
+    if (line == found.end()) line = found.insert(line, {point.operation, point.backend});
+    // The points come in order of size.
+    const auto update = [&](std::optional<std::uint64_t>& from, double seconds) {
+      from = seconds < cpu->seconds ? std::optional(from.value_or(point.size)) : std::nullopt;
+    };
+    update(line->on_device, point.seconds);
+    update(line->with_transfers, point.seconds_with_transfers);
   }
-  return text + columns(facts);
+  return found;
 }
 
 }  // namespace lockstep

@@ -19,10 +19,12 @@ struct CopyProblem {
   }
 };
 
-/// The plan: one thread for each element.
+/// The plan: one thread for each element. Only a very long array needs more than one piece.
 void copy(Plan& plan, const CopyProblem& p) {
-  plan.kernel("copy", {{"GROUP_SIZE", std::to_string(kGroupSize)}})
-      .launch(cover(p.n, kGroupSize), p.source, p.target, u32(p.n));
+  const auto kernel = plan.kernel("copy", {{"GROUP_SIZE", std::to_string(kGroupSize)}});
+  for (const auto& [first, n] : plan.pieces(p.n, kGroupSize)) {
+    kernel.launch(cover(n, kGroupSize), p.source.slice(first, n), p.target.slice(first, n), u32(n));
+  }
 }
 
 void define(LessonBuilder& lesson) {
@@ -34,7 +36,7 @@ void define(LessonBuilder& lesson) {
                             .large = {{1'000'003}},
                             .goal_case = {200},
                             .goals = {once_each},
-                            .benchmark = Benchmark{.operation = "copy", .size = {4'000'000}},
+                            .benchmark = Benchmark{.operation = "copy", .size = {1 << 24}},
                             .shows_costs = true},
                            copy);
 }

@@ -142,7 +142,7 @@ void define(LessonBuilder& lesson) {
        .large = {{307, 1009}},
        .benchmark =
            Benchmark{.operation = "scale_rows",
-                     .size = {2000, 3000},
+                     .size = {3000, 5000},
                      .sweep = {groups_of(256, 1), square, groups_of(4, 64), groups_of(1, 256)}}},
       scale_rows);
 }

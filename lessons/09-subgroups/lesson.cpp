@@ -177,20 +177,20 @@ void define(LessonBuilder& lesson) {
        .subgroup_sizes = {kSubgroupSizes.begin(), kSubgroupSizes.end()},
        .goal_case = {kGroupSize},
        .goals = {one_atomic_each, one_element_each},
-       .benchmark = Benchmark{.operation = "sum-atomic", .type = "i32", .size = {4'000'000}}},
+       .benchmark = Benchmark{.operation = "sum-atomic", .type = "i32", .size = {12'000'000}}},
       by_subgroups);
-  lesson.step<FloatSum>(
-      {.title = "the sum of a group",
-       .cases = std::vector<Case>{{.x = 251, .flavour = kWhole}} +
-                awkward_sizes(kGroupSize, kWhole) +
-                std::vector<Case>{{.x = 521, .flavour = kFractions}},
-       .large = {{.x = 250'007, .flavour = kWhole}},
-       .needs = {.subgroups = true},
-       .subgroup_sizes = {kSubgroupSizes.begin(), kSubgroupSizes.end()},
-       .goal_case = {.x = kGroupSize, .flavour = kWhole},
-       .goals = {little_shared_memory, one_element_each},
-       .benchmark = Benchmark{.operation = "sum", .size = {.x = 4'000'000, .flavour = kFractions}}},
-      by_groups);
+  lesson.step<FloatSum>({.title = "the sum of a group",
+                         .cases = std::vector<Case>{{.x = 251, .flavour = kWhole}} +
+                                  awkward_sizes(kGroupSize, kWhole) +
+                                  std::vector<Case>{{.x = 521, .flavour = kFractions}},
+                         .large = {{.x = 250'007, .flavour = kWhole}},
+                         .needs = {.subgroups = true},
+                         .subgroup_sizes = {kSubgroupSizes.begin(), kSubgroupSizes.end()},
+                         .goal_case = {.x = kGroupSize, .flavour = kWhole},
+                         .goals = {little_shared_memory, one_element_each},
+                         .benchmark = Benchmark{.operation = "sum",
+                                                .size = {.x = 12'000'000, .flavour = kFractions}}},
+                        by_groups);
 }
 
 const LessonRegistration kRegistration("09-subgroups", define);

@@ -261,7 +261,7 @@ Step filter_step(std::string title, std::string operation, Goal goal) {
           .large = {{641, 401}},
           .goal_case = {kGoalWidth, kGoalHeight},
           .goals = {std::move(goal)},
-          .benchmark = Benchmark{.operation = std::move(operation), .size = {1024, 1024}},
+          .benchmark = Benchmark{.operation = std::move(operation), .size = {2400, 2000}},
           .takes_picture = true};
 }
 

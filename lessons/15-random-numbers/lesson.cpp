@@ -256,6 +256,7 @@ struct CounterProblem {
     Expectation& wanted =
         problem.expect(hits, count([](auto pair, auto i) { return Counter{{pair, i, 0, 0}}; }));
     remark_on(problem, "a counter for each pair of darts", hits, 2 * pairs);
+    problem.numbers = {{"key0", key[0]}, {"key1", key[1]}};
     problem.bytes_moved = static_cast<double>(sizeof(std::uint32_t) * threads);
     if (!problem.is_small()) return;
 

@@ -1,0 +1,145 @@
+#include "heat.hpp"
+
+#include <fmt/core.h>
+
+#include <cmath>
+
+#include "baselines/baseline.hpp"
+#include "course/checker.hpp"
+#include "course/comparison.hpp"
+#include "libraries.hpp"
+#include "pinning.hpp"
+
+namespace lockstep::bench {
+namespace {
+
+/// Of the first output that has a reference in higher precision.
+std::optional<double> relative_error(const Problem& problem, const Results& results) {
+  for (const Expectation& wanted : problem.expectations()) {
+    if (wanted.reference.empty()) continue;
+    const std::size_t count = wanted.reference.size();
+    const auto compare = [&](auto got) {
+      double error = 0;
+      double largest = 0;
+      for (std::size_t i = 0; i < count; ++i) {
+        error = std::max(error, std::abs(got[i] - wanted.reference[i]));
+        largest = std::max(largest, std::abs(wanted.reference[i]));
+      }
+      return largest > 0 ? error / largest : error;
+    };
+    const bool is_double = problem.arrays()[wanted.id].type == ScalarType::f64;
+    return is_double ? compare(results[Array<double>{wanted.id, count}])
+                     : compare(results[Array<float>{wanted.id, count}]);
+  }
+  return std::nullopt;
+}
+
+template <class Work>
+Timing timed(Work work) {
+  const Stopwatch stopwatch;
+  work();
+  return {.wall_seconds = stopwatch.seconds()};
+}
+
+}  // namespace
+
+void place_on(Measurement& row, const DeviceInfo& device) {
+  row.backend = words(device.backend).id;
+  row.device = device.name;
+  row.emulated = device.emulated();
+  row.software = device.kind == DeviceKind::cpu;
+}
+
+Heat::Heat(const Lesson& lesson, const Step& step, const Benchmark& benchmark, const Case& size)
+    : lesson_(lesson),
+      step_(step),
+      benchmark_(benchmark),
+      problem_(size, fresh_seed()),
+      posed_(step.pose(problem_)) {}
+
+Measurement Heat::blank_row(const DeviceInfo* device) const {
+  Measurement row{.lesson = lesson_.name,
+                  .operation = benchmark_.operation,
+                  .type = benchmark_.type,
+                  .size = problem_.size.x * problem_.size.y,
+                  .shape = step_.describe(problem_.size),
+                  .bytes_moved = problem_.bytes_moved,
+                  .flops = problem_.flops};
+  if (device != nullptr) place_on(row, *device);
+  return row;
+}
+
+Contender& Heat::add(const DeviceInfo* device, const std::string& role, const std::string& name) {
+  Contender& added = contenders.emplace_back(Contender{blank_row(device), Evidence::of(problem_)});
+  added.row.role = role;
+  added.row.name = name;
+  return added;
+}
+
+void Heat::verify(Measurement& row, const Results& results) const {
+  if (const std::optional<Finding> wrong = judge(problem_, results)) row.fault = wrong->message();
+  row.error = relative_error(problem_, results);
+}
+
+void Heat::add_baselines() {
+  const auto data = std::make_shared<HostData>(problem_);
+  for (const Baseline* baseline : baselines_for(benchmark_.operation)) {
+    Contender& added = add(nullptr, "cpu", baseline->name);
+    added.reset = [data] {
+      data->reset();
+      return 0.0;
+    };
+    added.run = [data, baseline] {
+      const PinnedThreads pinned;
+      return timed([&] { baseline->run(*data); });
+    };
+    added.verify = [data, this](Measurement& row) { verify(row, data->results()); };
+  }
+}
+
+void Heat::add_entrants(Workbench& workbench, const std::vector<Entrant>& entrants) {
+  const Plan buffers(workbench, problem_, {});
+  for (const Entrant& entrant : entrants) {
+    const auto plan = std::make_shared<Plan>(buffers.sibling(entrant.folder, entrant.settings));
+    std::string fault;
+    try {
+      entrant.approach->record(*plan, posed_);
+    } catch (const KernelError& error) {
+      fault = error.what();
+    }
+    Contender& added = add(&plan->device(), entrant.role, entrant.name);
+    added.row.fault = fault;
+    added.row.phases.compile = plan->costs().compile;
+    added.evidence.add_launches(plan->batch());
+    added.reset = [plan] {
+      plan->reset();
+      return plan->costs().upload;
+    };
+    added.run = [plan] { return plan->run(); };
+    added.verify = [plan, this](Measurement& row) {
+      verify(row, plan->download());
+      row.phases.download = plan->costs().download;
+    };
+  }
+}
+
+std::vector<std::string> Heat::add_peers(const DeviceInfo& device) {
+  std::vector<std::string> absent;
+  for (const PeerLibrary& library : peer_libraries(device.backend)) {
+    try {
+      const std::shared_ptr<Peer> peer = library.prepare(benchmark_.operation, problem_, device);
+      if (!peer) continue;
+      Contender& added = add(&device, "peer", library.name());
+      added.reset = [peer, this] { return upload_to(*peer, problem_); };
+      added.run = [peer] { return timed([&] { peer->run(); }); };
+      added.verify = [peer, this](Measurement& row) {
+        verify(row, download_from(*peer, problem_, row.phases.download));
+      };
+    } catch (const std::runtime_error& error) {
+      absent.emplace_back(error.what());
+    }
+  }
+  return absent;
+}
+
+}  // namespace lockstep::bench

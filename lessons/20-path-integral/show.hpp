@@ -129,6 +129,12 @@ class Show {
         "claim +- {:.5f}. {:.0f}% of the moves were accepted{}.",
         run.name, last.text(), last.errors_from(exact), naive, 100 * run.acceptance,
         demo.outcome().emulated ? "" : ", and the kernels took " + in_seconds(run.seconds)));
+    if (!(last.errors_from(exact) <= kMostApart)) {
+      demo.say(
+          "That is more than chance explains. If `lockstep check 20` passes, the chains have not "
+          "forgotten their start: raise warm_up, or choose a reach that has about half the moves "
+          "accepted.");
+    }
     demo.figure(run.name + "_mean", last.mean);
     demo.figure(run.name + "_error", last.error);
     demo.figure(run.name + "_acceptance", run.acceptance);

@@ -21,6 +21,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <numeric>
 #include <optional>
 #include <string>
@@ -76,7 +77,8 @@ inline std::optional<std::string> objection(const Estimate& run, const Estimate&
     return "<x^2> is NaN or infinite. Look for a division by zero, or for paths that run away "
            "because moves that raise the action are favoured.";
   }
-  if (run.scatter / run.mean < cpu.scatter / cpu.mean / 3) {
+  // A wrong mean can explain a small scatter in either sense, but not in both.
+  if (3 * run.scatter < cpu.scatter * std::min(1.0, run.mean / cpu.mean)) {
     return fmt::format(
         "The chains agree too well: their results scatter by {:.1f}%, and independent ones by "
         "{:.1f}%. Their random streams are correlated, so the error bar means nothing. The counter "

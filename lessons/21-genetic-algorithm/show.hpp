@@ -106,9 +106,9 @@ class Show {
     const std::span<const float> costs = results[evolution.costs];
     const auto fittest =
         static_cast<std::size_t>(std::min_element(costs.begin(), costs.end()) - costs.begin());
-    std::vector<double> champion;
+    std::vector<double> champion(gene_count_);
     for (std::size_t g = 0; g < gene_count_; ++g) {
-      champion.push_back(results[evolution.genes][(g * n_) + fittest]);
+      champion[g] = results[evolution.genes][(g * n_) + fittest];
     }
     const auto astray = std::ranges::count_if(champion, [](double x) { return std::abs(x) > 0.5; });
 

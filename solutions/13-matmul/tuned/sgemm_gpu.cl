@@ -7,7 +7,7 @@
 // - In the same way, the factors for k + 1 leave local memory while those for k are multiplied.
 //
 // Launch one work-group of THREADS for each TILE_ROWS x TILE_COLUMNS piece of c.
-// The five sizes are powers of two from 4, with TILE_DEPTH at most 32, and each tile must have a
+// Those are 64 or 128, TILE_DEPTH is 8 or 16, the THREAD sizes are 4, 8 or 16, and each tile has a
 // vector for every work-item. Two promises make the kernel faster: ALIGNED, that `columns` and
 // `depth` are multiples of 4, and WHOLE_TILES, that no tile hangs over an edge. Without ALIGNED, a
 // vector moves as four floats, and only the cache makes up for requests that are not coalesced.
@@ -163,7 +163,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void sgemm_gpu(
     uint rows, uint columns, uint depth) {
   __local Tiles tiles[2];
   // Lanes zigzag along two rows of work-items. Four neighbours then want only two vectors of each
-  // tile, and NVIDIA's local memory serves such a request in half the passes.
+  // tile, and NVIDIA's local memory can serve such a request in fewer passes.
   const uint t = get_local_id(0);
   const uint x = t / 2 % ACROSS;
   const uint y = t / (2 * ACROSS) * 2 + t % 2;

@@ -9,7 +9,7 @@
 // - In the same way, the factors for k + 1 leave shared memory while those for k are multiplied.
 //
 // Launch one workgroup for each TILE_ROWS x TILE_COLUMNS piece of c.
-// The five sizes are powers of two from 4, with TILE_DEPTH at most 32, and each tile must have a
+// Those are 64 or 128, TILE_DEPTH is 8 or 16, the THREAD sizes are 4, 8 or 16, and each tile has a
 // vector for every invocation. Two promises make the kernel faster: ALIGNED, that `columns` and
 // `depth` are multiples of 4, and WHOLE_TILES, that no tile hangs over an edge. Without ALIGNED, a
 // vector moves as four floats, and only the cache makes up for requests that are not coalesced.
@@ -171,7 +171,7 @@ void multiply(Factors factors) {
 
 void main() {
   // Lanes zigzag along two rows of invocations. Four neighbours then want only two vectors of each
-  // tile, and NVIDIA's shared memory serves such a request in half the passes.
+  // tile, and NVIDIA's shared memory can serve such a request in fewer passes.
   const uint t = gl_LocalInvocationID.x;
   const uint x = t / 2 % kAcross;
   const uint y = t / (2 * kAcross) * 2 + t % 2;

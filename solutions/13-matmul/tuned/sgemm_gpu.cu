@@ -7,7 +7,7 @@
 // - In the same way, the factors for k + 1 leave shared memory while those for k are multiplied.
 //
 // Launch one block of kThreads for each TILE_ROWS x TILE_COLUMNS piece of c.
-// The five sizes are powers of two from 4, with TILE_DEPTH at most 32, and each tile must have a
+// Those are 64 or 128, TILE_DEPTH is 8 or 16, the THREAD sizes are 4, 8 or 16, and each tile has a
 // vector for every thread. Two promises make the kernel faster: ALIGNED, that `columns` and
 // `depth` are multiples of 4, and WHOLE_TILES, that no tile hangs over an edge. Without ALIGNED, a
 // vector moves as four floats, and only the cache makes up for requests that are not coalesced.
@@ -160,7 +160,7 @@ __global__ void __launch_bounds__(kThreads)
               unsigned rows, unsigned columns, unsigned depth) {
   __shared__ Tiles tiles[2];
   // Lanes zigzag along two rows of threads. Four neighbours then want only two vectors of each
-  // tile, and NVIDIA's shared memory serves such a request in half the passes.
+  // tile, and NVIDIA's shared memory can serve such a request in fewer passes.
   const unsigned x = threadIdx.x / 2 % kAcross;
   const unsigned y = threadIdx.x / (2 * kAcross) * 2 + threadIdx.x % 2;
 

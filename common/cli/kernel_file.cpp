@@ -1,11 +1,14 @@
+#include "cli/kernel_file.hpp"
+
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "backends/isolated/isolated.hpp"
-#include "cli/commands.hpp"
+
 #include "cli/context.hpp"
 #include "cli/launch_spec.hpp"
 #include "compute/validation.hpp"
+#include "cudart/builder/build.hpp"
 #include "report/html.hpp"
 #include "report/json.hpp"
 #include "support/errors.hpp"
@@ -74,9 +77,8 @@ void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
   }
 }
 
-ExitCode try_kernel(const Options& options, bool inspect) {
+KernelRun try_kernel(const Options& options, bool inspect) {
   const LaunchSpec spec = read_launch(options, inspect ? kInspectLimits : kRunLimits);
-  if (!options.html.empty()) require_safe_output(options.html, options.file);
   for (const auto& [index, file] : spec.saves) require_safe_output(file, options.file);
 
   DeviceOptions wanted = options.device;
@@ -92,21 +94,49 @@ ExitCode try_kernel(const Options& options, bool inspect) {
     launch(spec, *device, run);
   } catch (const KernelError& error) {
     run.inspection.findings = error.findings();
-    for (Finding& finding : run.inspection.findings) {
-      if (finding.place.file.empty()) finding.place.file = run.file;
-    }
   }
   run.output = device->take_output();
+  return run;
+}
+
+bool is_cuda_program(const Options& options) {
+  const std::optional<Backend> by_name =
+      backend_of_extension(fs::path(options.file).extension().string());
+  const bool is_cuda = options.backends.empty()
+                           ? by_name == Backend::cuda
+                           : options.backends == std::vector{Backend::cuda} &&
+                                 by_name.value_or(Backend::cuda) == Backend::cuda;
+  return is_cuda && cudart::is_whole_program(read_text(options.file));
+}
+
+ExitCode try_file(const Options& options, const ProgramWords& words, bool inspect) {
+  if (!options.html.empty()) require_safe_output(options.html, options.file);
+  const bool is_program = is_cuda_program(options);
+  if (!is_program && !(words.include_folders.empty() && words.arguments.empty())) {
+    throw InputError(fmt::format(
+        "{} is only for a CUDA program with a main(). A kernel takes --arg, and includes files "
+        "from its own folder.",
+        words.arguments.empty() ? "-I"
+                                : fmt::format("an argument such as \"{}\"", words.arguments[0])));
+  }
+  KernelRun run = is_program ? try_program(options, words, inspect) : try_kernel(options, inspect);
+  for (Finding& finding : run.inspection.findings) {
+    if (finding.place.file.empty()) finding.place.file = run.file;
+  }
 
   if (!options.html.empty()) write_atomically(options.html, annotated_source_html(run));
   print(options.json ? kernel_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
-  return has_error(run.inspection.findings) ? kKernelFailed : kPassed;
+  return run.has_failed() ? kKernelFailed : kPassed;
 }
 
 }  // namespace
 
-ExitCode run_inspect(const Options& options) { return try_kernel(options, true); }
+ExitCode inspect_file(const Options& options, const ProgramWords& words) {
+  return try_file(options, words, true);
+}
 
-ExitCode run_run(const Options& options) { return try_kernel(options, false); }
+ExitCode run_file(const Options& options, const ProgramWords& words) {
+  return try_file(options, words, false);
+}
 
 }  // namespace lockstep::cli

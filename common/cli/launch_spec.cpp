@@ -148,14 +148,9 @@ std::string launch_comment(const std::string& text) {
 }
 
 void add_definitions(KernelSource& source, const LaunchWords& words) {
-  static const std::regex kName(R"([A-Za-z_]\w{0,255})");
   for (const std::string& define : words.defines) {
-    const std::size_t equals = define.find('=');
-    if (!std::regex_match(define.substr(0, equals), kName) || contains(define, "\n")) {
-      throw InputError(fmt::format("cannot read -D {}. Write it as -D NAME=VALUE.", define));
-    }
-    source.defines[define.substr(0, equals)] =
-        equals == std::string::npos ? "1" : define.substr(equals + 1);
+    const auto [name, value] = parse_define(define);
+    source.defines[name] = value;
   }
   for (const std::string& constant : words.constants) {
     const std::string where = fmt::format("--constant {}", constant);
@@ -184,6 +179,15 @@ void add_save(LaunchSpec& spec, const std::string& save) {
 }
 
 }  // namespace
+
+std::pair<std::string, std::string> parse_define(const std::string& define) {
+  static const std::regex kName(R"([A-Za-z_]\w{0,255})");
+  const std::size_t equals = define.find('=');
+  if (!std::regex_match(define.substr(0, equals), kName) || contains(define, "\n")) {
+    throw InputError(fmt::format("cannot read -D {}. Write it as -D NAME=VALUE.", define));
+  }
+  return {define.substr(0, equals), equals == std::string::npos ? "1" : define.substr(equals + 1)};
+}
 
 LaunchSpec read_launch(const Options& options, const LaunchLimits& limits) {
   const fs::path file = options.file;

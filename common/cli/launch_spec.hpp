@@ -32,6 +32,9 @@ struct LaunchSpec {
   std::vector<std::pair<std::size_t, std::string>> saves;
 };
 
+/// The name and the value of a -D. Throws InputError.
+std::pair<std::string, std::string> parse_define(const std::string& define);
+
 /// Reads the file and its `// launch:` comment, which the command line overrides option by option.
 /// Throws InputError.
 LaunchSpec read_launch(const Options& options, const LaunchLimits& limits);

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdio>
+
 #include "compute/batch.hpp"
 #include "emulator/program.hpp"
 #include "inspect/analyser.hpp"
@@ -28,6 +30,13 @@ struct BoundLaunch {
   BoundLaunch(Compilation& compilation, const Launch& launch,
               const HostBuffer& (*buffer_of)(const Region&), std::uint32_t subgroup_size);
 
+  /// For a caller that fills in the slots, and the bindings of the parameters.
+  BoundLaunch(const Program& code, std::size_t parameters, const inspect::Geometry& threads,
+              std::size_t extern_bytes);
+
+  /// Keeps a copy of a struct, and gives its address.
+  std::byte* keep(std::span<const std::byte> bytes);
+
   const Program* program;
   inspect::Geometry geometry;
   std::uint32_t dimensions;
@@ -39,6 +48,13 @@ struct BoundLaunch {
   std::size_t shared_bytes;
   /// Structs and push constants, which slots point to.
   std::vector<Mapping> values;
+  /// Set only for a whole program's launches.
+  inspect::Surroundings* surroundings = nullptr;
+  /// Where printf writes.
+  std::FILE* output = stdout;
+
+ private:
+  void bind_variables(std::size_t parameters, std::size_t extern_bytes);
 };
 
 /// Runs the groups on all cores. Throws KernelError if the kernel traps or can go no further.

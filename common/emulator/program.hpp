@@ -14,6 +14,15 @@ struct CompileOptions {
   bool quick = false;
 };
 
+/// A pointer inside a struct that is passed by value.
+struct HeldPointer {
+  std::size_t parameter = 0;
+  std::size_t offset = 0;
+  /// Such as "matrix.elements".
+  std::string name;
+  std::size_t element_bytes = 1;
+};
+
 /// A kernel as machine code for this processor.
 struct Program {
   /// The first variables are the parameters, one for one.
@@ -26,6 +35,7 @@ struct Program {
   std::size_t private_bytes = 0;
   /// The address of each variable that the code itself holds, such as a __constant__ table.
   std::map<inspect::VariableId, std::byte*> own_variables;
+  std::vector<HeldPointer> held_pointers;
   /// Keeps the code alive.
   std::shared_ptr<void> jit;
 };

@@ -61,10 +61,15 @@ struct Unit {
   llvm::Function* entry = nullptr;
   Signature signature;
   Program program;
+  /// Where the variables live that the kernels of a whole program share, by name.
+  std::map<std::string, std::byte*> outside_variables;
 
  private:
   mutable std::map<const llvm::DIFile*, std::optional<std::string>> files_;
 };
+
+/// Whether a file is one of ours or of the C and C++ libraries, and so not the user's.
+bool is_library_header(const std::filesystem::path& file);
 
 /// Calls the function `name`, declaring it if need be.
 llvm::CallInst* call(llvm::IRBuilder<>& builder, const llvm::Twine& name, llvm::Type* result,

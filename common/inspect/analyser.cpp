@@ -6,10 +6,6 @@
 namespace lockstep::inspect {
 namespace {
 
-// A pointer that was stored and loaded again has lost its variable. One that points this near to a
-// variable is taken to belong to it.
-constexpr std::uintptr_t kNearBytes = 4096;
-
 // A loop that reads out of bounds may never end, and its cause is known by then.
 constexpr std::int64_t kStepsPerRefusal = 200;
 
@@ -32,39 +28,11 @@ bool all_unset(const Origin* origins, std::size_t count) {
   return std::find(origins, origins + count, 0) == origins + count;
 }
 
-std::int64_t distance_between(const std::byte* from, const std::byte* to) {
-  return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(to) -
-                                   reinterpret_cast<std::uintptr_t>(from));
-}
-
 std::uint64_t stamp_of_piece(std::uint64_t stamp, std::uint64_t offset) {
   return (stamp * 0x9E3779B97F4A7C15) + offset;
 }
 
 }  // namespace
-
-Analyser::Analyser(const KernelModel& model, const Geometry& geometry,
-                   const std::vector<Binding>& bindings, PrivateMemory privates)
-    : model_(&model),
-      narrator_(model, geometry),
-      order_(geometry),
-      profiler_(model),
-      privates_(privates),
-      private_origins_(privates.bytes_each * geometry.group_threads()) {
-  for (VariableId id = 0; id < model.variables.size(); ++id) {
-    const Variable& variable = model.variables[id];
-    Object& object =
-        objects_.emplace_back(Object{variable.space, nullptr, variable.bytes, variable.offset});
-    const auto& [storage, offset, bytes] = bindings[id];
-    if (storage.begin == nullptr) continue;
-    object = {variable.space, storage.begin + offset, bytes, offset};
-    if (storage.is_set != nullptr) object.is_set = storage.is_set + offset;
-    if (variable.space == Space::constant) continue;
-    std::unique_ptr<History>& history = histories_[storage.begin];
-    if (!history) history = std::make_unique<History>(storage.bytes, variable.space);
-    object.history = history.get();
-  }
-}
 
 void Analyser::begin_group(std::uint32_t group) {
   profiler_.close_requests();
@@ -89,23 +57,6 @@ std::byte* Analyser::begin_of(VariableId id) const {
   return privates_.begin + (local_ * privates_.bytes_each) + object.offset;
 }
 
-VariableId Analyser::variable_at(const std::byte* base) const {
-  VariableId nearest = kUnknownVariable;
-  std::uint64_t least_gap = kNearBytes;
-  for (VariableId id = 0; id < objects_.size(); ++id) {
-    if (objects_[id].bytes == 0) continue;
-    const std::int64_t offset = distance_between(begin_of(id), base);
-    if (offset == 0) return id;
-    const std::int64_t past_end = offset - static_cast<std::int64_t>(objects_[id].bytes) + 1;
-    const auto gap = static_cast<std::uint64_t>(std::max({-offset, past_end, std::int64_t{0}}));
-    if (gap < least_gap) {
-      nearest = id;
-      least_gap = gap;
-    }
-  }
-  return nearest;
-}
-
 Journal::Key Analyser::key_of(FindingKind kind, const Touch& touch) const {
   return {kind, touch.variable, model_->sites[touch.site].place.line};
 }
@@ -114,7 +65,7 @@ Journal::Key Analyser::key_of(FindingKind kind, const Touch& touch) const {
                                              std::uint64_t stamp, Transfer& transfer) {
   const Site& site = model_->sites[id];
   Touch touch{id, order_.thread(), site.variable};
-  if (touch.variable == kUnknownVariable) touch.variable = variable_at(base);
+  if (touch.variable == kUnknownVariable) touch.variable = variable_at(base, site.bytes);
   if (touch.variable == kUnknownVariable) return refuse(site, touch, base, transfer);
 
   const Object& object = objects_[touch.variable];
@@ -148,6 +99,11 @@ Journal::Key Analyser::key_of(FindingKind kind, const Touch& touch) const {
 std::byte* Analyser::refuse(const Site& site, const Touch& touch, const std::byte* base,
                             Transfer& transfer) {
   journal_.note(key_of(FindingKind::out_of_bounds, touch), [&] {
+    if (surroundings_ != nullptr &&
+        (touch.variable == kUnknownVariable || begin_of(touch.variable) == nullptr)) {
+      if (auto why = surroundings_->why_unreachable(base))
+        return narrator_.unreachable(touch, *why);
+    }
     if (touch.variable == kUnknownVariable) return narrator_.stray_pointer(touch, base == nullptr);
     const std::size_t bytes = objects_[touch.variable].bytes;
     const bool is_inside =
@@ -369,19 +325,6 @@ void Analyser::use(SiteId id, Origin origin) {
   journal_.note({FindingKind::uninitialized, kUnknownVariable, from.place.line,
                  from.place.column + from.variable},
                 [&] { return narrator_.unset_use(id, source); });
-}
-
-Inspection Analyser::finish(const std::optional<Finding>& fatal) {
-  profiler_.close_requests();
-  Inspection inspection{journal_.findings(), profiler_.costs(), accesses_, model_->uses_doubles};
-  const bool is_consequence = fatal && fatal->kind == FindingKind::hang && refusals_in_group_ > 0;
-  if (fatal && !is_consequence) {
-    // Threads that pass a barrier by go on to race and to read what was never written.
-    const bool is_cause = fatal->kind == FindingKind::divergent_barrier;
-    inspection.findings.insert(is_cause ? inspection.findings.begin() : inspection.findings.end(),
-                               *fatal);
-  }
-  return inspection;
 }
 
 }  // namespace lockstep::inspect

@@ -8,33 +8,24 @@
 
 namespace lockstep::inspect {
 
-/// Memory that threads share, with a flag for each byte that says whether it has been written.
-struct Storage {
-  std::byte* begin = nullptr;
-  std::size_t bytes = 0;
-  /// Null if it is all written.
-  std::uint8_t* is_set = nullptr;
-};
-
-/// Where a variable that is not private lies in one launch. Variables may share a storage.
-struct Binding {
-  Storage storage;
-  std::size_t offset = 0;
-  std::size_t bytes = 0;
-};
-
 /// The private memory of all the threads of a group, one after another.
 struct PrivateMemory {
   std::byte* begin = nullptr;
   std::size_t bytes_each = 0;
 };
 
+/// Unlike subtraction, this is defined for unrelated pointers.
+inline std::int64_t distance_between(const std::byte* from, const std::byte* to) {
+  return static_cast<std::int64_t>(reinterpret_cast<std::uintptr_t>(to) -
+                                   reinterpret_cast<std::uintptr_t>(from));
+}
+
 /// Turns the events of one launch into findings and counts.
 class Analyser {
  public:
   /// `bindings` has an entry for each of the model's variables.
   Analyser(const KernelModel& model, const Geometry& geometry, const std::vector<Binding>& bindings,
-           PrivateMemory privates);
+           PrivateMemory privates, Surroundings* surroundings = nullptr);
 
   void begin_group(std::uint32_t group);
   /// Later events come from this thread of the group.
@@ -88,7 +79,11 @@ class Analyser {
   };
 
   [[nodiscard]] std::byte* begin_of(VariableId id) const;
-  [[nodiscard, gnu::noinline]] VariableId variable_at(const std::byte* base) const;
+  void add_object(const Binding& binding);
+  [[nodiscard, gnu::noinline]] VariableId variable_at(const std::byte* base,
+                                                      std::size_t element_bytes);
+  [[nodiscard]] VariableId nearest_variable(const std::byte* base) const;
+  void report_uses() const;
   [[nodiscard]] Journal::Key key_of(FindingKind kind, const Touch& touch) const;
   // access() takes in all that it calls, apart from the rare paths that are marked here.
   [[gnu::noinline]] std::byte* refuse(const Site& site, const Touch& touch, const std::byte* base,
@@ -112,6 +107,9 @@ class Analyser {
   Journal journal_;
   std::vector<Object> objects_;
   std::map<const std::byte*, std::unique_ptr<History>> histories_;
+  Surroundings* surroundings_;
+  /// The variables that the surroundings have added, by address. They follow the kernel's own.
+  std::map<const std::byte*, VariableId, std::greater<>> adopted_;
   PrivateMemory privates_;
   std::vector<Origin> private_origins_;
   /// For each thread of the group and each origin, the access that last produced it.

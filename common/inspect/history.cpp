@@ -36,6 +36,21 @@ void History::split_into_bytes() {
   shift_ = 0;
 }
 
+std::vector<Stretch> History::stretches(Operation how) const {
+  std::vector<Stretch> found;
+  const bool is_write = how == Operation::write;
+  const bool is_read = how == Operation::read;
+  if (!(is_write ? has_writes_ : is_read ? has_reads_ : has_atomics_)) return found;
+  for (std::size_t cell = used_.begin >> shift_; cell < used_.end >> shift_; ++cell) {
+    const Mark& mark =
+        is_write ? writes_.as<Mark>()[cell] : (is_read ? reads_ : atomics_).as<Pair>()[cell].first;
+    if (mark.thread == 0) continue;
+    if (found.empty() || found.back().end != cell << shift_) found.push_back({cell << shift_});
+    found.back().end = (cell + 1) << shift_;
+  }
+  return found;
+}
+
 void History::remember(Pair& pair, const Ordering& order, const Mark& now) const {
   // An access that comes before this one can go: whatever races with it races with this one too.
   if (order.follows_locally(pair.first, space_)) {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 
 #include "inspect/ordering.hpp"
+#include "inspect/surroundings.hpp"
 #include "support/mapping.hpp"
 
 namespace lockstep::inspect {
@@ -32,6 +34,9 @@ class History {
   std::optional<Conflict> write(const Ordering& order, const Mark& now, std::size_t offset,
                                 std::size_t bytes, const std::byte* old, const std::byte* value);
 
+  /// All that the launch has read, written or atomically changed, in order.
+  [[nodiscard]] std::vector<Stretch> stretches(Operation how) const;
+
  private:
   /// Two accesses that are not ordered with each other. One would do for most races, but not when
   /// it belongs to the very thread that writes next.
@@ -42,6 +47,7 @@ class History {
 
   void fit(std::size_t offset, std::size_t bytes) {
     if (shift_ != 0 && ((offset | bytes) & 3U) != 0) split_into_bytes();
+    used_ = {std::min(used_.begin, offset), std::max(used_.end, offset + bytes)};
   }
   [[gnu::noinline]] void split_into_bytes();
   void remember(Pair& pair, const Ordering& order, const Mark& now) const;
@@ -50,6 +56,7 @@ class History {
   std::size_t bytes_;
   Space space_;
   unsigned shift_ = 2;
+  Stretch used_{SIZE_MAX, 0};
   // Apart, so that the pages of a kind of access that never happens are never touched.
   Mapping writes_;
   Mapping reads_;

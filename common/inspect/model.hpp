@@ -45,6 +45,8 @@ struct Variable {
   bool is_shader_parameter = false;
   /// Its size comes from the launch.
   bool is_dynamic = false;
+  /// A parameter through which the kernel has promised not to write.
+  bool points_to_const = false;
   /// Shared and private variables: the size, and the offset in the group's or thread's memory.
   std::size_t bytes = 0;
   std::size_t offset = 0;

@@ -190,6 +190,16 @@ Finding Narrator::stray_pointer(const Touch& touch, bool is_null) const {
   return finding;
 }
 
+Finding Narrator::unreachable(const Touch& touch, Finding why) const {
+  const Finding here = start(FindingKind::out_of_bounds, touch.site);
+  why.place = here.place;
+  why.related.insert(why.related.begin(), here.related.begin(), here.related.end());
+  why.label =
+      fmt::format("{} {} through {}", who(touch.thread), verb_of(site(touch.site)),
+                  touch.variable == kUnknownVariable ? "it" : '`' + variable(touch).name + '`');
+  return why;
+}
+
 Finding Narrator::misaligned(const Touch& touch) const {
   Finding finding = start(FindingKind::misaligned, touch.site, touch.variable);
   finding.title = "misaligned access to " + subject(touch);

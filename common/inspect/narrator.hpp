@@ -31,6 +31,8 @@ class Narrator {
   [[nodiscard]] Finding out_of_bounds(const Touch& touch, std::size_t variable_bytes) const;
   [[nodiscard]] Finding inner_out_of_bounds(const Touch& touch, const Transfer& transfer) const;
   [[nodiscard]] Finding stray_pointer(const Touch& touch, bool is_null) const;
+  /// Completes what Surroundings::why_unreachable() has said.
+  [[nodiscard]] Finding unreachable(const Touch& touch, Finding why) const;
   [[nodiscard]] Finding misaligned(const Touch& touch) const;
   [[nodiscard]] Finding race(const Touch& touch, const Conflict& conflict,
                              bool barrier_between) const;

@@ -102,17 +102,20 @@ std::string annotated_source_html(const KernelRun& run) {
   for (const SiteCost& site : run.inspection.costs) mention(site.place);
 
   const Vocabulary& say = words(run.device.backend);
+  const std::string work =
+      run.program ? launches_in_words(*run.program)
+                  : fmt::format("{} {}s of {} {}s", to_string(run.shape.groups), say.group,
+                                to_string(run.shape.group_size), say.thread);
   std::string html = fmt::format(
       "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n"
-      "<style>{1}</style>\n<h1>{0}</h1>\n<p>{2} {3}s of {4} {5}s, {6}. {7}</p>\n<ul>{8}</ul>\n"
+      "<style>{1}</style>\n<h1>{0}</h1>\n<p>{2}, {3}. {4}</p>\n<ul>{5}</ul>\n"
       "<p class=\"faint\">Counts follow the source as written, on a model in which a request is "
-      "{9} "
-      "lanes, a sector is {10} bytes and shared memory has {11} banks. Open a count to see its "
+      "{6} "
+      "lanes, a sector is {7} bytes and shared memory has {8} banks. Open a count to see its "
       "worst "
       "request.</p>\n",
-      html_text(run.file), kStyleSheet, to_string(run.shape.groups), say.group,
-      to_string(run.shape.group_size), say.thread, counted(run.inspection.accesses, "access"),
+      html_text(run.file), kStyleSheet, work, counted(run.inspection.accesses, "access"),
       has_error(run.inspection.findings) ? "" : "No errors.", summary, kModelLanes, kSectorBytes,
       kBanks);
   for (const std::string& file : files) html += annotated_file(run, file);

@@ -24,19 +24,35 @@ std::string conclusion(const KernelRun& run, const Style& style) {
   const auto errors = static_cast<std::size_t>(std::count_if(
       findings.begin(), findings.end(), [](const Finding& each) { return is_error(each.kind); }));
   if (errors > 0) return style.paint(Tone::bad, counted(errors, "error"));
+  if (run.program && run.has_failed()) {
+    const std::string ending = style.paint(
+        Tone::bad, fmt::format("ended with exit code {}", run.program->exit_code.value_or(-1)));
+    return fmt::format("{} on {}{}", ending, device_label(run.device),
+                       run.inspected ? ", though the inspector found no errors" : "");
+  }
   if (run.inspected) {
-    return fmt::format("{} in {}", style.paint(Tone::good, "no errors"),
+    return fmt::format("{} in {}{}", style.paint(Tone::good, "no errors"),
+                       run.program ? launches_in_words(*run.program) + " and " : "",
                        counted(run.inspection.accesses, "access"));
   }
+  if (run.program && run.device.emulated())
+    return fmt::format("ran on {}, whose times say nothing about a GPU's",
+                       device_label(run.device));
   return fmt::format("ran on {}{}", device_label(run.device),
                      run.timing ? " in " + in_seconds(run.timing->device_seconds) : "");
 }
 
 }  // namespace
 
+std::string launches_in_words(const KernelRun::Program& program) {
+  return with_commas(program.launches) + (program.launches == 1 ? " launch" : " launches");
+}
+
 std::string render_kernel_run(const KernelRun& run, const Style& style) {
   std::string text = printable(run.output);
   if (!text.empty()) text += text.ends_with('\n') ? "\n" : "\n\n";
+  // A program has printed for itself.
+  if (run.program && run.program->exit_code) text += '\n';
   const bool failed = has_error(run.inspection.findings);
   for (const Finding& finding : run.inspection.findings) {
     // Counts from a faulty kernel would only distract.

@@ -19,6 +19,14 @@ struct KernelRun {
     std::vector<Scalar> values;
   };
 
+  /// Of a whole CUDA program.
+  struct Program {
+    /// Counted only on the emulator.
+    std::uint64_t launches = 0;
+    /// Nothing if it was not built, or did not end by itself.
+    std::optional<int> exit_code;
+  };
+
   std::string file;
   LaunchShape shape;
   DeviceInfo device;
@@ -28,7 +36,15 @@ struct KernelRun {
   std::string output;
   /// Of a real driver only.
   std::optional<Timing> timing;
+  std::optional<Program> program;
+
+  [[nodiscard]] bool has_failed() const {
+    return has_error(inspection.findings) || (program && program->exit_code != 0);
+  }
 };
+
+/// "3 launches".
+std::string launches_in_words(const KernelRun::Program& program);
 
 std::string render_kernel_run(const KernelRun& run, const Style& style);
 

@@ -1,4 +1,5 @@
 #include "cli/grammar/grammar.hpp"
+#include "cli/kernel_file.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::cli {
@@ -23,8 +24,16 @@ void add_launch_options(CLI::App& app, LaunchWords& launch) {
            "{f32=1,i32=2} or shared[1024]");
 }
 
-void add_kernel_command(CLI::App& app, Options& options, bool inspects) {
-  app.add_option("file", options.file, "A .cl, .cu or .comp file")->required();
+void add_kernel_command(Grammar& grammar, const char* name, const char* help, bool inspects) {
+  const auto program = std::make_shared<ProgramWords>();
+  CLI::App& app = grammar.command(name, help, program, inspects ? inspect_file : run_file);
+  Options& options = grammar.options;
+  app.add_option("file", options.file, "A .cl, .cu or .comp file, or a .cu program with a main()")
+      ->required();
+  app.add_option("arguments", program->arguments, "For a program's main(), after --");
+  app.add_option("-I", program->include_folders, "Where a program's headers are")
+      ->type_name("DIR")
+      ->allow_extra_args(false);
   add_launch_options(app, options.launch);
   app.add_option("--save", options.saves, "Write a buffer to a NumPy file afterwards")
       ->type_name("INDEX=FILE")
@@ -40,11 +49,9 @@ void add_kernel_command(CLI::App& app, Options& options, bool inspects) {
 }  // namespace
 
 void add_kernel_commands(Grammar& grammar) {
-  add_kernel_command(
-      grammar.command("inspect", "Find faults and slow lines in any kernel", run_inspect),
-      grammar.options, true);
-  add_kernel_command(grammar.command("run", "Run any kernel on a device", run_run), grammar.options,
-                     false);
+  add_kernel_command(grammar, "inspect", "Find faults and slow lines in a kernel or a CUDA program",
+                     true);
+  add_kernel_command(grammar, "run", "Run a kernel or a CUDA program", false);
 }
 
 LaunchWords parse_launch_comment(const std::string& words) {

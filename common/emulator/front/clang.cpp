@@ -57,10 +57,7 @@ std::unique_ptr<llvm::Module> run_clang(Backend backend, const KernelSource& sou
     text += fmt::format("void __lockstep_instantiate() {{ (void)&{}; }}\n", source.entry);
   const CommandResult result = run_command(clang_command(backend, source), text);
   if (result.exit_code != 0) throw compile_error(result.errors, source.file);
-  llvm::SMDiagnostic problem;
-  auto module = llvm::parseIR(llvm::MemoryBufferRef(result.output, "kernel"), problem, context);
-  if (!module) throw MachineError("cannot read clang's output: " + problem.getMessage().str());
-  return module;
+  return read_bitcode(result.output, context);
 }
 
 /// libclc is large, and a kernel that calls none of it need not wait for it.
@@ -136,16 +133,27 @@ void call_from_entry(Unit& unit, llvm::Function& kernel) {
 
 }  // namespace
 
-Unit compile_with_clang(Backend backend, const KernelSource& source) {
-  Unit unit(backend, source.file);
-  std::unique_ptr<llvm::Module> module = run_clang(backend, source, *unit.context);
-  llvm::Function& kernel = choose_kernel(*module, source);
+std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context) {
+  llvm::SMDiagnostic problem;
+  auto module = llvm::parseIR(llvm::MemoryBufferRef(bitcode, "kernel"), problem, context);
+  if (!module) throw MachineError("cannot read clang's output: " + problem.getMessage().str());
+  return module;
+}
+
+void take_kernel(Unit& unit, std::unique_ptr<llvm::Module> module, llvm::Function& kernel) {
   unit.signature.max_group_threads = annotation(kernel, "maxntidx");
-  if (backend == Backend::opencl) link_libclc(*module);
   unit.adopt(std::move(module));
   describe_parameters(unit, kernel);
   describe_variables(unit);
   call_from_entry(unit, kernel);
+}
+
+Unit compile_with_clang(Backend backend, const KernelSource& source) {
+  Unit unit(backend, source.file);
+  std::unique_ptr<llvm::Module> module = run_clang(backend, source, *unit.context);
+  llvm::Function& kernel = choose_kernel(*module, source);
+  if (backend == Backend::opencl) link_libclc(*module);
+  take_kernel(unit, std::move(module), kernel);
   return unit;
 }
 

@@ -29,6 +29,12 @@ const llvm::DIType* inner(const llvm::DIType* type) {
              : nullptr;
 }
 
+bool points_to_const(const llvm::DIType* type) {
+  const auto* pointer = llvm::dyn_cast_or_null<llvm::DIDerivedType>(plain(type));
+  const llvm::DIType* target = pointer != nullptr ? pointer->getBaseType() : nullptr;
+  return target != nullptr && target->getTag() == dwarf::DW_TAG_const_type;
+}
+
 std::optional<NumberType> number_type_of(const llvm::DIType* type) {
   if (const auto* basic = llvm::dyn_cast_or_null<llvm::DIBasicType>(type)) {
     return NumberType{narrow<std::uint32_t>(basic->getSizeInBits() / 8),
@@ -60,6 +66,30 @@ Space space_of(unsigned address_space) {
   return address_space == kConstantSpace ? Space::constant : Space::global;
 }
 
+std::size_t bytes_of(const llvm::DIType* element) {
+  return element != nullptr ? std::max<std::size_t>(1, element->getSizeInBits() / 8) : 1;
+}
+
+/// `held` says where a value of `type` lies in its parameter, and what it is called.
+void find_pointers(Unit& unit, const llvm::DIType* type, HeldPointer held) {
+  if (type == nullptr) return;
+  if (type->getTag() == dwarf::DW_TAG_pointer_type) {
+    held.element_bytes = bytes_of(inner(type));
+    unit.program.held_pointers.push_back(held);
+    return;
+  }
+  const auto* record = llvm::dyn_cast<llvm::DICompositeType>(type);
+  if (record == nullptr || record->getTag() == dwarf::DW_TAG_union_type) return;
+  for (const llvm::DINode* element : record->getElements()) {
+    const auto* member = llvm::dyn_cast<llvm::DIDerivedType>(element);
+    if (member == nullptr || member->isStaticMember()) continue;
+    const std::string name = member->getName().str();
+    find_pointers(unit, plain(member),
+                  {held.parameter, held.offset + (member->getOffsetInBits() / 8),
+                   name.empty() ? held.name : held.name + '.' + name});
+  }
+}
+
 void describe_parameter(Unit& unit, const llvm::Argument& argument,
                         const llvm::DILocalVariable* declared) {
   Parameter parameter{.name = fmt::format("parameter {}", argument.getArgNo() + 1),
@@ -74,13 +104,11 @@ void describe_parameter(Unit& unit, const llvm::Argument& argument,
   if (type->isPointerTy()) {
     const llvm::DIType* element = declared != nullptr ? inner(declared->getType()) : nullptr;
     variable.space = space_of(type->getPointerAddressSpace());
-    variable.parts = {
-        {variable.name,
-         0,
-         {element != nullptr ? std::max<std::size_t>(1, element->getSizeInBits() / 8) : 1}}};
+    variable.parts = {{variable.name, 0, {bytes_of(element)}}};
     parameter.kind =
         variable.space == Space::shared ? Parameter::Kind::shared : Parameter::Kind::buffer;
     parameter.number = number_type_of(element);
+    variable.points_to_const = declared != nullptr && points_to_const(declared->getType());
     variable.parts[0].is_padded = is_three_vector(element);
   } else if (type->isTargetExtTy()) {
     refuse(parameter.place, "images and samplers");
@@ -90,6 +118,8 @@ void describe_parameter(Unit& unit, const llvm::Argument& argument,
     const bool is_number = type->isIntegerTy() || type->isFloatingPointTy();
     parameter.kind = is_number ? Parameter::Kind::number : Parameter::Kind::record;
     if (is_number) parameter.number = NumberType{parameter.bytes, type->isFloatingPointTy()};
+    if (declared != nullptr)
+      find_pointers(unit, plain(declared->getType()), {argument.getArgNo(), 0, parameter.name});
   }
   unit.signature.parameters.push_back(parameter);
   unit.add_variable(variable);

@@ -52,6 +52,12 @@ Program link(Unit unit, const CompileOptions& options) {
     symbols[jit->mangleAndIntern(name)] = {llvm::orc::ExecutorAddr::fromPtr(address),
                                            llvm::JITSymbolFlags::Exported};
   }
+  for (const auto& [name, address] : unit.outside_variables) {
+    const llvm::GlobalVariable* global = unit.module->getNamedGlobal(name);
+    if (global == nullptr || !global->isDeclaration()) continue;
+    symbols[jit->mangleAndIntern(name)] = {llvm::orc::ExecutorAddr::fromPtr(address),
+                                           llvm::JITSymbolFlags::Exported};
+  }
   llvm::orc::JITDylib& library = jit->getMainJITDylib();
   llvm::cantFail(library.define(llvm::orc::absoluteSymbols(std::move(symbols))));
 

@@ -57,7 +57,7 @@ std::optional<std::string> Unit::user_file(const llvm::DIFile* named) const {
       (fs::path(named->getDirectory().str()) / named->getFilename().str()).lexically_normal();
   if (path.filename() == kSourceAlias || path.filename() == "-") {
     known->second = signature.place.file;
-  } else if (!path.string().starts_with(share_folder().string())) {
+  } else if (!is_library_header(path)) {
     known->second = display_path(path);
   }
   return known->second;
@@ -92,6 +92,12 @@ void Unit::run_passes(const char* pipeline) const {
     throw MachineError(
         fmt::format("LLVM refused a pipeline: {}", llvm::toString(llvm::unwrap(error))));
   }
+}
+
+bool is_library_header(const fs::path& file) {
+  const std::string& name = file.native();
+  return name.starts_with(share_folder().native()) || name.starts_with("/usr/include/") ||
+         name.starts_with("/usr/lib/") || name.starts_with("/include/");
 }
 
 llvm::CallInst* call(llvm::IRBuilder<>& builder, const llvm::Twine& name, llvm::Type* result,

@@ -9,13 +9,23 @@
 #define __host__ __attribute__((host))
 #define __shared__ __attribute__((shared))
 #define __constant__ __attribute__((constant))
-#define __managed__ __attribute__((device))
+
 #define __grid_constant__
 #define __forceinline__ inline __attribute__((always_inline))
 #define __align__(bytes) __attribute__((aligned(bytes)))
 #define __launch_bounds__(...) __attribute__((launch_bounds(__VA_ARGS__)))
 #define LOCKSTEP_BUILTIN __device__ inline __attribute__((nodebug))
 #define LOCKSTEP_ANYWHERE __host__ __device__ inline __attribute__((nodebug))
+
+// A whole program has the host's own C library, and these functions stand beside those.
+#ifdef LOCKSTEP_WHOLE_PROGRAM
+#define LOCKSTEP_SIDES __device__
+#define __managed__ __attribute__((device, section("lockstep_managed")))
+#else
+#define LOCKSTEP_SIDES __host__ __device__
+#define __managed__ __attribute__((device))
+#endif
+#define LOCKSTEP_STANDARD LOCKSTEP_SIDES inline __attribute__((nodebug))
 
 typedef unsigned long size_t;
 typedef long ptrdiff_t;
@@ -35,6 +45,7 @@ __host__ __device__ void __lockstep_trap(const char* text);
 __device__ void* malloc(size_t bytes);
 __device__ void free(void* pointer);
 }
+#ifndef LOCKSTEP_WHOLE_PROGRAM
 namespace std {
 using ::__lockstep_printf;
 }
@@ -43,6 +54,7 @@ using ::__lockstep_printf;
 #define assert(condition) ((void)0)
 #else
 #define assert(condition) ((condition) ? (void)0 : __lockstep_trap(#condition))
+#endif
 #endif
 LOCKSTEP_BUILTIN void __trap() { __lockstep_trap(""); }
 
@@ -146,4 +158,6 @@ LOCKSTEP_BUILTIN void* memset(void* to, int value, size_t bytes) {
 #include "cuda_maths.cuh"
 #include "cuda_warp.cuh"
 
+#ifndef LOCKSTEP_WHOLE_PROGRAM
 #include <math.h>
+#endif

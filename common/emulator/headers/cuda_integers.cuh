@@ -27,7 +27,7 @@ LOCKSTEP_BUILTIN unsigned long long ullmax(unsigned long long a, unsigned long l
 }
 
 #define LOCKSTEP_ABS(name, T) \
-  LOCKSTEP_ANYWHERE T name(T x) { return __builtin_elementwise_abs(x); }
+  LOCKSTEP_STANDARD T name(T x) { return __builtin_elementwise_abs(x); }
 LOCKSTEP_ABS(abs, int)
 LOCKSTEP_ABS(abs, long)
 LOCKSTEP_ABS(abs, long long)

@@ -3,40 +3,40 @@
 #pragma once
 
 #define LOCKSTEP_LIBM(name) __asm__("__lockstep_libm_" #name) __attribute__((const))
-#define LOCKSTEP_HOST_1(name)                                      \
-  __host__ __device__ float name##f(float) LOCKSTEP_LIBM(name##f); \
-  __host__ __device__ double name(double) LOCKSTEP_LIBM(name);     \
+#define LOCKSTEP_HOST_1(name)                                 \
+  LOCKSTEP_SIDES float name##f(float) LOCKSTEP_LIBM(name##f); \
+  LOCKSTEP_SIDES double name(double) LOCKSTEP_LIBM(name);     \
   LOCKSTEP_OVERLOADS_1(name)
-#define LOCKSTEP_HOST_2(name)                                             \
-  __host__ __device__ float name##f(float, float) LOCKSTEP_LIBM(name##f); \
-  __host__ __device__ double name(double, double) LOCKSTEP_LIBM(name);    \
+#define LOCKSTEP_HOST_2(name)                                        \
+  LOCKSTEP_SIDES float name##f(float, float) LOCKSTEP_LIBM(name##f); \
+  LOCKSTEP_SIDES double name(double, double) LOCKSTEP_LIBM(name);    \
   LOCKSTEP_OVERLOADS_2(name)
 // As in <cmath>: all floats give a float, and any other mix of numbers a double.
 #define LOCKSTEP_OVERLOADS_1(name)                             \
-  LOCKSTEP_ANYWHERE float name(float x) { return name##f(x); } \
+  LOCKSTEP_STANDARD float name(float x) { return name##f(x); } \
   template <class T>                                           \
     requires(__is_integral(T))                                 \
-  LOCKSTEP_ANYWHERE double name(T x) {                         \
+  LOCKSTEP_STANDARD double name(T x) {                         \
     return name((double)x);                                    \
   }
 #define LOCKSTEP_OVERLOADS_2(name)                                         \
-  LOCKSTEP_ANYWHERE float name(float x, float y) { return name##f(x, y); } \
+  LOCKSTEP_STANDARD float name(float x, float y) { return name##f(x, y); } \
   template <class A, class B>                                              \
     requires(__is_arithmetic(A) && __is_arithmetic(B))                     \
-  LOCKSTEP_ANYWHERE double name(A x, B y) {                                \
+  LOCKSTEP_STANDARD double name(A x, B y) {                                \
     return name((double)x, (double)y);                                     \
   }
 #define LOCKSTEP_DERIVED_1(name, formula)                              \
-  LOCKSTEP_ANYWHERE double name(double x) { return formula; }          \
-  LOCKSTEP_ANYWHERE float name##f(float x) { return name((double)x); } \
+  LOCKSTEP_STANDARD double name(double x) { return formula; }          \
+  LOCKSTEP_STANDARD float name##f(float x) { return name((double)x); } \
   LOCKSTEP_OVERLOADS_1(name)
 #define LOCKSTEP_INLINE_1(name)                                               \
-  LOCKSTEP_ANYWHERE float name##f(float x) { return __builtin_##name##f(x); } \
-  LOCKSTEP_ANYWHERE double name(double x) { return __builtin_##name(x); }     \
+  LOCKSTEP_STANDARD float name##f(float x) { return __builtin_##name##f(x); } \
+  LOCKSTEP_STANDARD double name(double x) { return __builtin_##name(x); }     \
   LOCKSTEP_OVERLOADS_1(name)
 #define LOCKSTEP_INLINE_2(name)                                                           \
-  LOCKSTEP_ANYWHERE float name##f(float x, float y) { return __builtin_##name##f(x, y); } \
-  LOCKSTEP_ANYWHERE double name(double x, double y) { return __builtin_##name(x, y); }    \
+  LOCKSTEP_STANDARD float name##f(float x, float y) { return __builtin_##name##f(x, y); } \
+  LOCKSTEP_STANDARD double name(double x, double y) { return __builtin_##name(x, y); }    \
   LOCKSTEP_OVERLOADS_2(name)
 
 LOCKSTEP_INLINE_1(sqrt)
@@ -92,39 +92,39 @@ LOCKSTEP_DERIVED_1(sinpi, x == rint(x) ? 0 * x
                                              (fmod(rint(x), 2.0) == 0 ? 1 : -1))
 LOCKSTEP_DERIVED_1(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
 
-__host__ __device__ float ldexpf(float, int) LOCKSTEP_LIBM(ldexpf);
-__host__ __device__ double ldexp(double, int) LOCKSTEP_LIBM(ldexp);
-__host__ __device__ int ilogbf(float) LOCKSTEP_LIBM(ilogbf);
-__host__ __device__ int ilogb(double) LOCKSTEP_LIBM(ilogb);
-LOCKSTEP_ANYWHERE float ldexp(float x, int exponent) { return ldexpf(x, exponent); }
-LOCKSTEP_ANYWHERE float pow(float x, int exponent) { return powf(x, exponent); }
-LOCKSTEP_ANYWHERE float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
+LOCKSTEP_SIDES float ldexpf(float, int) LOCKSTEP_LIBM(ldexpf);
+LOCKSTEP_SIDES double ldexp(double, int) LOCKSTEP_LIBM(ldexp);
+LOCKSTEP_SIDES int ilogbf(float) LOCKSTEP_LIBM(ilogbf);
+LOCKSTEP_SIDES int ilogb(double) LOCKSTEP_LIBM(ilogb);
+LOCKSTEP_STANDARD float ldexp(float x, int exponent) { return ldexpf(x, exponent); }
+LOCKSTEP_STANDARD float pow(float x, int exponent) { return powf(x, exponent); }
+LOCKSTEP_STANDARD float fma(float a, float b, float c) { return __builtin_fmaf(a, b, c); }
 
 #define LOCKSTEP_FOR_TYPE(T, f, tag)                                                               \
-  LOCKSTEP_ANYWHERE bool isnan(T x) { return __builtin_isnan(x); }                                 \
-  LOCKSTEP_ANYWHERE bool isinf(T x) { return __builtin_isinf(x); }                                 \
-  LOCKSTEP_ANYWHERE bool isfinite(T x) { return __builtin_isfinite(x); }                           \
-  LOCKSTEP_ANYWHERE bool signbit(T x) { return __builtin_signbit(x); }                             \
-  LOCKSTEP_ANYWHERE T fma##f(T a, T b, T c) { return __builtin_fma##f(a, b, c); }                  \
-  LOCKSTEP_ANYWHERE T nan##f(const char*) { return __builtin_nan##f(""); }                         \
-  LOCKSTEP_ANYWHERE T scalbn##f(T x, int exponent) { return ldexp(x, exponent); }                  \
-  LOCKSTEP_ANYWHERE T rhypot##f(T x, T y) { return 1 / hypot((double)x, y); }                      \
-  LOCKSTEP_ANYWHERE T norm3d##f(T x, T y, T z) { return hypot(hypot((double)x, y), z); }           \
-  LOCKSTEP_ANYWHERE T rnorm3d##f(T x, T y, T z) { return 1 / norm3d##f(x, y, z); }                 \
-  LOCKSTEP_ANYWHERE T norm4d##f(T x, T y, T z, T w) {                                              \
+  LOCKSTEP_STANDARD bool isnan(T x) { return __builtin_isnan(x); }                                 \
+  LOCKSTEP_STANDARD bool isinf(T x) { return __builtin_isinf(x); }                                 \
+  LOCKSTEP_STANDARD bool isfinite(T x) { return __builtin_isfinite(x); }                           \
+  LOCKSTEP_STANDARD bool signbit(T x) { return __builtin_signbit(x); }                             \
+  LOCKSTEP_STANDARD T fma##f(T a, T b, T c) { return __builtin_fma##f(a, b, c); }                  \
+  LOCKSTEP_STANDARD T nan##f(const char*) { return __builtin_nan##f(""); }                         \
+  LOCKSTEP_STANDARD T scalbn##f(T x, int exponent) { return ldexp(x, exponent); }                  \
+  LOCKSTEP_STANDARD T rhypot##f(T x, T y) { return 1 / hypot((double)x, y); }                      \
+  LOCKSTEP_STANDARD T norm3d##f(T x, T y, T z) { return hypot(hypot((double)x, y), z); }           \
+  LOCKSTEP_STANDARD T rnorm3d##f(T x, T y, T z) { return 1 / norm3d##f(x, y, z); }                 \
+  LOCKSTEP_STANDARD T norm4d##f(T x, T y, T z, T w) {                                              \
     return hypot(hypot((double)x, y), hypot((double)z, w));                                        \
   }                                                                                                \
-  LOCKSTEP_ANYWHERE long lrint##f(T x) { return rint(x); }                                         \
-  LOCKSTEP_ANYWHERE long lround##f(T x) { return round(x); }                                       \
-  LOCKSTEP_ANYWHERE long long llrint##f(T x) { return rint(x); }                                   \
-  LOCKSTEP_ANYWHERE long long llround##f(T x) { return round(x); }                                 \
-  LOCKSTEP_ANYWHERE void sincos##f(T x, T* s, T* c) { *s = sin(x), *c = cos(x); }                  \
-  LOCKSTEP_ANYWHERE void sincospi##f(T x, T* s, T* c) { *s = sinpi(x), *c = cospi(x); }            \
-  LOCKSTEP_ANYWHERE T modf##f(T x, T* whole) {                                                     \
+  LOCKSTEP_STANDARD long lrint##f(T x) { return rint(x); }                                         \
+  LOCKSTEP_STANDARD long lround##f(T x) { return round(x); }                                       \
+  LOCKSTEP_STANDARD long long llrint##f(T x) { return rint(x); }                                   \
+  LOCKSTEP_STANDARD long long llround##f(T x) { return round(x); }                                 \
+  LOCKSTEP_STANDARD void sincos##f(T x, T* s, T* c) { *s = sin(x), *c = cos(x); }                  \
+  LOCKSTEP_STANDARD void sincospi##f(T x, T* s, T* c) { *s = sinpi(x), *c = cospi(x); }            \
+  LOCKSTEP_STANDARD T modf##f(T x, T* whole) {                                                     \
     *whole = trunc(x);                                                                             \
     return copysign(isinf(x) ? 0 : x - trunc(x), x);                                               \
   }                                                                                                \
-  LOCKSTEP_ANYWHERE T frexp##f(T x, int* exponent) {                                               \
+  LOCKSTEP_STANDARD T frexp##f(T x, int* exponent) {                                               \
     const int found = x == 0 || !isfinite(x) ? 0 : ilogb##f(x) + 1;                                \
     *exponent = found;                                                                             \
     return ldexp(x, -found);                                                                       \
@@ -148,9 +148,9 @@ LOCKSTEP_ANYWHERE float fma(float a, float b, float c) { return __builtin_fmaf(a
   LOCKSTEP_BUILTIN T __##name##2##T##_rn(Integer x) { return x; }
 LOCKSTEP_FOR_TYPE(float, f, f)
 LOCKSTEP_FOR_TYPE(double, , d)
-LOCKSTEP_ANYWHERE void sincos(float x, float* s, float* c) { sincosf(x, s, c); }
-LOCKSTEP_ANYWHERE float modf(float x, float* whole) { return modff(x, whole); }
-LOCKSTEP_ANYWHERE float frexp(float x, int* exponent) { return frexpf(x, exponent); }
+LOCKSTEP_STANDARD void sincos(float x, float* s, float* c) { sincosf(x, s, c); }
+LOCKSTEP_STANDARD float modf(float x, float* whole) { return modff(x, whole); }
+LOCKSTEP_STANDARD float frexp(float x, int* exponent) { return frexpf(x, exponent); }
 
 #define LOCKSTEP_FAST(name) \
   LOCKSTEP_BUILTIN float __##name(float x) { return name(x); }

@@ -137,6 +137,13 @@ void place_globals(Workshop& shop) {
     } else if (global.isDeclaration()) {
       refuse(shop.unit.signature.place, fmt::format("`{}`, which is defined in another file",
                                                     unmangled(global.getName().str())));
+    } else if (id && !global.isConstant() &&
+               shop.unit.outside_variables.contains(global.getName().str())) {
+      shop.variable(*id).bytes = shop.layout.getTypeAllocSize(global.getValueType());
+      global.setInitializer(nullptr);
+      global.setLinkage(llvm::GlobalValue::ExternalLinkage);
+      global.setDSOLocal(false);
+      global.setSection("");
     } else if (id && shop.inspecting) {
       // So that the JIT can tell the analyser where it is.
       global.setName(fmt::format("lockstep.global.{}", *id));

@@ -26,7 +26,7 @@ GroupRunner::GroupRunner(const BoundLaunch& launch, std::optional<std::uint64_t>
       slots_(launch.slots),
       shared_(launch.shared_bytes + kSharedSlack),
       privates_(program_.private_bytes * threads_.size()),
-      printer_(program_.model.backend) {
+      printer_(program_.model.backend, launch.output) {
   const inspect::Geometry& geometry = launch.geometry;
   for (const inspect::Site& site : program_.model.sites) kinds_.push_back(site.kind);
   for (const std::size_t slot : launch.shared_slots)
@@ -56,7 +56,7 @@ GroupRunner::GroupRunner(const BoundLaunch& launch, std::optional<std::uint64_t>
   }
   analyser_ = std::make_unique<inspect::Analyser>(
       program_.model, geometry, bindings,
-      inspect::PrivateMemory{privates_.data(), program_.private_bytes});
+      inspect::PrivateMemory{privates_.data(), program_.private_bytes}, launch.surroundings);
   state_.analyser = analyser_.get();
   state_.open_requests = analyser_->open_requests();
 }

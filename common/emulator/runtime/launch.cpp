@@ -38,14 +38,9 @@ BoundLaunch::BoundLaunch(Compilation& compilation, const Launch& launch,
       dimensions(launch.shape.dimensions()),
       bindings(program->model.variables.size()),
       shared_bytes(program->static_shared_bytes) {
-  const std::vector<inspect::Variable>& variables = program->model.variables;
   const std::vector<Parameter>& parameters = compilation.signature().parameters;
   const std::vector<Argument> arguments = in_parameter_order(launch, program->model.backend);
   const std::optional<spirv::Interface>& shader = compilation.interface();
-  const auto keep = [&](const std::vector<std::byte>& bytes) {
-    std::copy(bytes.begin(), bytes.end(), values.emplace_back(bytes.size() + 1).data());
-    return values.back().data();
-  };
 
   std::size_t extern_bytes = 0;
   for (std::size_t i = 0; i < (shader ? shader->bindings.size() : arguments.size()); ++i) {
@@ -75,7 +70,27 @@ BoundLaunch::BoundLaunch(Compilation& compilation, const Launch& launch,
     for (std::size_t i = 0; i < shader->bindings.size(); ++i) slots.push_back(bindings[i].bytes);
   }
 
-  for (std::size_t id = parameters.size(); id < variables.size(); ++id) {
+  bind_variables(parameters.size(), extern_bytes);
+}
+
+BoundLaunch::BoundLaunch(const Program& code, std::size_t parameters,
+                         const inspect::Geometry& threads, std::size_t extern_bytes)
+    : program(&code),
+      geometry(threads),
+      dimensions(3),
+      bindings(code.model.variables.size()),
+      shared_bytes(code.static_shared_bytes + round_up(extern_bytes + 1, kSharedStep)) {
+  bind_variables(parameters, extern_bytes);
+}
+
+std::byte* BoundLaunch::keep(std::span<const std::byte> bytes) {
+  std::copy(bytes.begin(), bytes.end(), values.emplace_back(bytes.size() + 1).data());
+  return values.back().data();
+}
+
+void BoundLaunch::bind_variables(std::size_t parameters, std::size_t extern_bytes) {
+  const std::vector<inspect::Variable>& variables = program->model.variables;
+  for (std::size_t id = parameters; id < variables.size(); ++id) {
     const inspect::Variable& variable = variables[id];
     if (variable.space != Space::shared) continue;
     bindings[id] = variable.is_dynamic
@@ -116,8 +131,10 @@ void run_launch(const BoundLaunch& launch) {
 Inspection inspect_launch(const BoundLaunch& launch, std::uint64_t max_steps) {
   GroupRunner runner(launch, max_steps);
   std::optional<Finding> fatal;
-  for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group)
+  for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group) {
     fatal = runner.run(group);
+    if (launch.surroundings != nullptr && launch.surroundings->has_seen_enough()) break;
+  }
   return runner.analyser().finish(fatal);
 }
 

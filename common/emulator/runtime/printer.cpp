@@ -72,7 +72,7 @@ void Printer::print(std::string_view format) {
   text += format;
   // A debugPrintfEXT is one message.
   if (backend_ == Backend::vulkan && !text.ends_with('\n')) text += '\n';
-  std::fwrite(text.data(), 1, text.size(), stdout);
+  std::fwrite(text.data(), 1, text.size(), output_);
   values_.clear();
   next_ = 0;
 }

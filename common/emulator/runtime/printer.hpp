@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cstdio>
+
 #include <string>
 #include <vector>
 
@@ -10,7 +12,7 @@ namespace lockstep::emulator {
 /// A kernel's printf, with OpenCL's and GLSL's vector conversions such as %v4f.
 class Printer {
  public:
-  explicit Printer(Backend backend) : backend_(backend) {}
+  Printer(Backend backend, std::FILE* output) : backend_(backend), output_(output) {}
 
   /// Takes the next number. A vector comes one element at a time.
   void add(PrintKind kind, std::uint64_t bits) { values_.emplace_back(kind, bits); }
@@ -22,6 +24,7 @@ class Printer {
   std::string convert_next(const std::string& prefix, std::string_view length, char conversion);
 
   Backend backend_;
+  std::FILE* output_;
   std::vector<std::pair<PrintKind, std::uint64_t>> values_;
   std::size_t next_ = 0;
 };

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "support/files.hpp"
+
+namespace lockstep::cudart {
+
+enum class Target : std::uint8_t {
+  /// clang and our runtime: needs neither a GPU nor the toolkit.
+  emulator,
+  /// nvcc and NVIDIA's runtime, for the GPU in this machine.
+  gpu,
+};
+
+struct BuildRequest {
+  fs::path source;
+  std::vector<fs::path> include_folders;
+  /// NAME or NAME=VALUE.
+  std::vector<std::string> defines;
+  Target target = Target::emulator;
+  /// On the emulator, checks each load and store of the host code. Without it, host loops run
+  /// several times faster and only the API calls are checked.
+  bool watch_host = true;
+  double timeout_seconds = 60;
+};
+
+/// Whether a source file defines `main`, and so is a program and not only kernels.
+bool is_whole_program(std::string_view text);
+
+/// Where nvcc is; empty if it is not installed.
+fs::path find_nvcc();
+
+/// The file in which an executable for the emulator finds its kernels.
+inline fs::path device_code_of(fs::path executable) { return executable += ".bc"; }
+
+/// Compiles a single-file CUDA program, and returns the executable, which needs the other files
+/// that this leaves in `folder`. Throws KernelError if the program is at fault, and Unavailable if
+/// a compiler is missing.
+fs::path build_program(const BuildRequest& request, const fs::path& folder);
+
+}  // namespace lockstep::cudart

@@ -1,0 +1,155 @@
+// Comes before a whole CUDA program, in place of the toolkit's header of this name.
+#pragma once
+#pragma clang system_header
+#define LOCKSTEP_WHOLE_PROGRAM
+#define __CUDA_RUNTIME_H__
+#define __DRIVER_TYPES_H__
+
+// The device's functions come first, so that the library's constexpr ones stay on the host.
+#include <cuda.cuh>
+
+__device__ int printf(const char* format, ...) __asm__("__lockstep_printf");
+LOCKSTEP_BUILTIN void __assert_fail(const char* condition, const char*, unsigned, const char*) {
+  __lockstep_trap(condition);
+}
+// Declared so that a call is refused by name.
+__device__ long clock();
+__device__ long long clock64();
+
+namespace std {
+using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt, ::ceil, ::copysign,
+    ::cos, ::cosh, ::erf, ::erfc, ::exp, ::exp2, ::expm1, ::fabs, ::fdim, ::floor, ::fma, ::fmax,
+    ::fmin, ::fmod, ::frexp, ::hypot, ::isfinite, ::isinf, ::isnan, ::ldexp, ::lgamma, ::log,
+    ::log10, ::log1p, ::log2, ::lrint, ::lround, ::modf, ::nearbyint, ::pow, ::remainder, ::rint,
+    ::round, ::signbit, ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma, ::trunc;
+}  // namespace std
+
+// nvcc brings these in, and programs count on it.
+#include <assert.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include <new>
+
+#include "cuda_calls.h"
+
+#if !__GLIBC_PREREQ(2, 42)
+inline float rsqrtf(float x) { return 1 / sqrtf(x); }
+inline double rsqrt(double x) { return 1 / sqrt(x); }
+#endif
+
+// clang prefers these two when it is not asked for an address. They reveal the size of an array.
+#define LOCKSTEP_SIZED const __attribute__((pass_object_size(0)))
+inline cudaError_t cudaMemcpy(void* LOCKSTEP_SIZED to, const void* LOCKSTEP_SIZED from,
+                              size_t bytes, cudaMemcpyKind kind) {
+  __lockstep_note_room(__builtin_object_size(to, 0), __builtin_object_size(from, 0));
+  return (&cudaMemcpy)(to, from, bytes, kind);
+}
+inline cudaError_t cudaMemcpyAsync(void* LOCKSTEP_SIZED to, const void* LOCKSTEP_SIZED from,
+                                   size_t bytes, cudaMemcpyKind kind,
+                                   cudaStream_t stream = nullptr) {
+  __lockstep_note_room(__builtin_object_size(to, 0), __builtin_object_size(from, 0));
+  return (&cudaMemcpyAsync)(to, from, bytes, kind, stream);
+}
+
+// The C++ forms, which take any type of pointer, variable or kernel.
+// clang-format off
+template <class T> cudaError_t cudaMalloc(T** pointer, size_t bytes) {
+  return cudaMalloc((void**)pointer, bytes);
+}
+template <class T> cudaError_t cudaMallocAsync(T** pointer, size_t bytes, cudaStream_t stream) {
+  return cudaMallocAsync((void**)pointer, bytes, stream);
+}
+template <class T> cudaError_t cudaMallocPitch(T** pointer, size_t* pitch, size_t width, size_t height) {
+  return cudaMallocPitch((void**)pointer, pitch, width, height);
+}
+template <class T> cudaError_t cudaMallocManaged(T** pointer, size_t bytes, unsigned flags = cudaMemAttachGlobal) {
+  return cudaMallocManaged((void**)pointer, bytes, flags);
+}
+template <class T> cudaError_t cudaMallocHost(T** pointer, size_t bytes, unsigned = 0) {
+  return cudaMallocHost((void**)pointer, bytes);
+}
+template <class T> cudaError_t cudaHostAlloc(T** pointer, size_t bytes, unsigned flags) {
+  return cudaHostAlloc((void**)pointer, bytes, flags);
+}
+template <class T> cudaError_t cudaHostGetDevicePointer(T** device_pointer, void* host_pointer, unsigned flags) {
+  return cudaHostGetDevicePointer((void**)device_pointer, host_pointer, flags);
+}
+template <class T> cudaError_t cudaGetSymbolAddress(void** pointer, const T& symbol) {
+  return cudaGetSymbolAddress(pointer, (const void*)&symbol);
+}
+template <class T> cudaError_t cudaGetSymbolSize(size_t* bytes, const T& symbol) {
+  return cudaGetSymbolSize(bytes, (const void*)&symbol);
+}
+template <class T> cudaError_t cudaMemcpyToSymbol(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
+                                                  cudaMemcpyKind kind = cudaMemcpyHostToDevice) {
+  return cudaMemcpyToSymbol((const void*)&symbol, from, bytes, offset, kind);
+}
+template <class T> cudaError_t cudaMemcpyFromSymbol(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+                                                    cudaMemcpyKind kind = cudaMemcpyDeviceToHost) {
+  return cudaMemcpyFromSymbol(to, (const void*)&symbol, bytes, offset, kind);
+}
+template <class T> cudaError_t cudaMemcpyToSymbolAsync(const T& symbol, const void* from, size_t bytes, size_t offset = 0,
+                                                       cudaMemcpyKind kind = cudaMemcpyHostToDevice, cudaStream_t stream = nullptr) {
+  return cudaMemcpyToSymbolAsync((const void*)&symbol, from, bytes, offset, kind, stream);
+}
+template <class T> cudaError_t cudaMemcpyFromSymbolAsync(void* to, const T& symbol, size_t bytes, size_t offset = 0,
+                                                         cudaMemcpyKind kind = cudaMemcpyDeviceToHost, cudaStream_t stream = nullptr) {
+  return cudaMemcpyFromSymbolAsync(to, (const void*)&symbol, bytes, offset, kind, stream);
+}
+template <class T> cudaError_t cudaLaunchKernel(T* kernel, dim3 blocks, dim3 threads, void** arguments,
+                                                size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchKernel((const void*)kernel, blocks, threads, arguments, shared_bytes, stream);
+}
+template <class T> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
+  return cudaFuncGetAttributes(attributes, (const void*)kernel);
+}
+template <class T> cudaError_t cudaFuncSetAttribute(T* kernel, cudaFuncAttribute attribute, int value) {
+  return cudaFuncSetAttribute((const void*)kernel, attribute, value);
+}
+template <class T> cudaError_t cudaFuncSetCacheConfig(T* kernel, cudaFuncCache preference) {
+  return cudaFuncSetCacheConfig((const void*)kernel, preference);
+}
+template <class T> cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, T kernel, int threads, size_t shared_bytes) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, threads, shared_bytes);
+}
+// clang-format on
+
+template <class T>
+cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, T kernel,
+                                               size_t shared_bytes = 0, int most_threads = 0) {
+  cudaFuncAttributes attributes;
+  if (cudaError_t error = cudaFuncGetAttributes(&attributes, kernel)) return error;
+  int multiprocessors = 0;
+  cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
+  *threads = min(attributes.maxThreadsPerBlock, most_threads > 0 ? most_threads : INT_MAX);
+  cudaError_t error =
+      cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, *threads, shared_bytes);
+  *blocks *= multiprocessors;
+  return error;
+}
+inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
+  return cudaEventCreateWithFlags(event, flags);
+}
+
+// The forms of CUDA 13.
+inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation where,
+                                        unsigned, cudaStream_t stream = nullptr) {
+  return cudaMemPrefetchAsync(
+      pointer, bytes, where.type == cudaMemLocationTypeDevice ? where.id : cudaCpuDeviceId, stream);
+}
+inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAdvise advice,
+                                 cudaMemLocation where) {
+  return cudaMemAdvise(pointer, bytes, advice,
+                       where.type == cudaMemLocationTypeDevice ? where.id : cudaCpuDeviceId);
+}
+// Older books use these, which CUDA 13 has dropped.
+inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
+inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+// No profiler is attached.
+inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
+inline cudaError_t cudaProfilerStop() { return cudaSuccess; }

@@ -1,0 +1,174 @@
+// The types and constants of the CUDA runtime API, with the names and numbers that programs expect.
+// The runtime itself includes this too.
+#pragma once
+#include <stddef.h>
+
+// NOLINTBEGIN: CUDA fixes the shape of all this.
+
+#define CUDART_VERSION 12080
+#define CUDA_VERSION CUDART_VERSION
+#define CUDART_CB
+#define CUDARTAPI
+
+#ifndef __CUDA__
+struct dim3 {
+  unsigned x, y, z;
+};
+#endif
+
+// clang-format off
+#define LOCKSTEP_CUDA_ERRORS(X) \
+  X(cudaSuccess, 0, "no error") \
+  X(cudaErrorInvalidValue, 1, "invalid argument") \
+  X(cudaErrorMemoryAllocation, 2, "out of memory") \
+  X(cudaErrorInitializationError, 3, "initialization error") \
+  X(cudaErrorCudartUnloading, 4, "driver shutting down") \
+  X(cudaErrorInvalidConfiguration, 9, "invalid configuration argument") \
+  X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument") \
+  X(cudaErrorInvalidSymbol, 13, "invalid device symbol") \
+  X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer") \
+  X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy") \
+  X(cudaErrorInsufficientDriver, 35, "CUDA driver version is insufficient for CUDA runtime version") \
+  X(cudaErrorInvalidDeviceFunction, 98, "invalid device function") \
+  X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected") \
+  X(cudaErrorInvalidDevice, 101, "invalid device ordinal") \
+  X(cudaErrorNoKernelImageForDevice, 209, "no kernel image is available for execution on the device") \
+  X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture") \
+  X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle") \
+  X(cudaErrorNotReady, 600, "device not ready") \
+  X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered") \
+  X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch") \
+  X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated") \
+  X(cudaErrorAssert, 710, "device-side assert triggered") \
+  X(cudaErrorHostMemoryAlreadyRegistered, 712, "part or all of the requested memory range is already mapped") \
+  X(cudaErrorHostMemoryNotRegistered, 713, "pointer does not correspond to a registered memory region") \
+  X(cudaErrorMisalignedAddress, 716, "misaligned address") \
+  X(cudaErrorLaunchFailure, 719, "unspecified launch failure") \
+  X(cudaErrorNotPermitted, 800, "operation not permitted") \
+  X(cudaErrorNotSupported, 801, "operation not supported") \
+  X(cudaErrorUnknown, 999, "unknown error")
+
+/// Each attribute, its number, and the member of cudaDeviceProp that holds the same.
+#define LOCKSTEP_CUDA_ATTRIBUTES(X) \
+  X(MaxThreadsPerBlock, 1, maxThreadsPerBlock) \
+  X(MaxBlockDimX, 2, maxThreadsDim[0]) \
+  X(MaxBlockDimY, 3, maxThreadsDim[1]) \
+  X(MaxBlockDimZ, 4, maxThreadsDim[2]) \
+  X(MaxGridDimX, 5, maxGridSize[0]) \
+  X(MaxGridDimY, 6, maxGridSize[1]) \
+  X(MaxGridDimZ, 7, maxGridSize[2]) \
+  X(MaxSharedMemoryPerBlock, 8, sharedMemPerBlock) \
+  X(TotalConstantMemory, 9, totalConstMem) \
+  X(WarpSize, 10, warpSize) \
+  X(MaxPitch, 11, memPitch) \
+  X(MaxRegistersPerBlock, 12, regsPerBlock) \
+  X(ClockRate, 13, clockRate) \
+  X(TextureAlignment, 14, textureAlignment) \
+  X(GpuOverlap, 15, deviceOverlap) \
+  X(MultiProcessorCount, 16, multiProcessorCount) \
+  X(KernelExecTimeout, 17, kernelExecTimeoutEnabled) \
+  X(Integrated, 18, integrated) \
+  X(CanMapHostMemory, 19, canMapHostMemory) \
+  X(ComputeMode, 20, computeMode) \
+  X(ConcurrentKernels, 31, concurrentKernels) \
+  X(EccEnabled, 32, ECCEnabled) \
+  X(PciBusId, 33, pciBusID) \
+  X(PciDeviceId, 34, pciDeviceID) \
+  X(MemoryClockRate, 36, memoryClockRate) \
+  X(GlobalMemoryBusWidth, 37, memoryBusWidth) \
+  X(L2CacheSize, 38, l2CacheSize) \
+  X(MaxThreadsPerMultiProcessor, 39, maxThreadsPerMultiProcessor) \
+  X(AsyncEngineCount, 40, asyncEngineCount) \
+  X(UnifiedAddressing, 41, unifiedAddressing) \
+  X(ComputeCapabilityMajor, 75, major) \
+  X(ComputeCapabilityMinor, 76, minor) \
+  X(StreamPrioritiesSupported, 78, streamPrioritiesSupported) \
+  X(MaxSharedMemoryPerMultiprocessor, 81, sharedMemPerMultiprocessor) \
+  X(MaxRegistersPerMultiprocessor, 82, regsPerMultiprocessor) \
+  X(ManagedMemory, 83, managedMemory) \
+  X(PageableMemoryAccess, 88, pageableMemoryAccess) \
+  X(ConcurrentManagedAccess, 89, concurrentManagedAccess) \
+  X(CooperativeLaunch, 95, cooperativeLaunch) \
+  X(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin) \
+  X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)
+
+#define LOCKSTEP_ERROR(name, number, text) name = number,
+enum cudaError { LOCKSTEP_CUDA_ERRORS(LOCKSTEP_ERROR) };
+#define LOCKSTEP_ATTRIBUTE(name, number, member) cudaDevAttr##name = number,
+enum cudaDeviceAttr { LOCKSTEP_CUDA_ATTRIBUTES(LOCKSTEP_ATTRIBUTE) };
+
+enum cudaMemcpyKind { cudaMemcpyHostToHost, cudaMemcpyHostToDevice, cudaMemcpyDeviceToHost, cudaMemcpyDeviceToDevice, cudaMemcpyDefault };
+enum cudaMemoryType { cudaMemoryTypeUnregistered, cudaMemoryTypeHost, cudaMemoryTypeDevice, cudaMemoryTypeManaged };
+enum cudaMemLocationType { cudaMemLocationTypeInvalid, cudaMemLocationTypeDevice, cudaMemLocationTypeHost };
+enum cudaMemoryAdvise { cudaMemAdviseSetReadMostly = 1, cudaMemAdviseUnsetReadMostly, cudaMemAdviseSetPreferredLocation,
+                        cudaMemAdviseUnsetPreferredLocation, cudaMemAdviseSetAccessedBy, cudaMemAdviseUnsetAccessedBy };
+enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited, cudaComputeModeExclusiveProcess };
+enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual };
+enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout };
+enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
+// clang-format on
+
+typedef enum cudaError cudaError_t;
+typedef struct CUstream_st* cudaStream_t;
+typedef struct CUevent_st* cudaEvent_t;
+typedef void (*cudaHostFn_t)(void* data);
+typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, void* data);
+
+#define cudaStreamLegacy ((cudaStream_t)1)
+#define cudaStreamPerThread ((cudaStream_t)2)
+#define cudaStreamDefault 0
+#define cudaStreamNonBlocking 1
+#define cudaEventDefault 0
+#define cudaEventBlockingSync 1
+#define cudaEventDisableTiming 2
+#define cudaEventWaitDefault 0
+#define cudaHostAllocDefault 0
+#define cudaHostAllocPortable 1
+#define cudaHostAllocMapped 2
+#define cudaHostAllocWriteCombined 4
+#define cudaHostRegisterDefault 0
+#define cudaHostRegisterPortable 1
+#define cudaHostRegisterMapped 2
+#define cudaMemAttachGlobal 1
+#define cudaMemAttachHost 2
+#define cudaDeviceScheduleAuto 0
+#define cudaDeviceScheduleSpin 1
+#define cudaDeviceScheduleYield 2
+#define cudaDeviceScheduleBlockingSync 4
+#define cudaDeviceMapHost 8
+#define cudaCpuDeviceId (-1)
+
+struct cudaDeviceProp {
+  char name[256];
+  size_t totalGlobalMem, sharedMemPerBlock, sharedMemPerBlockOptin, sharedMemPerMultiprocessor,
+      totalConstMem, memPitch, textureAlignment, texturePitchAlignment;
+  int major, minor, multiProcessorCount, warpSize, regsPerBlock, regsPerMultiprocessor;
+  int maxThreadsPerBlock, maxThreadsDim[3], maxGridSize[3], maxThreadsPerMultiProcessor,
+      maxBlocksPerMultiProcessor;
+  int maxTexture1D, maxTexture2D[2], maxTexture3D[3];
+  int memoryBusWidth, l2CacheSize, asyncEngineCount, concurrentKernels, streamPrioritiesSupported;
+  int integrated, canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess,
+      pageableMemoryAccess, cooperativeLaunch, ECCEnabled, tccDriver, isMultiGpuBoard;
+  int pciBusID, pciDeviceID, pciDomainID;
+  // CUDA 13 has dropped these, and older books use them.
+  int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
+};
+
+struct cudaPointerAttributes {
+  cudaMemoryType type;
+  int device;
+  void* devicePointer;
+  void* hostPointer;
+};
+
+struct cudaFuncAttributes {
+  size_t sharedSizeBytes, constSizeBytes, localSizeBytes;
+  int maxThreadsPerBlock, numRegs, ptxVersion, binaryVersion, maxDynamicSharedSizeBytes;
+};
+
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};
+
+// NOLINTEND

@@ -1,0 +1,135 @@
+#include "cudart/runtime/address_space.hpp"
+
+#include <fmt/core.h>
+#include <sys/mman.h>
+
+#include <bit>
+
+#include "compute/shape.hpp"
+#include "cudart/runtime/trace.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::cudart {
+namespace {
+
+// On each side of an allocation. A small overrun lands there when nothing checks it, as on a GPU.
+constexpr std::size_t kMarginBytes = std::size_t{64} << 10;
+constexpr std::size_t kRememberedFrees = 4096;
+
+std::uintptr_t number_of(const void* pointer) { return std::bit_cast<std::uintptr_t>(pointer); }
+
+std::size_t mapped_bytes(std::size_t bytes) {
+  return round_up(bytes, kMarginBytes) + (2 * kMarginBytes);
+}
+
+}  // namespace
+
+bool Allocation::holds(const std::byte* first, std::size_t count) const {
+  const std::size_t offset = number_of(first) - number_of(begin);
+  return offset <= bytes && count <= bytes - offset;
+}
+
+std::string Allocation::title() const {
+  if (!symbol.empty()) return fmt::format("`{}`", symbol);
+  if (kind == Kind::device) return "device memory";
+  return kind == Kind::managed ? "managed memory" : "pinned memory";
+}
+
+std::vector<Related> Allocation::history() const {
+  std::vector<Related> lines;
+  if (symbol.empty()) {
+    lines.push_back(
+        {place_of(made), fmt::format("{} {} here", counted(bytes, "byte"),
+                                     kind == Kind::registered ? "pinned" : "allocated")});
+  }
+  if (freed) lines.push_back({place_of(*freed), "freed here"});
+  std::erase_if(lines, [](const Related& each) { return each.place.line == 0; });
+  return lines;
+}
+
+std::byte* AddressSpace::map_fresh_pages(std::size_t bytes) {
+  // The unmapped gaps between allocations stop a kernel that runs far past the end.
+  const std::size_t step = mapped_bytes(bytes) + (2 * kMarginBytes);
+  for (std::size_t tried = 0; tried < kWindow.bytes; tried += step) {
+    if (next_ + step > kWindow.bytes) next_ = 0;
+    auto* wanted = std::bit_cast<std::byte*>(kWindow.begin + next_ + kMarginBytes);
+    next_ += step;
+    void* got = ::mmap(wanted, mapped_bytes(bytes), PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (got == wanted) return wanted + kMarginBytes;
+    if (got == MAP_FAILED) break;
+    ::munmap(got, mapped_bytes(bytes));
+  }
+  return nullptr;
+}
+
+Allocation* AddressSpace::allocate(Allocation::Kind kind, std::size_t bytes, const CallSite& site,
+                                   bool tracks_writes) {
+  std::byte* begin = bytes <= kCapacity - bytes_in_use_ ? map_fresh_pages(bytes) : nullptr;
+  if (begin == nullptr) return nullptr;
+  // Once the window has gone round, the new pages may be where freed ones were.
+  const std::uintptr_t first = number_of(begin) - kMarginBytes;
+  allocations_.erase(allocations_.lower_bound(first),
+                     allocations_.lower_bound(first + mapped_bytes(bytes)));
+  bytes_in_use_ += bytes;
+  return &(allocations_[number_of(begin)] = {
+               .kind = kind,
+               .begin = begin,
+               .bytes = bytes,
+               .made = site,
+               .is_set = Mapping(tracks_writes ? bytes : 0),
+               .traced = trace::memory(bytes, kind == Allocation::Kind::pinned)});
+}
+
+Allocation& AddressSpace::add_foreign(Allocation::Kind kind, std::byte* begin, std::size_t bytes,
+                                      const CallSite& site) {
+  foreign_begin = std::min(foreign_begin.load(), number_of(begin));
+  foreign_end = std::max(foreign_end.load(), number_of(begin) + bytes);
+  Allocation& added =
+      allocations_[number_of(begin)] = {.kind = kind, .begin = begin, .bytes = bytes, .made = site};
+  if (kind != Allocation::Kind::shadow)
+    added.traced = trace::memory(bytes, kind == Allocation::Kind::registered);
+  return added;
+}
+
+void AddressSpace::release(Allocation& allocation, const CallSite& site) {
+  trace::release(allocation.traced);
+  if (allocation.kind == Allocation::Kind::registered) {
+    allocations_.erase(number_of(allocation.begin));
+    return;
+  }
+  ::munmap(allocation.begin - kMarginBytes, mapped_bytes(allocation.bytes));
+  bytes_in_use_ -= allocation.bytes;
+  allocation.is_set = {};
+  allocation.freed = site;
+  freed_.push_back(number_of(allocation.begin));
+  if (freed_.size() <= kRememberedFrees) return;
+  const auto oldest = allocations_.find(freed_.front());
+  if (oldest != allocations_.end() && oldest->second.freed) allocations_.erase(oldest);
+  freed_.pop_front();
+}
+
+void AddressSpace::release_all(const CallSite& site) {
+  std::vector<Allocation*> live;
+  for (auto& [address, allocation] : allocations_) {
+    if (!allocation.freed && allocation.symbol.empty()) live.push_back(&allocation);
+  }
+  for (Allocation* allocation : live) release(*allocation, site);
+}
+
+Allocation* AddressSpace::around(const void* pointer) {
+  const std::size_t margin = kWindow.has(pointer) ? kMarginBytes : 0;
+  const auto after = allocations_.upper_bound(number_of(pointer) + margin);
+  if (after == allocations_.begin()) return nullptr;
+  auto& [begin, allocation] = *std::prev(after);
+  return number_of(pointer) < begin + allocation.bytes + margin ? &allocation : nullptr;
+}
+
+Range AddressSpace::gap_around(const void* pointer) const {
+  const auto after = allocations_.upper_bound(number_of(pointer));
+  const std::uintptr_t begin =
+      after == allocations_.begin() ? 0 : std::prev(after)->first + std::prev(after)->second.bytes;
+  return {begin, (after == allocations_.end() ? UINTPTR_MAX : after->first) - begin};
+}
+
+}  // namespace lockstep::cudart

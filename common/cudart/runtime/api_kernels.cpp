@@ -1,0 +1,211 @@
+// Launches, and the calls that clang generates to register a program's kernels and variables.
+
+#include <fmt/core.h>
+
+#include "compute/validation.hpp"
+#include "cudart/runtime/kernel_launch.hpp"
+#include "cudart/runtime/properties.hpp"
+#include "cudart/runtime/trace.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::cudart {
+namespace {
+
+struct Configuration {
+  dim3 blocks{};
+  dim3 threads{};
+  std::size_t shared_bytes = 0;
+  cudaStream_t stream = nullptr;
+  CallSite site;
+};
+
+/// A stack, because a launch's arguments may themselves launch kernels. It outlives its thread's
+/// other objects, whose destructors may too.
+std::vector<Configuration>& configurations() {
+  thread_local auto* const stack = new std::vector<Configuration>;
+  return *stack;
+}
+
+/// The line with the `<<<`. The call of cudaLaunchKernel that follows is in a generated stub.
+thread_local std::array<std::uint64_t, 4> launch_callers{};
+
+Kernels::Entry& entry_of(Runtime& runtime, const void* stub) {
+  if (Kernels::Entry* entry = runtime.kernels.find(stub)) return *entry;
+  runtime.refuse_argument(cudaErrorInvalidDeviceFunction, "a function that is no kernel",
+                          "Name a `__global__` function.");
+}
+
+const Signature& signature_of(Runtime& runtime, Kernels::Entry& entry) {
+  const Stopwatch compiling;
+  const Signature& signature =
+      runtime.kernels.compiled(entry, runtime.reporter.settings().inspect).signature;
+  runtime.scheduler.discount(compiling.seconds());
+  return signature;
+}
+
+std::size_t dynamic_shared_limit(const Kernels::Entry& entry, const Signature& kernel) {
+  return entry.max_dynamic_shared_bytes.value_or(
+      kSharedBytes - std::min(kSharedBytes, kernel.static_shared_bytes));
+}
+
+void check_launch(Runtime& runtime, const Kernels::Entry& entry, const Signature& kernel,
+                  const LaunchShape& shape, std::size_t shared_bytes) {
+  const auto refuse = [&](cudaError_t code, const std::string& why, const std::string& cure) {
+    runtime.refuse(code, {.kind = FindingKind::bad_launch,
+                          .title = fmt::format("`{}` is not launched", kernel.name),
+                          .detail = why,
+                          .cure = cure + " cudaGetLastError() after a launch shows such errors."});
+  };
+  if (const std::string fault = shape_fault(shape, device_limits()); !fault.empty()) {
+    refuse(cudaErrorInvalidConfiguration, fault,
+           shape.groups.count() == 0 ? "Round the number of blocks up, as in `(n + size - 1) / "
+                                       "size`, and launch nothing when n is 0."
+                                     : "The order is <<<blocks, threads in each block>>>.");
+  }
+  if (kernel.max_group_threads != 0 && shape.group_size.count() > kernel.max_group_threads) {
+    refuse(cudaErrorInvalidValue,
+           fmt::format("Each block has {} threads, and its __launch_bounds__ allows {}.",
+                       shape.group_size.count(), kernel.max_group_threads),
+           "Use smaller blocks, or raise the bound.");
+  }
+  if (kernel.static_shared_bytes > kSharedBytes ||
+      shared_bytes > dynamic_shared_limit(entry, kernel)) {
+    refuse(cudaErrorInvalidValue,
+           fmt::format("It declares {} of shared memory, and the launch asks for {} more. A block "
+                       "may have {} in all.",
+                       counted(kernel.static_shared_bytes, "byte"), with_commas(shared_bytes),
+                       with_commas(std::min(kSharedBytes, kernel.static_shared_bytes) +
+                                   dynamic_shared_limit(entry, kernel))),
+           "Use smaller tiles, or raise the dynamic part's limit with cudaFuncSetAttribute.");
+  }
+}
+
+void launch(Runtime& runtime, const void* stub, const Configuration& how, void** arguments) {
+  Kernels::Entry& entry = entry_of(runtime, stub);
+  const std::size_t stream = runtime.stream(how.stream);
+  const Signature& kernel = signature_of(runtime, entry);
+  const auto [x, y, z] = how.blocks;
+  const auto [width, height, depth] = how.threads;
+  check_launch(runtime, entry, kernel, {{x, y, z}, {width, height, depth}}, how.shared_bytes);
+  if (!std::exchange(entry.was_launched, true)) trace::build(kernel.name, runtime.site);
+
+  const auto bound = std::make_shared<KernelLaunch>(
+      runtime, entry, inspect::Geometry{{x, y, z}, {width, height, depth}}, how.shared_bytes,
+      arguments);
+  Work work{record::Work::kernel, kernel.name, runtime.site,
+            [bound](Work& self) { return bound->run(self); }};
+  for (const std::byte* pointer : bound->pointers()) {
+    const Allocation* allocation = runtime.memory.around(pointer);
+    if (allocation != nullptr && allocation->is_on_both_sides())
+      work.shared_with_host.push_back(allocation->begin);
+  }
+  runtime.scheduler.issue(stream, std::move(work), bound->accesses());
+}
+
+}  // namespace
+}  // namespace lockstep::cudart
+
+using namespace lockstep::cudart;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): clang fixes these names.
+extern "C" {
+
+void** __cudaRegisterFatBinary(void* wrapper) { return static_cast<void**>(wrapper); }
+
+void __cudaRegisterFunction(void** /*binary*/, const void* stub, const char* symbol) {
+  Runtime::guarded([&](Runtime& runtime) { runtime.kernels.add_kernel(stub, symbol); });
+}
+
+void __cudaRegisterVar(void** /*binary*/, void* shadow, const char* symbol) {
+  Runtime::guarded([&](Runtime& runtime) { runtime.kernels.add_variable(shadow, symbol); });
+}
+
+void __cudaRegisterFatBinaryEnd(void** /*binary*/) {
+  Runtime::guarded([](Runtime& runtime) { runtime.kernels.place_variables(runtime.memory); });
+}
+
+void __cudaUnregisterFatBinary(void** /*binary*/) {}
+
+unsigned __cudaPushCallConfiguration(dim3 blocks, dim3 threads, size_t shared_bytes,
+                                     cudaStream_t stream) {
+  configurations().push_back({blocks, threads, shared_bytes, stream, present_call_site()});
+  return 0;
+}
+
+cudaError_t __cudaPopCallConfiguration(dim3* blocks, dim3* threads, size_t* shared_bytes,
+                                       cudaStream_t* stream) {
+  const Configuration how = std::move(configurations().back());
+  configurations().pop_back();
+  std::tie(*blocks, *threads, *shared_bytes, *stream) =
+      std::tie(how.blocks, how.threads, how.shared_bytes, how.stream);
+  std::copy_n(how.site.callers.begin(), std::min(how.site.callers.size(), launch_callers.size()),
+              launch_callers.begin());
+  return cudaSuccess;
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)
+
+cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
+                             size_t shared_bytes, cudaStream_t stream) {
+  const auto callers = std::exchange(launch_callers, {});
+  return Runtime::call("a launch", [&](Runtime& runtime) {
+    if (callers[0] != 0)
+      runtime.site.callers.assign(callers.begin(), std::ranges::find(callers, 0));
+    launch(runtime, kernel, {blocks, threads, shared_bytes, stream}, arguments);
+  });
+}
+
+cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, const void* kernel) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    Kernels::Entry& entry = entry_of(runtime, kernel);
+    const lockstep::Signature& signature = signature_of(runtime, entry);
+    const cudaDeviceProp device = device_properties();
+    const int version = (device.major * 10) + device.minor;
+    runtime.result(attributes) = {
+        .sharedSizeBytes = signature.static_shared_bytes,
+        .maxThreadsPerBlock = signature.max_group_threads != 0
+                                  ? static_cast<int>(signature.max_group_threads)
+                                  : device.maxThreadsPerBlock,
+        .numRegs = device.regsPerMultiprocessor / device.maxThreadsPerMultiProcessor,
+        .ptxVersion = version,
+        .binaryVersion = version,
+        .maxDynamicSharedSizeBytes = static_cast<int>(dynamic_shared_limit(entry, signature))};
+  });
+}
+
+cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute, int value) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    Kernels::Entry& entry = entry_of(runtime, kernel);
+    if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
+    if (value < 0 ||
+        static_cast<std::size_t>(value) + signature_of(runtime, entry).static_shared_bytes >
+            kSharedBytesOnRequest) {
+      runtime.refuse_argument(cudaErrorInvalidValue, "more shared memory than a block can have",
+                              "The property sharedMemPerBlockOptin gives the limit.");
+    }
+    entry.max_dynamic_shared_bytes = value;
+  });
+}
+
+cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache /*preference*/) {
+  return Runtime::call(__func__, [&](Runtime& runtime) { entry_of(runtime, kernel); });
+}
+
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
+                                                          int threads, size_t shared_bytes) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    const cudaDeviceProp device = device_properties();
+    if (threads <= 0)
+      runtime.refuse_argument(cudaErrorInvalidValue, "blocks without threads",
+                              "Give the size of a block.");
+    shared_bytes += signature_of(runtime, entry_of(runtime, kernel)).static_shared_bytes;
+    const int warps = ((threads - 1) / device.warpSize) + 1;
+    runtime.result(blocks) =
+        threads > device.maxThreadsPerBlock
+            ? 0
+            : std::min({device.maxBlocksPerMultiProcessor,
+                        device.maxThreadsPerMultiProcessor / device.warpSize / warps,
+                        static_cast<int>(device.sharedMemPerMultiprocessor /
+                                         std::max<std::size_t>(shared_bytes, 1))});
+  });
+}

@@ -1,0 +1,154 @@
+// What a watched program calls before each load and store, and in place of some of the C library.
+// builder/build.cpp asks the compiler and the linker for these calls.
+
+#include <istream>
+
+#include "cudart/runtime/host_access.hpp"
+#include "cudart/runtime/host_heap.hpp"
+
+namespace lockstep::cudart {
+namespace {
+
+/// Addresses that were found to be free for use, so that a loop over them need not take the lock.
+struct Permit {
+  Range range;
+  std::uint64_t epoch = 0;
+};
+struct Permits {
+  /// For reading and for writing; enough for the arrays of one loop.
+  std::array<std::array<Permit, 6>, 2> lists{};
+  std::size_t replaced = 0;
+};
+[[gnu::tls_model("initial-exec")]] constinit thread_local Permits permits;
+
+bool may_be_cudas(const void* address) {
+  const auto number = std::bit_cast<std::uintptr_t>(address);
+  return AddressSpace::kWindow.has(address) ||
+         (number < AddressSpace::foreign_end.load(std::memory_order_relaxed) &&
+          number >= AddressSpace::foreign_begin.load(std::memory_order_relaxed));
+}
+
+[[gnu::noinline]] void ask_for_permit(const void* address, std::size_t bytes, Operation how) {
+  if (bytes == 0) return;
+  Runtime::guarded([&](Runtime& runtime) {
+    const Range range = admit_host(runtime, address, bytes, how);
+    auto& list = permits.lists[static_cast<std::size_t>(how)];
+    auto* place =
+        std::ranges::find_if(list, [](const Permit& old) { return old.epoch != Runtime::epoch; });
+    if (place == list.end()) place = &list[++permits.replaced % list.size()];
+    *place = {range, Runtime::epoch};
+  });
+}
+
+[[gnu::always_inline]] inline void watch(const void* address, std::size_t bytes, Operation how) {
+  if (!may_be_cudas(address)) return;
+  const std::uint64_t now = Runtime::epoch.load(std::memory_order_relaxed);
+  for (const Permit& permit : permits.lists[static_cast<std::size_t>(how)]) {
+    if (permit.range.has(address) &&
+        permit.range.has(static_cast<const std::byte*>(address) + bytes - 1) && permit.epoch == now)
+      return;
+  }
+  ask_for_permit(address, bytes, how);
+}
+
+void* noted(void* block, std::size_t bytes, const void* return_address) {
+  note_heap_block(
+      {static_cast<std::byte*>(block), bytes, static_cast<const std::byte*>(return_address) - 1});
+  return block;
+}
+
+void* forgotten(void* block, const char* function) {
+  if (may_be_cudas(block))
+    Runtime::guarded([&](Runtime& runtime) { admit_free(runtime, block, function); });
+  forget_heap_block(block);
+  return block;
+}
+
+}  // namespace
+}  // namespace lockstep::cudart
+
+using lockstep::Operation;
+using namespace lockstep::cudart;
+
+// NOLINTBEGIN(bugprone-reserved-identifier): the compiler and the linker fix these names.
+extern "C" {
+
+#define LOCKSTEP_WATCH(bytes)                                                              \
+  void __asan_load##bytes(const void* address) { watch(address, bytes, Operation::read); } \
+  void __asan_store##bytes(const void* address) { watch(address, bytes, Operation::write); }
+LOCKSTEP_WATCH(1)
+LOCKSTEP_WATCH(2)
+LOCKSTEP_WATCH(4)
+LOCKSTEP_WATCH(8)
+LOCKSTEP_WATCH(16)
+void __asan_loadN(const void* address, size_t bytes) { watch(address, bytes, Operation::read); }
+void __asan_storeN(const void* address, size_t bytes) { watch(address, bytes, Operation::write); }
+void __asan_handle_no_return() {}
+
+void* __wrap_malloc(size_t bytes) {
+  return noted(std::malloc(bytes), bytes, __builtin_return_address(0));
+}
+void* __wrap_calloc(size_t count, size_t each) {
+  return noted(std::calloc(count, each), count * each, __builtin_return_address(0));
+}
+void* __wrap_realloc(void* block, size_t bytes) {
+  return noted(std::realloc(forgotten(block, "realloc"), bytes), bytes,
+               __builtin_return_address(0));
+}
+void __wrap_free(void* block) { std::free(forgotten(block, "free")); }
+// new, new[], delete and delete[], the last two with and without a size.
+void* __wrap__Znwm(size_t bytes) {
+  return noted(operator new(bytes), bytes, __builtin_return_address(0));
+}
+void* __wrap__Znam(size_t bytes) {
+  return noted(operator new[](bytes), bytes, __builtin_return_address(0));
+}
+void __wrap__ZdlPv(void* block) { operator delete(forgotten(block, "delete")); }
+void __wrap__ZdaPv(void* block) { operator delete[](forgotten(block, "delete[]")); }
+void __wrap__ZdlPvm(void* block, size_t /*bytes*/) { __wrap__ZdlPv(block); }
+void __wrap__ZdaPvm(void* block, size_t /*bytes*/) { __wrap__ZdaPv(block); }
+
+void* __wrap_memmove(void* to, const void* from, size_t bytes) {
+  __asan_loadN(from, bytes);
+  __asan_storeN(to, bytes);
+  return std::memmove(to, from, bytes);
+}
+void* __wrap_memcpy(void* to, const void* from, size_t bytes) {
+  return __wrap_memmove(to, from, bytes);
+}
+void* __wrap_memset(void* to, int value, size_t bytes) {
+  __asan_storeN(to, bytes);
+  return std::memset(to, value, bytes);
+}
+int __wrap_memcmp(const void* first, const void* second, size_t bytes) {
+  __asan_loadN(first, bytes);
+  __asan_loadN(second, bytes);
+  return std::memcmp(first, second, bytes);
+}
+int __wrap_bcmp(const void* first, const void* second, size_t bytes) {
+  return __wrap_memcmp(first, second, bytes);
+}
+
+// A read may be offered more room than there is, and fill less, so it is judged by what it filled.
+size_t __wrap_fread(void* to, size_t each, size_t count, std::FILE* file) {
+  __asan_storeN(to, std::min<size_t>(each * count, 1));
+  count = std::fread(to, each, count, file);
+  __asan_storeN(to, each * count);
+  return count;
+}
+size_t __wrap_fwrite(const void* from, size_t each, size_t count, std::FILE* file) {
+  __asan_loadN(from, each * count);
+  return std::fwrite(from, each, count, file);
+}
+std::istream* __wrap__ZNSi4readEPcl(std::istream* stream, char* to, std::streamsize bytes) {
+  __asan_storeN(to, bytes > 0 ? 1 : 0);
+  __asan_storeN(to, static_cast<size_t>(stream->read(to, bytes).gcount()));
+  return stream;
+}
+std::ostream* __wrap__ZNSo5writeEPKcl(std::ostream* stream, const char* from,
+                                      std::streamsize bytes) {
+  __asan_loadN(from, static_cast<size_t>(bytes));
+  return &stream->write(from, bytes);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)

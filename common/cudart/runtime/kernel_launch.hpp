@@ -1,0 +1,53 @@
+#pragma once
+
+#include <set>
+
+#include "cudart/runtime/runtime.hpp"
+#include "emulator/launch.hpp"
+
+namespace lockstep::cudart {
+
+/// One launch with a copy of its arguments, from the moment it is issued until it has run.
+class KernelLaunch : private inspect::Surroundings {
+ public:
+  /// `arguments` is as for cudaLaunchKernel.
+  KernelLaunch(Runtime& runtime, Kernels::Entry& entry, const inspect::Geometry& geometry,
+               std::size_t shared_bytes, void** arguments);
+
+  /// The pointers among the arguments, those inside structs too, and the variables that it names.
+  [[nodiscard]] std::vector<const std::byte*> pointers() const;
+  /// What the arguments let it use, for the trace.
+  [[nodiscard]] std::vector<record::Access> accesses() const;
+  Outcome run(Work& work);
+
+ private:
+  [[nodiscard]] const std::byte* pointer_in(std::size_t parameter, std::size_t offset = 0) const;
+  [[nodiscard]] bool is_forbidden(const std::byte* pointer) const;
+  [[nodiscard]] emulator::BoundLaunch bind(emulator::Image::Kernel& kernel) const;
+  void require_inspectable(const Work& work) const;
+  Inspection run_inspected(std::FILE* output);
+
+  std::optional<inspect::Binding> adopt(const std::byte* pointer,
+                                        std::size_t element_bytes) override;
+  std::optional<Finding> why_unreachable(const std::byte* pointer) override;
+  [[nodiscard]] bool has_seen_enough() const override { return has_used_forbidden_; }
+  [[nodiscard]] bool wants_uses(const std::byte* storage) const override;
+  void note_use(const std::byte* storage, Operation how,
+                const std::vector<inspect::Stretch>& stretches) override;
+
+  Runtime* runtime_;
+  Kernels::Entry* entry_;
+  /// As the program's settings compile it.
+  emulator::Image::Kernel* kernel_;
+  inspect::Geometry geometry_;
+  std::size_t shared_bytes_;
+  std::vector<std::vector<std::byte>> arguments_;
+
+  // While it runs under the inspector.
+  inspect::KernelModel* model_ = nullptr;
+  Footprint* footprint_ = nullptr;
+  std::set<const std::byte*> adopted_;
+  bool has_used_forbidden_ = false;
+};
+
+}  // namespace lockstep::cudart

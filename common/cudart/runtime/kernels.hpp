@@ -1,0 +1,47 @@
+#pragma once
+
+#include "cudart/runtime/address_space.hpp"
+#include "emulator/image.hpp"
+
+namespace lockstep::cudart {
+
+/// What a block may have of shared memory, by default and when its kernel has asked for more.
+inline constexpr std::size_t kSharedBytes = std::size_t{48} << 10;
+inline constexpr std::size_t kSharedBytesOnRequest = std::size_t{163} << 10;
+
+/// The program's kernels, which are compiled when first launched, and its device variables.
+class Kernels {
+ public:
+  struct Entry {
+    std::string symbol;
+    /// Set by cudaFuncSetAttribute.
+    std::optional<std::size_t> max_dynamic_shared_bytes;
+    bool was_launched = false;
+    /// Plain and inspected.
+    std::array<std::optional<emulator::Image::Kernel>, 2> compiled;
+  };
+
+  /// The host names a kernel by the address of its stub, and a variable by that of its shadow.
+  void add_kernel(const void* stub, const char* symbol) { entries_[stub].symbol = symbol; }
+  void add_variable(void* shadow, const char* symbol) {
+    shadows_[symbol] = static_cast<std::byte*>(shadow);
+  }
+  /// Gives every variable its memory and first value, once they have all been added.
+  void place_variables(AddressSpace& memory);
+
+  /// Null if it is no kernel.
+  Entry* find(const void* stub);
+  /// Where the variable is that the host knows by this address; null if there is none.
+  [[nodiscard]] std::byte* variable_named_by(const void* shadow) const;
+  /// Throws KernelError if the emulator cannot follow the kernel.
+  emulator::Image::Kernel& compiled(Entry& entry, bool inspect);
+
+ private:
+  std::optional<emulator::Image> image_;
+  std::map<const void*, Entry> entries_;
+  /// By symbol.
+  std::map<std::string, std::byte*> shadows_;
+  std::map<std::string, std::byte*> addresses_;
+};
+
+}  // namespace lockstep::cudart

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <cuda_types.h>
+
+#include "compute/device_info.hpp"
+
+namespace lockstep::cudart {
+
+/// The limits are those of compute capability 8.0. Each core stands for a multiprocessor.
+cudaDeviceProp device_properties();
+
+/// The same limits on launches, in the form that compute/ checks.
+DeviceInfo device_limits();
+
+}  // namespace lockstep::cudart

@@ -1,0 +1,85 @@
+#include "cudart/runtime/reporter.hpp"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "cudart/runtime/trace.hpp"
+#include "inspect/advice.hpp"
+
+namespace lockstep::cudart {
+namespace {
+
+constexpr std::size_t kMaxErrors = 8;
+
+}  // namespace
+
+Reporter::Reporter() : settings_(RunSettings::from_environment()) {
+  settings_.inspect |= trace::wants_inspection();
+}
+
+void Reporter::add(const Finding& error) {
+  std::vector<Finding>& findings = report_.inspection.findings;
+  const auto is_same = [&](const Finding& old) {
+    return old.place == error.place && old.title == error.title;
+  };
+  if (errors_ == kMaxErrors || std::ranges::any_of(findings, is_same)) return;
+  findings.insert(findings.begin() + static_cast<std::ptrdiff_t>(errors_++), error);
+  if (trace::is_on()) {
+    trace::fault(error);
+  } else if (settings_.report.empty()) {
+    fmt::print(stderr, "{}:{}: {}\n", error.place.file, error.place.line, error.message());
+  }
+  save();
+}
+
+void Reporter::add_if_first(const Finding& error) {
+  if (!has_errors()) add(error);
+}
+
+void Reporter::add_launch(Inspection inspection) {
+  ++report_.launches;
+  if (has_errors()) return;
+  const std::vector<Finding> findings = inspection.findings;
+  std::erase_if(inspection.findings, [](const Finding& each) { return is_error(each.kind); });
+  inspect::merge_into(report_.inspection, std::move(inspection));
+  for (const Finding& finding : findings) {
+    if (is_error(finding.kind)) add(finding);
+  }
+}
+
+void Reporter::save() const {
+  if (settings_.report.empty()) return;
+  Report whole = report_;
+  inspect::add_advice(whole.inspection, Backend::cuda);
+  try {
+    write_report(settings_.report, whole);
+  } catch (const std::exception& error) {
+    // Findings that nobody can read must not look like a clean run.
+    fmt::print(stderr, "lockstep: {}\n", error.what());
+    ::_exit(EXIT_FAILURE);
+  }
+}
+
+void Reporter::stop(const Finding& error) {
+  add(error);
+  end(EXIT_FAILURE);
+}
+
+void Reporter::give_up(const std::string& why) {
+  report_.machine_fault = why;
+  if (settings_.report.empty()) fmt::print(stderr, "lockstep: {}\n", why);
+  end(EXIT_FAILURE);
+}
+
+void Reporter::end(int exit_code) const {
+  save();
+  std::cout.flush();
+  // Without the lock, which a thread that has crashed may hold.
+  ::fflush_unlocked(stdout);
+  ::_exit(exit_code);
+}
+
+}  // namespace lockstep::cudart

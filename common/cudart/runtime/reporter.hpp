@@ -1,0 +1,33 @@
+#pragma once
+
+#include "cudart/builder/report.hpp"
+
+namespace lockstep::cudart {
+
+/// Collects what is found in a program, and passes each error on at once in case of a crash.
+class Reporter {
+ public:
+  Reporter();
+
+  [[nodiscard]] const RunSettings& settings() const { return settings_; }
+  [[nodiscard]] bool has_errors() const { return errors_ > 0; }
+
+  void add(const Finding& error);
+  /// For an error that could be the mere result of an earlier one.
+  void add_if_first(const Finding& error);
+  void add_launch(Inspection inspection);
+  void save() const;
+
+  /// Ends the program, as an operating system would at this fault.
+  [[noreturn]] void stop(const Finding& error);
+  /// Ends the program, though it has done nothing wrong.
+  [[noreturn]] void give_up(const std::string& why);
+  [[noreturn]] void end(int exit_code) const;
+
+ private:
+  RunSettings settings_;
+  Report report_;
+  std::size_t errors_ = 0;
+};
+
+}  // namespace lockstep::cudart

@@ -1,0 +1,125 @@
+#include "cudart/runtime/runtime.hpp"
+
+#include <fmt/core.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+
+#include <csignal>
+
+#include "cudart/runtime/crashes.hpp"
+#include "support/installation.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::cudart {
+namespace {
+
+/// A thread's own objects go before any static one, so LLVM is still whole when this runs.
+struct EndOfMain {
+  ~EndOfMain() {
+    Runtime::guarded([](Runtime& runtime) { runtime.finish(); });
+  }
+};
+
+[[gnu::constructor]] void start_runtime() {
+  ::prctl(PR_SET_PDEATHSIG, SIGKILL);
+  const rlimit no_core_files{0, 0};
+  ::setrlimit(RLIMIT_CORE, &no_core_files);
+  // Settled now, before the program changes folder or makes static objects of its own.
+  executable_path();
+  installation_root();
+  // So that what it has printed is not lost if it is stopped.
+  if (!Runtime::instance().reporter.settings().report.empty()) ::setlinebuf(stdout);
+  report_crashes();
+  // Static objects may still call the API, and another thread may be the one to call exit().
+  std::atexit([] { Runtime::guarded([](Runtime& runtime) { runtime.reporter.save(); }); });
+  thread_local const EndOfMain end_of_main;
+}
+
+}  // namespace
+
+Runtime& Runtime::instance() {
+  static auto* const runtime = new Runtime;
+  return *runtime;
+}
+
+void Runtime::guarded(const std::function<void(Runtime&)>& body) {
+  Runtime& runtime = instance();
+  const std::scoped_lock lock(runtime.mutex_);
+  try {
+    body(runtime);
+  } catch (const KernelError& error) {
+    Finding finding = error.findings().front();
+    if (finding.place.line == 0) finding.place = place_of(runtime.site);
+    if (contains(finding.cure, "`lockstep run`"))
+      finding.cure = "Do without it here, or run the program on a GPU.";
+    runtime.reporter.stop(finding);
+  } catch (const std::exception& error) {
+    runtime.reporter.give_up(error.what());
+  }
+}
+
+cudaError_t Runtime::call(const char* name, const std::function<void(Runtime&)>& body) {
+  cudaError_t code = cudaSuccess;
+  guarded([&](Runtime& runtime) {
+    runtime.function = name;
+    runtime.site = present_call_site();
+    try {
+      if (runtime.scheduler.is_running()) {
+        runtime.refuse(
+            cudaErrorNotPermitted,
+            {.kind = FindingKind::bad_launch,
+             .title = fmt::format("{} is called by a stream's host function", name),
+             .cure =
+                 "Such a function may not call CUDA. Make the call after waiting for the stream."});
+      }
+      if (runtime.scheduler.sticky_error() == cudaSuccess) body(runtime);
+    } catch (const ApiError& error) {
+      code = error.code;
+    }
+    if (runtime.scheduler.sticky_error() != cudaSuccess) code = runtime.scheduler.sticky_error();
+    ++epoch;
+  });
+  if (code != cudaSuccess && code != cudaErrorNotReady) last_error = code;
+  return code;
+}
+
+void Runtime::refuse(cudaError_t code, Finding finding) {
+  finding.place = place_of(site);
+  finding.detail += fmt::format("{}The call does nothing, and gives {}.",
+                                finding.detail.empty() ? "" : " ", cudaGetErrorName(code));
+  reporter.add(finding);
+  throw ApiError{code};
+}
+
+void Runtime::refuse_argument(cudaError_t code, const std::string& what, const std::string& cure) {
+  refuse(code, {.kind = FindingKind::bad_launch,
+                .title = fmt::format("{} is given {}", function, what),
+                .cure = cure});
+}
+
+std::size_t Runtime::stream(cudaStream_t handle) {
+  if (handle == nullptr || handle == cudaStreamLegacy) return Scheduler::kLegacyStream;
+  if (handle == cudaStreamPerThread) {
+    thread_local const std::size_t own = scheduler.open_stream(true);
+    return own;
+  }
+  const auto found = streams.find(handle);
+  if (found != streams.end()) return found->second;
+  refuse_argument(cudaErrorInvalidResourceHandle, "a stream that does not exist",
+                  "Make it with cudaStreamCreate first, and destroy it only after its last use.");
+}
+
+Runtime::Event& Runtime::event(cudaEvent_t handle) {
+  const auto found = events.find(handle);
+  if (found != events.end()) return found->second;
+  refuse_argument(cudaErrorInvalidResourceHandle, "an event that does not exist",
+                  "Make it with cudaEventCreate first, and destroy it only after its last use.");
+}
+
+void Runtime::finish() {
+  if (scheduler.is_running()) return;
+  is_ending = true;
+  scheduler.run_everything();
+}
+
+}  // namespace lockstep::cudart

@@ -1,0 +1,216 @@
+#include "cudart/runtime/scheduler.hpp"
+
+#include <algorithm>
+
+#include "cudart/runtime/faults.hpp"
+#include "cudart/runtime/trace.hpp"
+
+namespace lockstep::cudart {
+namespace {
+
+// A GPU's queues are finite too. Past these, the oldest work runs, and then is forgotten.
+constexpr std::size_t kMaxPending = 512;
+constexpr std::size_t kMaxRecent = 256;
+constexpr int kPollsUntilReady = 3;
+
+}  // namespace
+
+Scheduler::Scheduler(Reporter& reporter, AddressSpace& memory)
+    : reporter_(&reporter), memory_(&memory) {
+  open_stream(true);
+}
+
+std::size_t Scheduler::open_stream(bool is_blocking) {
+  // Clocks have an entry for each stream, so the place of one that is gone is used again.
+  auto place = std::ranges::find_if(streams_, [&](const Stream& stream) {
+    return !stream.is_open && (!stream.last || host_.covers(*stream.last));
+  });
+  if (place == streams_.end()) place = streams_.emplace(place);
+  *place = {.is_blocking = is_blocking, .traced = trace::queue()};
+  return static_cast<std::size_t>(place - streams_.begin());
+}
+
+WorkPointer Scheduler::issue(std::size_t stream, Work work, std::vector<record::Access> accesses,
+                             const WorkPointer& event) {
+  std::vector<record::Id> traced_after;
+  const auto follow = [&](const WorkPointer& earlier) {
+    if (!earlier) return;
+    work.clock.merge(earlier->clock);
+    work.after.push_back(earlier);
+    traced_after.push_back(earlier->traced);
+  };
+  follow(event);
+  follow(streams_[stream].last);
+  if (stream == kLegacyStream) {
+    for (const Stream& other : std::span(streams_).subspan(1)) {
+      if (other.is_blocking) follow(other.last);
+    }
+  } else if (streams_[stream].is_blocking) {
+    follow(streams_[kLegacyStream].last);
+  }
+  work.id = ++issued_;
+  work.stream = stream;
+  work.clock.merge(host_);
+  work.clock.advance(stream, work.id);
+  work.end_time = stopwatch_.seconds() - discounted_seconds_;
+  work.traced = trace::command({streams_[stream].traced, work.kind,
+                                work.kind == record::Work::kernel ? work.name : "",
+                                std::move(accesses), std::move(traced_after), work.site});
+
+  WorkPointer issued = std::make_shared<Work>(std::move(work));
+  streams_[stream].last = issued;
+  pending_.push_back(issued);
+  if (pending_.size() > kMaxPending) run(*pending_.front());
+  return issued;
+}
+
+WorkPointer Scheduler::tail(std::size_t stream) {
+  const WorkPointer last = streams_[stream].last;
+  const auto is_further_on = [&](const Stream& other) {
+    return other.is_blocking && other.last && !host_.covers(*other.last) &&
+           !(last && last->clock.covers(*other.last));
+  };
+  return stream == kLegacyStream && std::ranges::any_of(streams_, is_further_on) ? issue(stream, {})
+                                                                                 : last;
+}
+
+void Scheduler::run(const Work& work) { run_covered_by(work.clock); }
+
+void Scheduler::run_everything() {
+  // The latest first, so that work that should have waited for another stream runs too soon.
+  while (!pending_.empty()) run(*pending_.back());
+}
+
+void Scheduler::run_covered_by(Clock clock) {
+  if (reporter_->settings().inspect) {
+    // A kernel that ran ahead of the one that feeds it would be blamed for unset values, and not
+    // for the race. So kernels keep their order here, which hides nothing from look_for_race().
+    bool has_later_kernel = false;
+    for (auto work = pending_.rbegin(); work != pending_.rend(); ++work) {
+      if ((*work)->kind != record::Work::kernel) continue;
+      has_later_kernel |= clock.covers(**work);
+      if (has_later_kernel) clock.merge((*work)->clock);
+    }
+  }
+  for (std::size_t i = 0; i < pending_.size();) {
+    if (!clock.covers(*pending_[i])) {
+      ++i;
+      continue;
+    }
+    const WorkPointer work = pending_[i];
+    pending_.erase(pending_.begin() + static_cast<std::ptrdiff_t>(i));
+    execute(work);
+  }
+}
+
+void Scheduler::execute(const WorkPointer& work) {
+  for (const WorkPointer& earlier : std::exchange(work->after, {}))
+    work->end_time = std::max(work->end_time, earlier->end_time);
+
+  const auto action = std::exchange(work->action, {});
+  if (!action || sticky_error_ != cudaSuccess) return;
+
+  const Stopwatch duration;
+  running_ = work.get();
+  Outcome outcome = action(*work);
+  running_ = nullptr;
+  work->end_time += duration.seconds();
+  sticky_error_ = outcome.error;
+  if (!work->footprint.empty()) {
+    look_for_race(*work);
+    recent_.push_back(work);
+    if (recent_.size() > kMaxRecent) recent_.pop_front();
+  }
+  if (work->kind == record::Work::kernel) reporter_->add_launch(std::move(outcome.inspection));
+}
+
+void Scheduler::look_for_race(const Work& work) {
+  if (!has_several_streams() || reporter_->has_errors()) return;
+  for (const std::deque<WorkPointer>* list : {&recent_, &pending_}) {
+    for (const WorkPointer& other : *list) {
+      if (work.clock.covers(*other) || other->clock.covers(work)) continue;
+      const auto [earlier, later] = std::minmax<const Work*>(
+          {&work, other.get()}, [](const Work* a, const Work* b) { return a->id < b->id; });
+      const std::optional<Footprint::Clash> clash = later->footprint.clash_with(earlier->footprint);
+      const Allocation* allocation = clash ? memory_->around(clash->address) : nullptr;
+      if (!clash || allocation == nullptr) continue;
+      reporter_->add(race_between_streams(*later, *earlier, *clash, *allocation));
+      return;
+    }
+  }
+}
+
+void Scheduler::learn(const Clock& clock) {
+  host_.merge(clock);
+  if (pending_.empty())
+    std::erase_if(recent_, [&](const WorkPointer& work) { return host_.covers(*work); });
+}
+
+void Scheduler::wait(const WorkPointer& work) {
+  trace::wait({work ? work->traced : 0}, false);
+  if (!work) return;
+  run(*work);
+  learn(work->clock);
+}
+
+void Scheduler::wait_for_everything() {
+  std::vector<record::Id> traced;
+  Clock all;
+  for (const Stream& stream : streams_) {
+    if (!stream.last || host_.covers(*stream.last)) continue;
+    traced.push_back(stream.last->traced);
+    all.merge(stream.last->clock);
+  }
+  trace::wait(traced, false);
+  run_everything();
+  learn(all);
+}
+
+bool Scheduler::poll(const WorkPointer& work) {
+  const bool is_ready = !work || host_.covers(*work) || ++work->polls >= kPollsUntilReady;
+  trace::wait({work && is_ready ? work->traced : 0}, true);
+  if (work && is_ready) {
+    run(*work);
+    learn(work->clock);
+  }
+  return is_ready;
+}
+
+Footprint::Span Scheduler::admit_host(const Allocation& allocation, Footprint::Span access,
+                                      Operation how) {
+  Footprint::Span room{allocation.begin, allocation.begin + allocation.bytes};
+  if (reporter_->has_errors()) return room;
+  // A host function in a stream knows what that stream knows, and cannot start other work.
+  const Clock& known = is_running() ? running_->clock : host_;
+  if (!is_running()) {
+    // Only running a kernel shows which bytes it uses. It may reach managed memory through
+    // pointers.
+    const bool may_be_reached =
+        reporter_->settings().inspect && allocation.kind == Allocation::Kind::managed;
+    Clock needed;
+    for (const WorkPointer& work : pending_) {
+      if (work->kind != record::Work::kernel) continue;
+      if (!may_be_reached && std::ranges::count(work->shared_with_host, allocation.begin) == 0)
+        continue;
+      work->needs_footprint = true;
+      needed.merge(work->clock);
+    }
+    run_covered_by(needed);
+  }
+
+  Footprint mine;
+  mine.add(how, access);
+  for (const std::deque<WorkPointer>* list : {&recent_, &pending_}) {
+    for (const WorkPointer& work : *list) {
+      if (known.covers(*work) || (is_running() && work->clock.covers(*running_))) continue;
+      if (const std::optional<Footprint::Clash> clash = mine.clash_with(work->footprint)) {
+        reporter_->add_if_first(race_with_host(*work, *clash, allocation));
+        return room;
+      }
+      work->footprint.narrow(room, access.begin, how);
+    }
+  }
+  return room;
+}
+
+}  // namespace lockstep::cudart

@@ -1,0 +1,103 @@
+// The analyser's list of the memory that a launch can reach. analyser.cpp judges the accesses.
+
+#include <algorithm>
+
+#include "inspect/analyser.hpp"
+
+namespace lockstep::inspect {
+namespace {
+
+// A pointer that was stored and loaded again has lost its variable. One that points this near to a
+// variable is taken to belong to it.
+constexpr std::uintptr_t kNearBytes = 4096;
+
+}  // namespace
+
+Analyser::Analyser(const KernelModel& model, const Geometry& geometry,
+                   const std::vector<Binding>& bindings, PrivateMemory privates,
+                   Surroundings* surroundings)
+    : model_(&model),
+      narrator_(model, geometry),
+      order_(geometry),
+      profiler_(model),
+      surroundings_(surroundings),
+      privates_(privates),
+      private_origins_(privates.bytes_each * geometry.group_threads()) {
+  for (const Binding& binding : bindings) add_object(binding);
+}
+
+void Analyser::add_object(const Binding& binding) {
+  const Variable& variable = model_->variables[objects_.size()];
+  Object& object =
+      objects_.emplace_back(Object{variable.space, nullptr, variable.bytes, variable.offset});
+  const auto& [storage, offset, bytes] = binding;
+  if (storage.begin == nullptr) return;
+  object = {variable.space, storage.begin + offset, bytes, offset};
+  if (storage.is_set != nullptr) object.is_set = storage.is_set + offset;
+  if (variable.space == Space::constant) return;
+  std::unique_ptr<History>& history = histories_[storage.begin];
+  if (!history) history = std::make_unique<History>(storage.bytes, variable.space);
+  object.history = history.get();
+}
+
+VariableId Analyser::variable_at(const std::byte* base, std::size_t element_bytes) {
+  const auto known = adopted_.lower_bound(base);
+  if (known != adopted_.end() && static_cast<std::size_t>(distance_between(known->first, base)) <
+                                     objects_[known->second].bytes)
+    return known->second;
+  const VariableId nearest = nearest_variable(base);
+  if (surroundings_ == nullptr) return nearest;
+  if (nearest != kUnknownVariable &&
+      static_cast<std::size_t>(distance_between(begin_of(nearest), base)) < objects_[nearest].bytes)
+    return nearest;
+
+  const std::size_t variables = model_->variables.size();
+  const std::optional<Binding> found = surroundings_->adopt(base, element_bytes);
+  if (!found) return nearest;
+  if (model_->variables.size() > variables) {
+    adopted_[found->storage.begin] = static_cast<VariableId>(objects_.size());
+    add_object(*found);
+  }
+  return adopted_.at(found->storage.begin);
+}
+
+VariableId Analyser::nearest_variable(const std::byte* base) const {
+  VariableId nearest = kUnknownVariable;
+  std::uint64_t least_gap = kNearBytes;
+  for (VariableId id = 0; id < objects_.size() - adopted_.size(); ++id) {
+    if (objects_[id].bytes == 0) continue;
+    const std::int64_t offset = distance_between(begin_of(id), base);
+    if (offset == 0) return id;
+    const std::int64_t past_end = offset - static_cast<std::int64_t>(objects_[id].bytes) + 1;
+    const auto gap = static_cast<std::uint64_t>(std::max({-offset, past_end, std::int64_t{0}}));
+    if (gap < least_gap) {
+      nearest = id;
+      least_gap = gap;
+    }
+  }
+  return nearest;
+}
+
+void Analyser::report_uses() const {
+  for (const auto& [storage, history] : histories_) {
+    if (!surroundings_->wants_uses(storage)) continue;
+    for (const Operation how : {Operation::read, Operation::write, Operation::atomic})
+      surroundings_->note_use(storage, how, history->stretches(how));
+  }
+}
+
+Inspection Analyser::finish(const std::optional<Finding>& fatal) {
+  profiler_.close_requests();
+  if (surroundings_ != nullptr) report_uses();
+  Inspection inspection{journal_.findings(), profiler_.costs(), accesses_, model_->uses_doubles};
+  const bool is_consequence = fatal && fatal->kind == FindingKind::hang && refusals_in_group_ > 0;
+  if (fatal && !is_consequence) {
+    // Threads that pass a barrier by go on to race and to read what was never written.
+    const bool is_cause = fatal->kind == FindingKind::divergent_barrier;
+    inspection.findings.insert(is_cause ? inspection.findings.begin() : inspection.findings.end(),
+                               *fatal);
+  }
+  return inspection;
+}
+
+}  // namespace lockstep::inspect

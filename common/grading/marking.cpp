@@ -32,7 +32,7 @@ void keep_inside(Place& place) {
 
 void make_safe(StepVerdict& step) {
   shorten(step.reason, kMaxSentenceBytes);
-  for (std::string& remark : step.remarks) shorten(remark, kMaxSentenceBytes);
+  step.remarks.clear();  // They hold times, and a regrade should give the same bytes.
   if (step.findings.size() > kMaxFindings) step.findings.resize(kMaxFindings);
   for (Finding& finding : step.findings) {
     if (finding.related.size() > kMaxFindings) finding.related.resize(kMaxFindings);
@@ -54,11 +54,13 @@ std::string mistake_in(const StepVerdict& step) {
   return fmt::format("{}: {}", step.title, name_of(step.findings.front().kind));
 }
 
-/// A clock or a signal stopped it, and not the inspector, which names a line.
+/// A clock or a signal stopped it, since the inspector and the compilers name a line.
 bool could_be_the_machine(const StepVerdict& step) {
   if (step.status == Status::error) return true;
   if (step.findings.empty() || step.findings.front().place.line != 0) return false;
-  return step.status == Status::timeout || step.findings.front().kind == FindingKind::crash;
+  const FindingKind kind = step.findings.front().kind;
+  return kind == FindingKind::hang || kind == FindingKind::crash ||
+         kind == FindingKind::compile_error;
 }
 
 Json result_of(const Verdict& verdict) {

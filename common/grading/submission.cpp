@@ -68,12 +68,13 @@ class SubmissionReader {
                          shown(candidate)));
       }
     }
-    if (chosen) return std::move(chosen->second);
-    if (!unreadable_.empty()) return unreadable(unreadable_);
+    if (chosen && chosen->second.attempted) return std::move(chosen->second);
+    if (!chosen && !unreadable_.empty()) return unreadable(unreadable_);
     if (!archive_.empty()) {
       note(fmt::format("{} was not unpacked. If it holds the work, unpack it and grade again.",
                        shown(archive_)));
     }
+    if (chosen) return std::move(chosen->second);
     std::vector<std::string> names;
     for (const fs::path& starter : exercise_files(lesson.starters, {backend}))
       names.push_back(starter.filename());

@@ -40,6 +40,7 @@ class MarkerProcess {
     nlohmann::json::to_cbor(order, bytes);
     const Descriptor input = memory_file(bytes);
     Process::Options options{.descriptors = {input.get(), their_end.get(), STDERR_FILENO},
+                             .own_group = true,
                              .environment = {"TMPDIR=" + order.cell.temporary().string()}};
     if (!settings.cache.empty())
       options.environment.push_back("XDG_CACHE_HOME=" + settings.cache.string());

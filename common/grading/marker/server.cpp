@@ -1,5 +1,7 @@
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
+#include <sys/ioctl.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
@@ -100,8 +102,9 @@ class Marker {
 
 int serve_as_marker() {
   try {
-    // Students' code gets no terminal, and Ctrl-C is not taken for its crash.
-    ::setsid();
+    // Students' code could otherwise type on the grader's terminal.
+    if (const Descriptor terminal(::open("/dev/tty", O_RDWR)); terminal)
+      ::ioctl(terminal.get(), TIOCNOTTY);
     // An orphan then stays a descendant, in the watchdog's sight.
     ::prctl(PR_SET_CHILD_SUBREAPER, 1);
     ::umask(022);
@@ -109,8 +112,7 @@ int serve_as_marker() {
     std::signal(SIGPIPE, [](int) {});
 
     const auto order = nlohmann::json::from_cbor(stdin).get<Order>();
-    std::jthread leaver(leave_with_grader, order.cell.folder);
-    leaver.detach();
+    std::thread(leave_with_grader, order.cell.folder).detach();
     fs::current_path(order.cell.work());
     confine_processes_with([&](const auto& command, const Process::Options& options) {
       return confine(order.sandbox, order.cell, command, options);

@@ -12,10 +12,10 @@ inline constexpr std::uint32_t kGroupSize = 64;
 using Floats = Array<float>;
 using WordArray = Array<std::uint32_t>;
 
-inline void evaluate(Plan& plan, Floats genes, Floats costs, float ripple,
-                     const std::string& kernel = "evaluate") {
-  plan.kernel(kernel).launch(cover(costs.size, kGroupSize), genes, costs, u32(costs.size),
-                             u32(genes.size / costs.size), ripple);
+inline void evaluate(Plan& plan, Floats genes, Floats costs, float ripple) {
+  plan.kernel("evaluate")
+      .launch(cover(costs.size, kGroupSize), genes, costs, u32(costs.size),
+              u32(genes.size / costs.size), ripple);
 }
 
 inline void tournament(Plan& plan, Floats costs, WordArray states, WordArray parents,

@@ -107,12 +107,14 @@ void evolve_on_cpu(Plan& plan, const EvolveProblem& p) {
 
   std::array genes{run.genes, plan.scratch<float>(run.genes.size)};
   std::array costs{run.costs, plan.scratch<float>(n)};
-  evaluate(plan, genes[0], costs[0], run.recipe.ripple, "../evaluate");
+  const LaunchShape shape = cover(ceil_div(n, each), 1);
+  plan.kernel("evaluate_cpu")
+      .launch(shape, genes[0], costs[0], u32(n), u32(run.genes.size / n), u32(each),
+              run.recipe.ripple);
   for (std::size_t generation = 0; generation < run.generations; ++generation) {
-    breed.launch(cover(ceil_div(n, each), 1), genes[0], costs[0], run.states, genes[1], costs[1],
-                 run.best, run.mean, u32(n), u32(run.genes.size / n), u32(each), u32(generation),
-                 run.recipe.rivals, run.recipe.rate, run.recipe.reach_in(generation),
-                 run.recipe.ripple);
+    breed.launch(shape, genes[0], costs[0], run.states, genes[1], costs[1], run.best, run.mean,
+                 u32(n), u32(run.genes.size / n), u32(each), u32(generation), run.recipe.rivals,
+                 run.recipe.rate, run.recipe.reach_in(generation), run.recipe.ripple);
     std::swap(genes[0], genes[1]);
     std::swap(costs[0], costs[1]);
   }

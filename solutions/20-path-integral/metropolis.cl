@@ -62,8 +62,9 @@ __kernel void metropolis(__global REAL* paths, __global uint* accepted, uint sit
       const REAL u = fraction(odd == 0 ? words.x : words.z);
       const REAL v = fraction(odd == 0 ? words.y : words.w);
 
-      const REAL left = path[(site + sites - 1) % sites];
-      const REAL right = path[(site + 1) % sites];
+      // A test is cheaper than step 1's remainder, which takes a division.
+      const REAL left = path[site == 0 ? sites - 1 : site - 1];
+      const REAL right = path[site + 1 == sites ? 0 : site + 1];
       const REAL x = path[site];
       const REAL moved = x + reach * (2 * u - 1);
       const REAL before = local_action(left, x, right, spacing, coupling);

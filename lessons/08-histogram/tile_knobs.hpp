@@ -37,6 +37,26 @@ struct TileKnobs {
   }
 };
 
+/// The shape of a kernel for lavapipe, in which each thread takes one long run of elements.
+struct RunKnobs {
+  std::uint32_t group_size;
+  std::uint32_t run;
+
+  RunKnobs(Plan& plan, const std::vector<std::uint32_t>& runs)
+      : group_size(plan.knob("group_size", {8, 16})), run(plan.knob("items", runs)) {}
+
+  [[nodiscard]] LaunchShape shape(std::size_t n) const {
+    return cover(ceil_div(n, run), group_size);
+  }
+  /// The threads that shape() has. The last few may have empty runs.
+  [[nodiscard]] std::size_t threads(std::size_t n) const {
+    return round_up(ceil_div(n, run), group_size);
+  }
+  [[nodiscard]] Defines defines() const {
+    return {{"GROUP_SIZE", std::to_string(group_size)}, {"RUN", std::to_string(run)}};
+  }
+};
+
 /// Refuses a choice of knobs whose kernel would need more shared memory than a group can have.
 inline void require_shared_words(const Plan& plan, std::size_t words) {
   const std::size_t bytes = words * sizeof(std::uint32_t);

@@ -178,11 +178,14 @@ void compact(Plan& plan, const CompactionProblem& p) {
 void add_tuned(StepBuilder<ScanProblem> step) {
   using enum Approach::Target;
   step.tuned({.name = "for a GPU", .target = gpu}, [](Plan& plan, const ScanProblem& p) {
-    scan_for_gpu(plan, p.values, p.sums, p.patience);
+    scan_by_tiles(plan, p.values, p.sums, p.patience);
   });
   step.tuned(
       {.name = "for a CPU", .target = cpu, .backends = {Backend::opencl}},
-      [](Plan& plan, const ScanProblem& p) { scan_for_cpu(plan, p.values, p.sums, p.patience); });
+      [](Plan& plan, const ScanProblem& p) { scan_by_chunks(plan, p.values, p.sums, p.patience); });
+  step.tuned(
+      {.name = "for a CPU", .target = cpu, .backends = {Backend::vulkan}, .needs = {.int64 = true}},
+      [](Plan& plan, const ScanProblem& p) { scan_by_runs(plan, p.values, p.sums); });
 }
 
 void define(LessonBuilder& lesson) {

@@ -22,8 +22,10 @@ struct Tiling {
 inline constexpr Tiling kScanTiling{.group_size = 128, .items = 4};
 
 /// Records the launches that make sums[i] the sum of everything before values[i]. No group ever
-/// waits for another: what one needs from the others comes from an earlier launch.
-inline void record_scan(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums) {
+/// waits for another: what one needs from the others comes from an earlier launch. A tuned
+/// plan that borrows the solution's kernels passes "../" as their `folder`.
+inline void record_scan(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
+                        const std::string& folder = {}) {
   const std::size_t n = values.size;
   const auto totals = plan.scratch<std::uint32_t>(kScanTiling.tiles(n));
   // Vulkan guarantees only 65,535 groups to a launch, so a very long array goes in pieces.
@@ -32,7 +34,7 @@ inline void record_scan(Plan& plan, Array<std::uint32_t> values, Array<std::uint
     return per_tile.slice(first / kScanTiling.tile(), kScanTiling.tiles(count));
   };
   for (const auto& [first, count] : pieces) {
-    plan.kernel("scan_tiles", kScanTiling.defines())
+    plan.kernel(folder + "scan_tiles", kScanTiling.defines())
         .launch(kScanTiling.shape(count), values.slice(first, count), sums.slice(first, count),
                 tiles_of(totals, first, count), u32(count));
   }
@@ -40,9 +42,9 @@ inline void record_scan(Plan& plan, Array<std::uint32_t> values, Array<std::uint
 
   // Each tile still lacks the total of the tiles before it, which is a scan again.
   const auto offsets = plan.scratch<std::uint32_t>(totals.size);
-  record_scan(plan, totals, offsets);
+  record_scan(plan, totals, offsets, folder);
   for (const auto& [first, count] : pieces) {
-    plan.kernel("add_offsets", kScanTiling.defines())
+    plan.kernel(folder + "add_offsets", kScanTiling.defines())
         .launch(kScanTiling.shape(count), tiles_of(offsets, first, count), sums.slice(first, count),
                 u32(count));
   }

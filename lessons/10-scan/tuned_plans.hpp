@@ -1,6 +1,6 @@
 #pragma once
 
-// The plans for the kernels in solutions/10-scan/tuned/, each a single launch.
+// The plans for the kernels in solutions/10-scan/tuned/.
 
 #include "../08-histogram/tile_knobs.hpp"
 
@@ -16,8 +16,9 @@ Array<T> zeroed(Plan& plan, std::size_t count) {
   return array;
 }
 
-inline void scan_for_gpu(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
-                         std::uint32_t patience) {
+/// For a GPU: a group for each tile, in one launch.
+inline void scan_by_tiles(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
+                          std::uint32_t patience) {
   const tiles::TileKnobs knobs(plan, {256, 128, 512}, {32, 8, 16});
   const std::uint32_t width = plan.knob("width", {4, 2});
   const bool is_cuda = plan.device().backend == Backend::cuda;
@@ -37,8 +38,9 @@ inline void scan_for_gpu(Plan& plan, Array<std::uint32_t> values, Array<std::uin
   }
 }
 
-inline void scan_for_cpu(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
-                         std::uint32_t patience) {
+/// For OpenCL on a CPU: a thread for each core, in one launch.
+inline void scan_by_chunks(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
+                           std::uint32_t patience) {
   const std::uint32_t chunk = plan.knob("chunk", {32'768, 8'192, 16'384, 65'536, 131'072});
   const std::size_t chunks = ceil_div(values.size, chunk);
   const std::size_t cores = std::max(plan.device().compute_units, 1U);
@@ -47,6 +49,15 @@ inline void scan_for_cpu(Plan& plan, Array<std::uint32_t> values, Array<std::uin
   plan.kernel("scan_cpu", {{"CHUNK", std::to_string(chunk)}})
       .launch({{u32(std::min(chunks, cores))}, {1}}, values, sums, ticket, posts, u32(values.size),
               patience);
+}
+
+/// For Vulkan on a CPU: add up each run, and then scan it.
+inline void scan_by_runs(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums) {
+  const tiles::RunKnobs knobs(plan, {50'000, 20'000, 100'000});
+  const std::size_t n = values.size;
+  const auto totals = plan.scratch<std::uint32_t>(knobs.threads(n));
+  plan.kernel("totals_cpu", knobs.defines()).launch(knobs.shape(n), values, totals, u32(n));
+  plan.kernel("scan_cpu", knobs.defines()).launch(knobs.shape(n), values, totals, sums, u32(n));
 }
 
 }  // namespace lockstep::scan

@@ -238,6 +238,9 @@ void add_tuned(StepBuilder<SortProblem> step) {
       [](Plan& plan, const SortProblem& p) { sort_by_tiles(plan, p.keys, p.sorted, p.bits); });
   step.tuned({.name = "for a CPU", .target = cpu, .backends = {opencl}},
              [](Plan& plan, const SortProblem& p) { sort_by_buckets(plan, p.keys, p.sorted); });
+  step.tuned(
+      {.name = "for a CPU", .target = cpu, .backends = {vulkan}, .needs = {.int64 = true}},
+      [](Plan& plan, const SortProblem& p) { sort_by_runs(plan, p.keys, p.sorted, p.bits); });
 }
 
 void define(LessonBuilder& lesson) {

@@ -3,6 +3,7 @@
 // The plans for the kernels in solutions/11-sort/tuned/.
 
 #include "../08-histogram/tile_knobs.hpp"
+#include "../10-scan/scan_plan.hpp"
 
 namespace lockstep::radix_sort {
 
@@ -94,6 +95,22 @@ inline void sort_by_buckets(Plan& plan, KeyArray keys, KeyArray sorted) {
   plan.kernel("count_cpu").launch(shape, keys, counts, u32(keys.size));
   plan.kernel("split_cpu").launch(shape, keys, counts, sorted, edges, u32(keys.size));
   plan.kernel("finish_cpu").launch(shape, sorted, spare, edges);
+}
+
+/// For Vulkan on a CPU: the lesson's plan and its scan, with a long run in place of each tile.
+inline void sort_by_runs(Plan& plan, KeyArray keys, KeyArray sorted, std::uint32_t bits) {
+  const tiles::RunKnobs knobs(plan, {20'000, 5'000, 10'000, 40'000});
+  const std::size_t n = keys.size;
+  const KeyArray counts = plan.scratch<std::uint32_t>(knobs.threads(n) * kByteValues);
+  const KeyArray starts = plan.scratch<std::uint32_t>(counts.size);
+
+  const auto tally = plan.kernel("tally_cpu", knobs.defines());
+  const auto scatter = plan.kernel("scatter_cpu", knobs.defines());
+  for_each_byte(plan, keys, sorted, bits, [&](KeyArray from, KeyArray to, std::uint32_t pass) {
+    tally.launch(knobs.shape(n), from, counts, u32(n), pass * kByteBits);
+    scan::record_scan(plan, counts, starts, "../");
+    scatter.launch(knobs.shape(n), from, starts, to, u32(n), pass * kByteBits);
+  });
 }
 
 }  // namespace lockstep::radix_sort

@@ -120,8 +120,8 @@ void for_gpu(Plan& plan, const TransposeProblem& p) {
 
 /// Tuned: groups of one thread, each for a long band of source.
 void for_opencl_cpu(Plan& plan, const TransposeProblem& p) {
-  const std::uint32_t height = plan.knob("tile_rows", {32, 16, 64, 128});
-  const std::uint32_t length = plan.knob("tile_columns", {1024, 64, 256, 4096});
+  const std::uint32_t height = plan.knob("tile_rows", {32, 16, 64});
+  const std::uint32_t length = plan.knob("tile_columns", {2048, 256, 1024, 4096});
   plan.kernel("transpose_cpu",
               {{"TILE_ROWS", std::to_string(height)}, {"TILE_COLUMNS", std::to_string(length)}})
       .launch(cover(ceil_div(p.rows, height), ceil_div(p.columns, length), {1, 1}), p.source,

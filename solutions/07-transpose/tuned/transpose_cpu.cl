@@ -8,8 +8,13 @@
 #define TILE_ROWS 32
 #endif
 #ifndef TILE_COLUMNS
-#define TILE_COLUMNS 1024
+#define TILE_COLUMNS 2048
 #endif
+
+// Memory takes two neighbouring lines faster than two far apart, so the squares that lie one above
+// another are stored together. More would be better still, but the prefetcher follows only a few
+// dozen rows of source.
+#define SQUARES (TILE_ROWS / 16)
 
 // An ordinary store first fetches its line from memory, only to overwrite all of it. A streaming
 // store does not, which saves a third of the traffic. OpenCL has no word for one, but clang does.
@@ -40,42 +45,46 @@ static inline __attribute__((always_inline)) void transpose_square(float16 lines
 
 __kernel void transpose_cpu(__global const float* restrict source, __global float* restrict target,
                             uint rows, uint columns) {
-  const size_t first_row = get_global_id(0) * TILE_ROWS;
-  const size_t first_column = get_global_id(1) * TILE_COLUMNS;
-  const size_t end_row = min(first_row + TILE_ROWS, (size_t)rows);
-  const size_t end_column = min(first_column + TILE_COLUMNS, (size_t)columns);
+  const size_t top = get_global_id(0) * TILE_ROWS;
+  const size_t first = get_global_id(1) * TILE_COLUMNS;
 
-  // The prefetcher follows a few dozen rows of source at the most, which limits TILE_ROWS.
-  for (size_t left = first_column; left < end_column; left += 16) {
-    for (size_t top = first_row; top < end_row; top += 16) {
-      __global const float* from = source + top * columns + left;
-      __global float* to = target + left * rows + top;
+  for (size_t left = first; left < min(first + TILE_COLUMNS, (size_t)columns); left += 16) {
+    __global const float* from = source + top * columns + left;
+    __global float* to = target + left * rows + top;
 
-      if (top + 16 <= rows && left + 16 <= columns) {
-        // A pointer to float16 must be at the start of a line. vload16 and vstore16 work anywhere,
-        // but are slower.
-        float16 lines[16];
-        if (columns % 16 == 0) {
+    if (top + TILE_ROWS <= rows && left + 16 <= columns) {
+      // A pointer to float16 must be at the start of a line. vload16 and vstore16 work anywhere,
+      // but are slower.
+      float16 lines[TILE_ROWS];
+      if (columns % 16 == 0) {
 #pragma unroll
-          for (size_t i = 0; i < 16; ++i) lines[i] = *(__global const float16*)(from + i * columns);
-        } else {
-#pragma unroll
-          for (size_t i = 0; i < 16; ++i) lines[i] = vload16(0, from + i * columns);
-        }
-        transpose_square(lines);
-        if (rows % 16 == 0) {
-#pragma unroll
-          for (size_t i = 0; i < 16; ++i) STREAM(lines[i], (__global float16*)(to + i * rows));
-        } else {
-#pragma unroll
-          for (size_t i = 0; i < 16; ++i) vstore16(lines[i], 0, to + i * rows);
+        for (size_t y = 0; y < TILE_ROWS; ++y) {
+          lines[y] = *(__global const float16*)(from + y * columns);
         }
       } else {
-        // A square that hangs over an edge goes one element at a time.
-        for (size_t x = 0; x < min((size_t)16, columns - left); ++x) {
-          for (size_t y = 0; y < min((size_t)16, rows - top); ++y) {
-            to[x * rows + y] = from[y * columns + x];
-          }
+#pragma unroll
+        for (size_t y = 0; y < TILE_ROWS; ++y) lines[y] = vload16(0, from + y * columns);
+      }
+#pragma unroll
+      for (int s = 0; s < SQUARES; ++s) transpose_square(lines + 16 * s);
+      if (rows % 16 == 0) {
+#pragma unroll
+        for (size_t i = 0; i < TILE_ROWS; ++i) {
+          const size_t x = i / SQUARES, s = i % SQUARES;
+          STREAM(lines[16 * s + x], (__global float16*)(to + x * rows) + s);
+        }
+      } else {
+#pragma unroll
+        for (size_t i = 0; i < TILE_ROWS; ++i) {
+          const size_t x = i / SQUARES, s = i % SQUARES;
+          vstore16(lines[16 * s + x], s, to + x * rows);
+        }
+      }
+    } else {
+      // What hangs over an edge goes one element at a time.
+      for (size_t x = 0; x < min((size_t)16, columns - left); ++x) {
+        for (size_t y = 0; y < min((size_t)TILE_ROWS, rows - top); ++y) {
+          to[x * rows + y] = from[y * columns + x];
         }
       }
     }

@@ -6,6 +6,7 @@
 #include "cli/launch_spec.hpp"
 #include "compute/buffer.hpp"
 #include "course/catalogue.hpp"
+#include "cudart/builder/build.hpp"
 #include "helpers.hpp"
 
 namespace lockstep::test::cuda {
@@ -53,6 +54,7 @@ TEST_CASE("NVRTC compiles every starter, solution and tuned kernel to fit its la
   const Catalogue catalogue;
   for (const Lesson& lesson : catalogue.lessons()) {
     for (const Step& step : lesson.steps) {
+      if (step.program) continue;
       INFO(lesson.folder << ", " << step.title);
       Problem problem(step.large.empty() ? step.cases.front() : step.large.back(), 1);
       const std::any posed = step.pose(problem);
@@ -71,7 +73,8 @@ TEST_CASE("NVRTC compiles every starter, solution and tuned kernel to fit its la
   for (const char* folder : {"kernels", "solutions"}) {
     for (const auto& entry : fs::recursive_directory_iterator(source_folder() / folder)) {
       INFO(entry.path());
-      if (entry.path().extension() == ".cu") CHECK(compiled.contains(fs::canonical(entry)));
+      if (entry.path().extension() == ".cu" && !cudart::is_whole_program(read_text(entry)))
+        CHECK(compiled.contains(fs::canonical(entry)));
     }
   }
 }
@@ -87,6 +90,23 @@ TEST_CASE("NVRTC compiles every CUDA case that the emulator does", "[nvrtc]") {
       CHECK(finding_of(compile).kind == FindingKind::compile_error);
     } else {
       CHECK_NOTHROW(compile());
+    }
+  }
+}
+
+TEST_CASE("nvcc accepts every whole program that the emulator does", "[nvrtc]") {
+  REQUIRE_FALSE(cudart::find_nvcc().empty());
+  const TemporaryFolder scratch;
+  for (const char* folder : {"kernels", "solutions", "tests/programs"}) {
+    for (const auto& entry : fs::recursive_directory_iterator(source_folder() / folder)) {
+      const std::string text = entry.path().extension() == ".cu" ? read_text(entry) : "";
+      if (!cudart::is_whole_program(text) || contains(text, "// unsupported: ")) continue;
+      // The device pass checks the host code too, and stopping at PTX saves most of the time.
+      const CommandResult result =
+          run_command({cudart::find_nvcc(), "-std=c++20", "--extended-lambda", "-ptx", "-o",
+                       scratch.path() / "program.ptx", entry.path()});
+      INFO(entry.path() << '\n' << result.errors);
+      CHECK((result.exit_code != 0) == contains(text, "// compile-error: "));
     }
   }
 }
@@ -129,6 +149,24 @@ TEST_CASE("the backend makes the calls that the driver API documents", "[cuda-dr
   const Finding crash =
       finding_of([&] { device->queue().run(Batch().launch(*kernel, {}, a, 0U)); });
   CHECK(crash.kind == FindingKind::crash);
+}
+
+TEST_CASE("with a GPU, nvcc builds a whole program", "[cuda-driver]") {
+  const Sandbox sandbox;
+  const std::string file =
+      sandbox.write("$HOME `whole`.cu",
+                    "int main(int, char** argv) { printf(\"%d %s\", __NVCC__ + N, argv[1]); }");
+  const CommandResult result = lockstep({"run", file, "--json", "-DN=2", "--", "word"});
+  INFO(result.output << result.errors);
+  REQUIRE(result.exit_code == 0);
+  const nlohmann::json ran = nlohmann::json::parse(result.output);
+  CHECK(ran["device"] == "Mock GPU");
+  CHECK(ran["output"] == "3 word");
+
+  const nlohmann::json failed =
+      lockstep_json({"run", sandbox.write("bad.cu", "int main() {\n  x;\n}"), "-DN=2"});
+  CHECK(failed["findings"][0]["file"] == (sandbox.path() / "bad.cu").string());
+  CHECK(failed["findings"][0]["line"] == 2);
 }
 
 }  // namespace lockstep::test::cuda

@@ -1,5 +1,6 @@
 #include "cudart/builder/build.hpp"
 
+#include <fmt/core.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -25,14 +26,6 @@ void append(Words& command, const Words& more) {
   command.insert(command.end(), more.begin(), more.end());
 }
 
-Words users_options(const BuildRequest& request) {
-  Words options;
-  for (const fs::path& folder : request.include_folders)
-    append(options, {"-I", fs::absolute(folder)});
-  for (const std::string& define : request.defines) options.push_back("-D" + define);
-  return options;
-}
-
 /// Both passes read the same text with the same headers.
 Words clang_pass(const BuildRequest& request, std::string_view options, const fs::path& output) {
   Words command = split(
@@ -46,7 +39,9 @@ Words clang_pass(const BuildRequest& request, std::string_view options, const fs
   append(command, split(options, ' '));
   append(command, {"-isystem", share_folder() / "cudart", "-isystem", share_folder() / "emulator",
                    "-include", share_folder() / "cudart" / "cuda_runtime.h"});
-  append(command, users_options(request));
+  for (const fs::path& folder : request.include_folders)
+    append(command, {"-I", fs::absolute(folder)});
+  for (const std::string& define : request.defines) command.push_back("-D" + define);
   append(command, {"-o", output, "-x", "cuda", fs::absolute(request.source)});
   return command;
 }
@@ -114,18 +109,43 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
         "a CUDA program needs nvcc to run on a GPU. Install the CUDA Toolkit, or give --device "
         "emulator.");
   }
+  // nvcc hands its arguments to a shell unescaped, so none of the user's text may be among them.
   const fs::path folder = executable.parent_path();
+  const fs::path copy = folder / "program.cu";
+  std::string defines;
+  for (const std::string& define : request.defines) {
+    const std::size_t equals = std::min(define.find('='), define.size());
+    defines += fmt::format("#define {} {}\n", define.substr(0, equals),
+                           equals < define.size() ? define.substr(equals + 1) : "1");
+  }
+  write_atomically(copy, defines + "#line 1\n" + read_text(request.source));
   Words command{nvcc,
                 "-std=c++20",
                 "-O2",
                 "-arch=native",
-                "-lineinfo",
                 "--extended-lambda",
                 "--expt-relaxed-constexpr",
-                "-w"};
-  append(command, users_options(request));
-  append(command, {"-o", executable, "-x", "cu", fs::absolute(request.source)});
-  Compiler(command, request, folder).finish();
+                "-w",
+                "-o",
+                executable,
+                copy};
+  std::vector<fs::path> include_folders = request.include_folders;
+  include_folders.insert(include_folders.begin(), fs::absolute(request.source).parent_path());
+  for (const fs::path& each : include_folders) {
+    const fs::path link = unused_name(folder / "include", "-");
+    fs::create_directory_symlink(fs::absolute(each), link);
+    append(command, {"-I", link});
+  }
+  try {
+    Compiler(command, request, folder).finish();
+  } catch (const KernelError& failure) {
+    std::vector<Finding> errors = failure.findings();
+    for (Finding& error : errors) {
+      const fs::path named = fs::weakly_canonical(error.place.file);
+      error.place.file = display_path(named == fs::canonical(copy) ? request.source : named);
+    }
+    throw KernelError(errors);
+  }
 }
 
 bool is_name_character(char c) {

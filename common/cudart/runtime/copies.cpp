@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::array kKindNames{"cudaMemcpyHostToHost", "cudaMemcpyHostToDevice",
                                 "cudaMemcpyDeviceToHost", "cudaMemcpyDeviceToDevice"};
+constexpr const char* kHostMemory = "host memory";
 constexpr const char* kSizeCure =
     "Sizes count bytes, as in `n * sizeof(float)`, in the allocation as well as here. An offset "
     "added to a pointer counts elements.";
@@ -80,12 +81,16 @@ End look_up(Runtime& runtime, const Side& side, Block block, Operation how) {
 
 [[noreturn]] void refuse_overrun(Runtime& runtime, const std::string& where,
                                  const std::string& label, std::vector<Related> related) {
-  runtime.refuse(cudaErrorInvalidValue,
-                 {.kind = FindingKind::out_of_bounds,
-                  .title = fmt::format("{} goes past the end of {}", runtime.function, where),
-                  .label = label,
-                  .cure = kSizeCure,
-                  .related = std::move(related)});
+  runtime.refuse(
+      cudaErrorInvalidValue,
+      {.kind = FindingKind::out_of_bounds,
+       .title = fmt::format("{} goes past the end of {}", runtime.function, where),
+       .label = label,
+       .detail = where == kHostMemory
+                     ? "NVIDIA's runtime would not notice, and would go on into whatever follows."
+                     : "",
+       .cure = kSizeCure,
+       .related = std::move(related)});
 }
 
 void require_room(Runtime& runtime, const End& end, std::size_t room) {
@@ -93,20 +98,19 @@ void require_room(Runtime& runtime, const End& end, std::size_t room) {
     require_inside(runtime, *end.allocation, end.first, end.extent, end.verb());
     return;
   }
-  // A GPU's runtime cannot see these, and would read or overwrite whatever follows.
   const std::optional<HeapBlock> block = heap_block_at(end.first);
   if (block && end.extent > block->bytes - static_cast<std::size_t>(end.first - block->begin)) {
     std::vector<Related> related{
         {place_of(call_site_at(block->maker)), counted(block->bytes, "byte") + " allocated here"}};
     if (related[0].place.line == 0) related.clear();
-    refuse_overrun(runtime, "host memory",
+    refuse_overrun(runtime, kHostMemory,
                    fmt::format("it {} {}", end.verb(),
                                bytes_within(end.first, end.extent, block->begin, block->bytes)),
                    related);
   }
   if (end.extent > room) {
     refuse_overrun(
-        runtime, "host memory",
+        runtime, kHostMemory,
         fmt::format("it {} {}", end.verb(), bytes_within(end.first, end.extent, end.first, room)),
         {});
   }
@@ -126,7 +130,7 @@ void require_direction(Runtime& runtime, const End& to, const End& from, cudaMem
   if (fits(to, to_device) && fits(from, from_device)) return;
 
   const auto title = [](const End& end) {
-    return end.allocation != nullptr ? end.allocation->title() : "host memory";
+    return end.allocation != nullptr ? end.allocation->title() : kHostMemory;
   };
   const std::size_t actual = (from.is_on_device() ? 2 : 0) + (to.is_on_device() ? 1 : 0);
   Finding finding{

@@ -85,7 +85,8 @@ cudaError_t Runtime::call(const char* name, const std::function<void(Runtime&)>&
 
 void Runtime::refuse(cudaError_t code, Finding finding) {
   finding.place = place_of(site);
-  finding.detail += fmt::format("{}The call does nothing, and gives {}.",
+  if (finding.label.empty()) finding.label = "this call fails";
+  finding.detail += fmt::format("{}Here the call does nothing, and gives {}.",
                                 finding.detail.empty() ? "" : " ", cudaGetErrorName(code));
   reporter.add(finding);
   throw ApiError{code};

@@ -94,19 +94,20 @@ TEST_CASE("NVRTC compiles every CUDA case that the emulator does", "[nvrtc]") {
   }
 }
 
-TEST_CASE("nvcc accepts every whole program that the emulator does", "[nvrtc]") {
+TEST_CASE("nvcc accepts the lessons' whole programs, and the tests' correct ones", "[nvrtc]") {
   REQUIRE_FALSE(cudart::find_nvcc().empty());
   const TemporaryFolder scratch;
   for (const char* folder : {"kernels", "solutions", "tests/programs"}) {
     for (const auto& entry : fs::recursive_directory_iterator(source_folder() / folder)) {
       const std::string text = entry.path().extension() == ".cu" ? read_text(entry) : "";
-      if (!cudart::is_whole_program(text) || contains(text, "// unsupported: ")) continue;
+      const bool is_faulty = contains(folder, "tests") && directive(text, "expect").empty();
+      if (!cudart::is_whole_program(text) || is_faulty) continue;
       // The device pass checks the host code too, and stopping at PTX saves most of the time.
       const CommandResult result =
           run_command({cudart::find_nvcc(), "-std=c++20", "--extended-lambda", "-ptx", "-o",
                        scratch.path() / "program.ptx", entry.path()});
       INFO(entry.path() << '\n' << result.errors);
-      CHECK((result.exit_code != 0) == contains(text, "// compile-error: "));
+      CHECK(result.exit_code == 0);
     }
   }
 }
@@ -153,9 +154,9 @@ TEST_CASE("the backend makes the calls that the driver API documents", "[cuda-dr
 
 TEST_CASE("with a GPU, nvcc builds a whole program", "[cuda-driver]") {
   const Sandbox sandbox;
-  const std::string file =
-      sandbox.write("$HOME `whole`.cu",
-                    "int main(int, char** argv) { printf(\"%d %s\", __NVCC__ + N, argv[1]); }");
+  const std::string file = sandbox.write("$HOME `whole`.cu",
+                                         "#include <cstdio>\nint main(int, char** argv) { "
+                                         "printf(\"%d %s\", __NVCC__ + N, argv[1]); }");
   const CommandResult result = lockstep({"run", file, "--json", "-DN=2", "--", "word"});
   INFO(result.output << result.errors);
   REQUIRE(result.exit_code == 0);

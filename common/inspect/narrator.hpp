@@ -62,6 +62,7 @@ class Narrator {
   /// A finding at a site, with the calls that led there and the variable's declaration.
   [[nodiscard]] Finding start(FindingKind kind, SiteId at,
                               VariableId about = kUnknownVariable) const;
+  static std::string_view verb_of(const Site& site);
   /// "thread 5 of block 2".
   [[nodiscard]] std::string who(std::uint32_t thread) const;
   /// "thread 5 of block 2 reads tile[3][4]".

@@ -1,5 +1,6 @@
 // Each of these calls is refused, and the program goes on.
 // prints: cudaErrorInvalidValue
+#include <stdio.h>
 
 __constant__ float table[4];
 

@@ -1,5 +1,6 @@
 // Launches and handles that the runtime refuses.
 // prints: invalid configuration argument
+#include <stdio.h>
 
 __global__ void nothing() {}
 

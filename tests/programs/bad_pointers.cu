@@ -1,4 +1,7 @@
 // Pointers on the wrong side. The argument chooses the mistake, since each ends the program.
+#include <assert.h>
+#include <stdio.h>
+#include <string.h>
 
 struct Span {
   float* data;

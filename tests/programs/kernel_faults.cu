@@ -1,5 +1,7 @@
 // Faults that only the inspector sees. The argument chooses the mistake.
 // inspect only
+#include <assert.h>
+#include <string.h>
 
 struct Vector {
   int count;

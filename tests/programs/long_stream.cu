@@ -3,6 +3,7 @@
 // expect: clean
 // prints: all right
 // run only
+#include <stdio.h>
 #include <sys/resource.h>
 
 __global__ void next(unsigned* x) { ++x[blockIdx.x * blockDim.x + threadIdx.x]; }

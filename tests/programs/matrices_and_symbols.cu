@@ -2,6 +2,7 @@
 // memory, and variables that kernels share.
 // expect: clean
 // prints: product 64, stencil 6, rows 7, pitched 21 0, calls 12, managed 42
+#include <stdio.h>
 
 #define TILE 8
 

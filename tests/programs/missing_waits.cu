@@ -1,4 +1,6 @@
 // Work that is not waited for. The argument chooses the mistake.
+#include <stdio.h>
+#include <string.h>
 
 __global__ void twice(float* x) { x[threadIdx.x] *= 2; }
 

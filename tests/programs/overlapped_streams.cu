@@ -2,6 +2,7 @@
 // non-blocking streams, the legacy stream as a barrier, polling, and a host function.
 // expect: clean
 // prints: chunks 2000, handed over 4000, total 8000, polled, seen 2, beside 5
+#include <stdio.h>
 
 __global__ void twice(float* x, int n) {
   int i = blockIdx.x * blockDim.x + threadIdx.x;

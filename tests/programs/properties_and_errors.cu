@@ -2,6 +2,8 @@
 // expect: clean
 // prints: hello from 1
 #include <assert.h>
+#include <stdio.h>
+#include <string.h>
 
 __global__ void hello() { printf("hello from %d\n", threadIdx.x); }
 

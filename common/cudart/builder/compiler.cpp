@@ -67,6 +67,16 @@ void explain(Finding& error, Target target) {
                           contains(error.label, "no template named");
   if (is_header) error.cure = "If the header is in another folder, name that folder with -I.";
   if (target == Target::gpu) return;
+  if ((is_unknown && name.starts_with("cuda")) || contains(error.label, "in 'cudaDeviceProp'"))
+    error.cure =
+        "If that is spelt as CUDA spells it, the emulator lacks it: see docs/cuda-programs.md.";
+  if (error.label.starts_with("reference to __global__ function") &&
+      !contains(error.label, "__host__")) {
+    error.kind = FindingKind::unsupported;
+    error.title = "the emulator cannot follow a kernel that launches a kernel";
+    error.cure = "Launch both from the host.";
+  }
+
   if (is_header ? std::ranges::any_of(kAbsentHeaders, begins_name)
                 : is_unknown && std::ranges::any_of(kAbsentNames, begins_name)) {
     error.kind = FindingKind::unsupported;

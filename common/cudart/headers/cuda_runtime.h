@@ -24,7 +24,7 @@ using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt,
     ::round, ::signbit, ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma, ::trunc;
 }  // namespace std
 
-// nvcc brings these in, and programs count on it.
+// nvcc brings in most of these, and programs count on it.
 #include <assert.h>
 #include <limits.h>
 #include <math.h>

@@ -4,6 +4,7 @@
 
 #include "cudart/runtime/copies.hpp"
 #include "cudart/runtime/host_access.hpp"
+#include "cudart/runtime/trace.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cudart {
@@ -23,6 +24,7 @@ void allocate(Runtime& runtime, Kind kind, void** pointer, std::size_t bytes) {
       kind, bytes, runtime.site, kind == Kind::device && runtime.reporter.settings().inspect);
   // No finding, since a program may well be ready for this.
   if (made == nullptr) throw ApiError{cudaErrorMemoryAllocation};
+  if (kind == Kind::managed) trace::mapped(made->traced);
   result = made->begin;
 }
 

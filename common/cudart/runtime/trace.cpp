@@ -24,6 +24,10 @@ record::Id memory(std::size_t bytes, bool on_host) {
   return is_on() ? record::Call()->add_memory(bytes, on_host) : 0;
 }
 
+void mapped(record::Id memory) {
+  if (memory != 0) record::Call()->add(record::Mapped{memory});
+}
+
 void release(record::Id memory) {
   if (memory != 0) record::Call()->add(record::Release{memory});
 }

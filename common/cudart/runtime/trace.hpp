@@ -14,6 +14,8 @@ bool skips_kernels();
 
 record::Id queue();
 record::Id memory(std::size_t bytes, bool on_host);
+/// The host can use it with no copy.
+void mapped(record::Id memory);
 void release(record::Id memory);
 void build(const std::string& kernel, const record::Origin& origin);
 record::Id command(record::Command command);

@@ -1,0 +1,145 @@
+// The narrator's words for two accesses that nothing orders.
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "inspect/narrator.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::inspect {
+namespace {
+
+bool has_barrier(const KernelModel& model, SiteId loop) {
+  return std::any_of(model.sites.begin(), model.sites.end(), [&](const Site& site) {
+    return (site.kind == Site::Kind::barrier || site.kind == Site::Kind::warp_operation) &&
+           std::count(site.loops.begin(), site.loops.end(), loop) > 0;
+  });
+}
+
+/// Whether a barrier stands between two sites of one loop, which can then meet only by going round.
+bool is_across_iterations(const KernelModel& model, const Site& first, const Site& second) {
+  if (first.loops.empty() || second.loops.empty() || first.loops[0] != second.loops[0])
+    return false;
+  const auto line_of = [](const Site& site) {
+    return (site.callers.empty() ? site.place : site.callers.back()).line;
+  };
+  return std::any_of(model.sites.begin(), model.sites.end(), [&](const Site& site) {
+    return site.kind == Site::Kind::barrier &&
+           line_of(site) > std::min(line_of(first), line_of(second)) &&
+           line_of(site) < std::max(line_of(first), line_of(second));
+  });
+}
+
+}  // namespace
+
+bool Narrator::is_lost_update(const Touch& touch, const Conflict& conflict) const {
+  const Site& read = site(touch.site);
+  const Site& write = site(conflict.other.site);
+  return conflict.both_read && read.loops == write.loops && read.place.line <= write.place.line;
+}
+
+std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
+                                                            const Conflict& conflict,
+                                                            bool barrier_between) const {
+  const std::uint32_t size = geometry_.group_threads();
+  const std::uint32_t other = conflict.other.thread - 1;
+  const Site& theirs = site(conflict.other.site);
+  const std::string_view barrier =
+      variable(touch).space == Space::shared ? say_->barrier : say_->global_barrier;
+  if (is_lost_update(touch, conflict)) {
+    return {"Both read the old value and then write a new one, so one of the updates can be lost.",
+            fmt::format("Give each {} a place of its own and combine them afterwards, or use an "
+                        "atomic such as {}.",
+                        say_->thread, say_->atomic_add)};
+  }
+  if (theirs.kind == Site::Kind::write && touch.site == conflict.other.site) {
+    return {"They write different values to one place, and either may come last.",
+            fmt::format("Give each {} its own element, by an index that differs for each, or let "
+                        "only one of them write.",
+                        say_->thread)};
+  }
+  if (other / size != touch.thread / size) {
+    return {
+        fmt::format("They are in different {}s, which run in any order and which no barrier joins.",
+                    say_->group),
+        fmt::format("Write to a separate buffer, or do the second part in another launch. To hand "
+                    "data over within a launch, write it, call {}, and then signal with an atomic.",
+                    say_->fence)};
+  }
+  if (barrier_between) {
+    return {"The barrier between them does not order this kind of memory.",
+            fmt::format("This memory needs {} as well.", barrier)};
+  }
+  std::string cure = fmt::format("Put {} between the two, where every {} of the {} reaches it.",
+                                 barrier, say_->thread, say_->group);
+  const Site& mine = site(touch.site);
+  if (!mine.loops.empty() && mine.loops == theirs.loops &&
+      !has_barrier(*model_, mine.loops.back())) {
+    cure = fmt::format(
+        "Put {} at the end of the loop's body, outside any `if`, so that one iteration is "
+        "complete before the next begins.",
+        barrier);
+  } else if (theirs.place.line == mine.place.line) {
+    cure = fmt::format("Split the line: read into a variable, wait at {}, and only then write.",
+                       barrier);
+  } else if (is_across_iterations(*model_, mine, theirs)) {
+    return {"They belong to different iterations of the loop: nothing stops a fast " +
+                std::string(say_->thread) +
+                " from starting the next one while others are still in this one.",
+            fmt::format("Put a second {} at the end of the loop's body.", barrier)};
+  }
+  const std::uint32_t width = geometry_.subgroup_size;
+  if (other % size / width != touch.thread % size / width) {
+    return {"No barrier comes between them, so either may go first.", cure};
+  }
+  return {fmt::format(
+              "No barrier comes between them, so either may go first: not even the lanes of one "
+              "{} are sure to move in step.",
+              say_->warp),
+          cure};
+}
+
+Finding Narrator::race(const Touch& touch, const Conflict& conflict, bool barrier_between) const {
+  const Touch theirs{conflict.other.site, conflict.other.thread - 1, touch.variable, touch.offset};
+  Finding finding = start(FindingKind::race, touch.site, touch.variable);
+  finding.title = "race on " + subject(touch);
+  finding.label = deed(touch);
+  std::tie(finding.detail, finding.cure) = why_unordered(touch, conflict, barrier_between);
+
+  const bool may_have_lock =
+      std::any_of(model_->sites.begin(), model_->sites.end(), [&](const Site& each) {
+        return each.kind == Site::Kind::atomic && each.variable != touch.variable &&
+               each.position <= site(touch.site).position && each.atomic_reads;
+      });
+  if (may_have_lock && is_lost_update(touch, conflict)) {
+    finding.cure +=
+        fmt::format(" If a lock is meant to guard this, call {} before it is released.",
+                    variable(touch).space == Space::shared && model_->backend == Backend::vulkan
+                        ? "memoryBarrierShared()"
+                        : say_->fence);
+  }
+
+  const Place& place = site(theirs.site).place;
+  const bool same_line = place.line == finding.place.line && place.file == finding.place.file;
+  finding.related.insert(finding.related.begin(), {place, same_line ? "" : deed(theirs)});
+  finding.detail = fmt::format(
+      "{} {} it {}. {}", capitalised(who(theirs.thread)), verb_of(site(theirs.site)),
+      same_line ? "on the same line" : fmt::format("on line {}", place.line), finding.detail);
+  for (const Place& caller : site(theirs.site).callers) finding.related.push_back({caller});
+  return finding;
+}
+
+Finding Narrator::same_value_write(const Touch& touch, const Conflict& conflict) const {
+  Finding finding = start(FindingKind::same_value_write, touch.site, touch.variable);
+  finding.title = fmt::format("several {}s write one value to {}", say_->thread, subject(touch));
+  finding.label = deed(touch);
+  finding.detail = fmt::format(
+      "{} has written the same value there. The result is right, but the work is repeated.",
+      capitalised(who(conflict.other.thread - 1)));
+  finding.cure = fmt::format("Let one {} write it or, for a flag, use an atomic.", say_->thread);
+  finding.related.push_back({site(conflict.other.site).place});
+  return finding;
+}
+
+}  // namespace lockstep::inspect

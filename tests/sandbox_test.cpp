@@ -125,6 +125,10 @@ TEST_CASE("a confined program's end is told truly, and leaves nothing running", 
   const int crash = shell.run("kill -SEGV $$");
   CHECK((WIFSIGNALED(crash) && WTERMSIG(crash) == SIGSEGV));
 
+  CHECK(shell.run("mkdir -p ~/closed/deep && chmod 0 ~/closed ~") == 0);
+  shell.cell.address().clear_home();
+  CHECK(fs::is_empty(shell.cell.address().home()));
+
   // The lock is free once the last process that inherited it has gone.
   CHECK(shell.run("exec 3>~/lock; flock 3; (setsid sleep 200 || sleep 200) & sleep 0.1") == 0);
   CHECK(run_command({"flock", "--timeout", "60", shell.cell.address().home() / "lock", "true"})

@@ -27,8 +27,7 @@ constexpr std::uint64_t kLeastFreeBytes = 32 << 20;
   while (::poll(&grader, 1, -1) <= 0) {
   }
   kill_descendants();
-  std::error_code ignored;
-  fs::remove_all(cell, ignored);
+  remove_forcibly(cell);
   std::_Exit(EXIT_SUCCESS);
 }
 

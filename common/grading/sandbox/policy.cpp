@@ -204,9 +204,16 @@ bool is_within(const fs::path& path, const fs::path& folder) {
          folder.end();
 }
 
-void CellAddress::clear_home() const {
+void remove_forcibly(const fs::path& folder) {
   std::error_code stuck;
-  fs::remove_all(home(), stuck);
+  fs::remove_all(folder, stuck);
+  if (!stuck) return;
+  run_command({"chmod", "-R", "u+rwX", folder});
+  fs::remove_all(folder, stuck);
+}
+
+void CellAddress::clear_home() const {
+  remove_forcibly(home());
   fs::create_directory(home());
   give_to(*this, home());
 }

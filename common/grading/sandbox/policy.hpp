@@ -54,6 +54,9 @@ struct CellAddress {
 Invocation confine(const SandboxPolicy& policy, const CellAddress& cell,
                    const std::vector<std::string>& command, const Process::Options& options);
 
+/// Removes a folder in which students' code may have closed others to their owner.
+void remove_forcibly(const fs::path& folder);
+
 /// Whether `path` is `folder` or lies below it, going by their names alone.
 bool is_within(const fs::path& path, const fs::path& folder);
 

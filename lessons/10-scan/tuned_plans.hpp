@@ -38,16 +38,17 @@ inline void scan_by_tiles(Plan& plan, Array<std::uint32_t> values, Array<std::ui
   }
 }
 
-/// For OpenCL on a CPU: a thread for each core, in one launch.
+/// For OpenCL on a CPU: threads that draw chunks until none is left, in one launch.
 inline void scan_by_chunks(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
                            std::uint32_t patience) {
   const std::uint32_t chunk = plan.knob("chunk", {32'768, 8'192, 16'384, 65'536, 131'072});
   const std::size_t chunks = ceil_div(values.size, chunk);
-  const std::size_t cores = std::max(plan.device().compute_units, 1U);
+  // A driver may hand several groups to one core, so there are spares. They find no chunk left.
+  const std::size_t groups = std::size_t{4} * std::max(plan.device().compute_units, 1U);
   const auto ticket = zeroed<std::uint32_t>(plan, 1);
   const auto posts = zeroed<std::uint32_t>(plan, 2 * chunks);
   plan.kernel("scan_cpu", {{"CHUNK", std::to_string(chunk)}})
-      .launch({{u32(std::min(chunks, cores))}, {1}}, values, sums, ticket, posts, u32(values.size),
+      .launch({{u32(std::min(chunks, groups))}, {1}}, values, sums, ticket, posts, u32(values.size),
               patience);
 }
 

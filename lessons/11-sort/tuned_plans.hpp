@@ -83,10 +83,10 @@ inline void sort_by_tiles(Plan& plan, KeyArray keys, KeyArray sorted, std::uint3
 
 /// For OpenCL on a CPU: split by the top byte, and finish each bucket in the cache.
 inline void sort_by_buckets(Plan& plan, KeyArray keys, KeyArray sorted) {
-  // More parts than cores, so that a core that falls behind is not waited for long.
+  // Many parts for each core, so that the driver can share them out evenly.
   const std::size_t parts = std::clamp<std::size_t>(
-      std::size_t{plan.knob("parts_per_core", {4, 1, 2, 8, 16})} * plan.device().compute_units, 1,
-      kByteValues);
+      std::size_t{plan.knob("parts_per_core", {32, 2, 4, 8, 16, 64})} * plan.device().compute_units,
+      1, kByteValues);
   const LaunchShape shape{{u32(parts)}, {1}};
   const KeyArray counts = plan.scratch<std::uint32_t>(parts * kByteValues);
   const KeyArray edges = plan.scratch<std::uint32_t>(kByteValues + 1);

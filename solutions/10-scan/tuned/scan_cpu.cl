@@ -5,7 +5,7 @@
 // Chunks tell each other their sums by the look-back that scan_gpu.cl explains. As there, a
 // work-item that has asked `patience` times adds up the earlier chunk itself.
 //
-// The host sets `ticket` and `posts` to zero, and launches a work-item for each core.
+// The host sets `ticket` and `posts` to zero, and launches at least a work-item for each core.
 #ifndef CHUNK
 #define CHUNK 32768  // A multiple of 16.
 #endif

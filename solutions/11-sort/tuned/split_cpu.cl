@@ -10,7 +10,7 @@ __kernel void split_cpu(__global const uint* restrict keys, __global const uint*
   const size_t first = (ulong)n * part / parts;
   const size_t end = (ulong)n * (part + 1) / parts;
 
-  // `counts` has a few rows for each core, so every work-item scans it all. That is quicker than
+  // `counts` has 256 rows at most, so every work-item scans it all. That is quicker than
   // another launch.
   uint next[BUCKETS];
   uint place = 0;

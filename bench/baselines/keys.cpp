@@ -14,6 +14,7 @@ using Words = std::span<Word>;
 
 constexpr std::size_t kBins = 256;
 constexpr std::size_t kLineWords = 16;
+constexpr int kTopShift = 24;
 using Bins = std::array<Word, kBins>;
 
 /// Part `part` of `parts` that are nearly equal.
@@ -80,6 +81,17 @@ void scatter(Words keys, Word* to, std::array<Word, kRadix>& next) {
   for (const Word key : keys) to[next[(key >> kShift) % kRadix]++] = key;
 }
 
+/// Moves each key to its bucket. The hardware cannot prefetch for 256 streams, so this does.
+void split(Words keys, Words sorted, Bins next) {
+  const std::size_t last = sorted.size() - 1;
+#pragma GCC unroll 4
+  for (const Word key : keys) {
+    const std::size_t place = next[key >> kTopShift]++;
+    sorted[place] = key;
+    __builtin_prefetch(&sorted[std::min(place + kLineWords, last)], 1);
+  }
+}
+
 /// Sorts keys that agree in their top 8 bits, by two passes of 12.
 void sort_bucket(Words keys) {
   constexpr int kBits = 12;
@@ -109,7 +121,6 @@ void sort_bucket(Words keys) {
 /// A radix sort that splits the keys by their top byte, and finishes each bucket in the cache. That
 /// beats four passes over the whole array.
 void sort_openmp(const HostData& data) {
-  constexpr int kTopShift = 24;
   const Words keys = data.array<Word>("keys");
   const Words sorted = data.array<Word>("sorted");
   std::vector<Bins> places = count_in_parallel<kTopShift>(keys);
@@ -124,8 +135,7 @@ void sort_openmp(const HostData& data) {
   {
 #pragma omp for schedule(static)
     for (std::size_t part = 0; part < places.size(); ++part) {
-      Bins next = places[part];
-      scatter<kTopShift>(share_of(keys, part, places.size()), sorted.data(), next);
+      split(share_of(keys, part, places.size()), sorted, places[part]);
     }
 #pragma omp for schedule(dynamic)
     for (std::size_t bin = 0; bin < kBins; ++bin) {

@@ -47,7 +47,7 @@ inline void sort_by_sweeps(Plan& plan, KeyArray keys, KeyArray sorted, std::uint
 
   // A few blocks for each multiprocessor: any more would only have more bins to merge.
   const std::size_t counters =
-      std::min<std::size_t>(groups, 2 * std::max(plan.device().compute_units, 1U));
+      std::min<std::size_t>(groups, std::size_t{2} * std::max(plan.device().compute_units, 1U));
   plan.kernel("totals_gpu", {{"GROUP_SIZE", "512"}})
       .launch({{u32(counters)}, {512}}, keys, rows(0, kPasses), u32(n));
 
@@ -85,7 +85,7 @@ inline void sort_by_tiles(Plan& plan, KeyArray keys, KeyArray sorted, std::uint3
 inline void sort_by_buckets(Plan& plan, KeyArray keys, KeyArray sorted) {
   // Many parts for each core, so that the driver can share them out evenly.
   const std::size_t parts = std::clamp<std::size_t>(
-      std::size_t{plan.knob("parts_per_core", {32, 2, 4, 8, 16, 64})} * plan.device().compute_units,
+      std::size_t{plan.knob("parts_per_core", {16, 2, 4, 8, 32, 64})} * plan.device().compute_units,
       1, kByteValues);
   const LaunchShape shape{{u32(parts)}, {1}};
   const KeyArray counts = plan.scratch<std::uint32_t>(parts * kByteValues);

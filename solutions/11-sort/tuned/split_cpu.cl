@@ -3,6 +3,15 @@
 // edges[b + 1].
 #define BUCKETS 256
 
+// A core sees one stream of writes coming, but not 256. So each write asks for the cache line after
+// its own. OpenCL C's prefetch() is only for reading, and a driver may ignore it, but clang has
+// one.
+#if defined(__clang__) && (defined(__x86_64__) || defined(__aarch64__))
+#define FETCH_NEXT_LINE(address) __builtin_prefetch((const void*)((size_t)(address) + 64), 1)
+#else
+#define FETCH_NEXT_LINE(address)
+#endif
+
 __kernel void split_cpu(__global const uint* restrict keys, __global const uint* restrict counts,
                         __global uint* restrict sorted, __global uint* restrict edges, uint n) {
   const size_t part = get_global_id(0);
@@ -27,6 +36,8 @@ __kernel void split_cpu(__global const uint* restrict keys, __global const uint*
 #pragma unroll 4
   for (size_t i = first; i < end; ++i) {
     const uint key = keys[i];
-    sorted[next[key >> 24]++] = key;
+    __global uint* to = sorted + next[key >> 24]++;
+    *to = key;
+    FETCH_NEXT_LINE(to);
   }
 }

@@ -72,7 +72,7 @@ __device__ unsigned lanes_like(unsigned key, unsigned shift) {
   return ~differ;
 }
 
-// The second bound holds the compiler to 64 registers, so that several blocks fit a multiprocessor.
+// The second bound holds a thread to about 64 registers, so that several blocks run together.
 __global__ void __launch_bounds__(GROUP_SIZE, 1024 / GROUP_SIZE)
     sweep_gpu(const unsigned* __restrict__ keys, const unsigned* __restrict__ totals,
               unsigned* __restrict__ sorted, unsigned* ticket, unsigned* posts, unsigned n,

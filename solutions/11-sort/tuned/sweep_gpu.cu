@@ -144,9 +144,9 @@ __global__ void __launch_bounds__(GROUP_SIZE, 1024 / GROUP_SIZE)
   // stable.
 #pragma unroll
   for (unsigned row = 0; row < ITEMS; ++row) {
-    // Spelt as it was for counting, the digit would be kept from then, and registers would run out.
+    // This picks out the same byte as the shift did for counting. If it were spelt alike, the
+    // compiler would keep every digit from then until now, and run out of registers.
     const unsigned digit = __byte_perm(own[row], 0, 0x4440 + shift / 8);
-
     const unsigned peers = lanes_like(own[row], shift);
     const unsigned ahead = __popc(peers & ((1u << lane) - 1));
     const unsigned leader = kWarpSize - 1 - __clz(peers);

@@ -1,9 +1,11 @@
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 
 #include "cli/commands.hpp"
 #include "cli/context.hpp"
+#include "course/host_program.hpp"
 #include "report/json.hpp"
 #include "report/verdict_text.hpp"
 #include "support/errors.hpp"
@@ -22,12 +24,57 @@ std::optional<Picture> own_picture(const Options& options,
   throw InputError("--picture is for lessons on images. Name one of those, or leave it out.");
 }
 
+bool has_full_size(const Lesson* lesson) {
+  return std::ranges::any_of(lesson->steps,
+                             [](const Step& step) { return step.program && step.program->full; });
+}
+
+/// Draws on standard error: over and over on a terminal, and otherwise once for each tenth.
+class FullSizeBar {
+ public:
+  FullSizeBar() = default;
+  FullSizeBar(const FullSizeBar&) = delete;
+  FullSizeBar& operator=(const FullSizeBar&) = delete;
+  ~FullSizeBar() {
+    if (on_terminal_ && tenths_ >= 0) fmt::print(stderr, "\r\x1b[K");
+  }
+
+  void show(Backend backend, double fraction) {
+    const int percent = static_cast<int>(100 * std::min(fraction, 1.0));
+    if (std::exchange(tenths_, percent / 10) == percent / 10 && !on_terminal_) return;
+    fmt::print(stderr, "{} at full size [{:-<40}] {:3}%{}", words(backend).title,
+               std::string(percent * 40 / 100, '#'), percent, on_terminal_ ? '\r' : '\n');
+  }
+
+ private:
+  bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
+  int tenths_ = -1;
+};
+
+/// At full size the languages take turns, so that each has the whole machine.
+std::vector<Verdict> check_lesson(Context& context, const Lesson& lesson,
+                                  const std::vector<Backend>& backends, CheckRequest request) {
+  if (!request.full) return context.check(lesson, backends, request);
+  std::vector<Verdict> verdicts;
+  for (const Backend backend : backends) {
+    FullSizeBar bar;
+    request.progress = [&](Backend language, double fraction) { bar.show(language, fraction); };
+    verdicts.push_back(context.checker(backend).check(lesson, request));
+  }
+  return verdicts;
+}
+
 }  // namespace
 
 ExitCode run_check(const Options& options) {
   Context context(options);
   const auto lessons = context.lessons(options.all || options.solutions);
   const std::optional<Picture> picture = own_picture(options, lessons);
+  if (options.full && std::ranges::none_of(lessons, has_full_size)) {
+    throw InputError(
+        "--full is for lessons that stream their data, such as parallel-queues. Name one of those, "
+        "or leave it out.");
+  }
   const Workspace* workspace = options.solutions ? nullptr : &context.workspace();
   const std::vector<Backend> backends = options.solutions ? context.backends() : context.followed();
   Detail detail = lessons.size() == 1 ? Detail::steps : Detail::brief;
@@ -35,7 +82,8 @@ ExitCode run_check(const Options& options) {
 
   CheckRequest request{.seed = options.seed.value_or(fresh_seed()),
                        .tuned = options.tuned,
-                       .picture = picture ? &*picture : nullptr};
+                       .picture = picture ? &*picture : nullptr,
+                       .full = options.full};
   std::vector<Verdict> verdicts;
   for (const Lesson* lesson : lessons) {
     request.folder = workspace != nullptr ? workspace->folder_of(*lesson) : lesson->solutions;
@@ -43,7 +91,7 @@ ExitCode run_check(const Options& options) {
       request.picture_folder = context.workspace().folder_of(*lesson) / "pictures" /
                                (options.solutions ? "solution" : "");
     }
-    for (Verdict& verdict : context.check(*lesson, backends, request)) {
+    for (Verdict& verdict : check_lesson(context, *lesson, backends, request)) {
       if (verdict.steps.empty()) continue;  // The lesson has no tuned version.
       if (workspace != nullptr) workspace->record(verdict);
       if (!options.json) print(render_verdict(verdict, detail, context.style));

@@ -33,6 +33,7 @@ struct Options {
   bool all = false;
   bool solutions = false;
   bool tuned = false;
+  bool full = false;
   bool advice = false;
   bool verbose = false;
   std::optional<std::uint64_t> seed;

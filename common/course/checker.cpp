@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "course/comparison.hpp"
+#include "course/program_check.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -53,9 +54,9 @@ class Checker::StepCheck {
     } catch (const KernelError& error) {
       fail(error.findings());
     } catch (const Unavailable& absent) {
-      give_up(Status::skip, absent.what());
+      verdict_.give_up(Status::skip, absent.what());
     } catch (const MachineError& error) {
-      give_up(Status::error, error.what());
+      verdict_.give_up(Status::error, error.what());
     }
     return std::move(verdict_);
   }
@@ -70,7 +71,8 @@ class Checker::StepCheck {
               : fmt::format(", {}s of {}", words(checker_.backend_).warp, width);
       for (const Case& instance : small_cases()) {
         attempt(checker_.workbench(Purpose::inspect, width), instance, where);
-        if (verdict_.inspection.costs.empty()) verdict_.inspection = inspection_;
+        // A tuned version may reach its fast path only on its last case.
+        if (request_.tuned || verdict_.inspection.costs.empty()) verdict_.inspection = inspection_;
       }
       if (width == kModelLanes) require_clean_accesses();
     }
@@ -87,11 +89,8 @@ class Checker::StepCheck {
           advice.kind == FindingKind::uncoalesced || advice.kind == FindingKind::bank_conflict;
       if (!is_waste || std::ranges::count(approach_.tolerated, advice.kind) > 0) continue;
       verdict_.findings.push_back(advice);
-      verdict_.status = Status::fail;
-      verdict_.missed_goal = true;
-      verdict_.reason =
-          "The answer is right, but the goal is no uncoalesced access and no bank conflict in a "
-          "version tuned for GPUs.";
+      verdict_.miss_goal("no uncoalesced access and no bank conflict in a version tuned for GPUs",
+                         "");
     }
   }
 
@@ -112,10 +111,7 @@ class Checker::StepCheck {
                             0;
                    });
       if (outcome.met && verdict_.findings.empty()) continue;
-      verdict_.status = Status::fail;
-      verdict_.missed_goal = true;
-      verdict_.reason = trim(
-          fmt::format("The answer is right, but the goal is {}. {}", goal.description, goal.cure));
+      verdict_.miss_goal(goal.description, goal.cure);
       return;
     }
   }
@@ -209,25 +205,13 @@ class Checker::StepCheck {
         fmt::format("wrote {} in {}", join(names, ", "), display_path(folder)));
   }
 
-  void fail(const std::vector<Finding>& findings) {
-    verdict_.findings = findings;
-    for (Finding& finding : verdict_.findings) {
+  void fail(std::vector<Finding> findings) {
+    for (Finding& finding : findings) {
       if (finding.place.file.empty() && verdict_.files.size() == 1) {
         finding.place.file = display_path(verdict_.files.begin()->first);
       }
     }
-    const FindingKind cause = findings.front().kind;
-    verdict_.status = cause == FindingKind::hang ? Status::timeout : Status::fail;
-    verdict_.reason = findings.front().message();
-    if (cause == FindingKind::compile_error || cause == FindingKind::unsupported) {
-      verdict_.failed_case.clear();
-    }
-  }
-
-  void give_up(Status status, const std::string& reason) {
-    verdict_.status = status;
-    verdict_.reason = capitalised(reason);
-    verdict_.failed_case.clear();
+    verdict_.fail(std::move(findings));
   }
 
   Checker& checker_;
@@ -277,13 +261,16 @@ Verdict Checker::check(const Lesson& lesson, const CheckRequest& request) {
     if (open) open->forget_includers();
   }
 
+  ProgramCheck program(request, options_, verdict);
   std::size_t index = 0;
   for (const Step& step : lesson.steps) {
     for (const Approach& approach : step.approaches) {
       const bool is_tuned = &approach != &step.approaches.front();
       if (is_tuned != request.tuned || !approach.speaks(backend_)) continue;
       if (request.wants_step && !request.wants_step(index++)) continue;
-      verdict.steps.push_back(StepCheck(*this, request, step, approach, verdict).run());
+      verdict.steps.push_back(step.program
+                                  ? program.check(step)
+                                  : StepCheck(*this, request, step, approach, verdict).run());
       if (request.stop_at_first_failure && verdict.status() != Status::pass) return verdict;
     }
   }

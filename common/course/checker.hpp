@@ -19,6 +19,10 @@ struct CheckRequest {
   /// Chooses steps by their index in Verdict::steps. Empty takes all.
   std::function<bool(std::size_t)> wants_step;
   bool stop_at_first_failure = false;
+  /// Also run the full-size case of each program that has one.
+  bool full = false;
+  /// Is told how far a full-size run has come, from 0 to 1, on the thread that checks it.
+  std::function<void(Backend, double)> progress;
 };
 
 /// Judges lessons in one language. It keeps its devices open from one check to the next.

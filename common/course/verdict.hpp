@@ -24,10 +24,21 @@ struct StepVerdict {
   std::vector<std::string> remarks;
   /// What kernels printed in the last case that was inspected or that failed.
   std::string output;
-  /// From the goal's case, or else the first.
+  /// From the goal's case, or else the first; for a tuned version, the last.
   Inspection inspection;
   /// The kernel files that the step used, with the names of their integer parameters.
   std::map<fs::path, std::vector<std::string>> files;
+  /// The learner wrote a whole program, and `output` is its own.
+  bool is_program = false;
+  /// Lines of fixed-width text that draw a program's commands.
+  std::vector<std::string> timeline;
+
+  /// The first finding is the cause.
+  void fail(std::vector<Finding> errors);
+  /// `description` completes "the goal is ...".
+  void miss_goal(std::string_view description, std::string_view cure);
+  /// For a skip, or a fault of the machine.
+  void give_up(Status why, std::string explanation);
 };
 
 /// The result of one lesson in one language.

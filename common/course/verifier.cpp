@@ -59,7 +59,10 @@ class LessonVerifier {
  private:
   void mutate(const Verdict& sound, bool tuned) {
     std::map<fs::path, std::vector<std::string>> files;
-    for (const StepVerdict& step : sound.steps) files.insert(step.files.begin(), step.files.end());
+    for (const StepVerdict& step : sound.steps) {
+      // A program costs a whole compile for each mutant, so it has only its listed mistakes.
+      if (!step.is_program) files.insert(step.files.begin(), step.files.end());
+    }
     for (const auto& [file, sizes] : files) {
       const fs::path relative = file.lexically_relative(copy_);
       if (tuned && !relative.has_parent_path()) continue;  // Borrowed from the solution.

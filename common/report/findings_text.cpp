@@ -117,10 +117,12 @@ std::string render_costs(const Inspection& inspection, const Style& style,
              indent);
 }
 
-std::string render_output(std::string_view output, const Style& style, const std::string& indent) {
+std::string render_output(std::string_view output, const Style& style, const std::string& indent,
+                          std::string_view printer) {
   if (trim(output).empty()) return {};
   const std::vector<std::string> lines = split(printable(trim(output)), '\n');
-  std::string text = indent + style.paint(Tone::faint, "the kernel printed:") + '\n';
+  std::string text =
+      indent + style.paint(Tone::faint, fmt::format("the {} printed:", printer)) + '\n';
   for (std::size_t i = 0; i < std::min(lines.size(), kMaxOutputLines); ++i) {
     text += fmt::format("{}  {}\n", indent, lines[i].substr(0, kMaxQuotedWidth));
   }

@@ -15,8 +15,9 @@ std::string render_costs(const Inspection& inspection, const Style& style,
 /// "4.0 sectors a request (ideal 4.0)".
 std::string cost_in_words(const SiteCost& site);
 
-/// The first lines of what a kernel printed.
-std::string render_output(std::string_view output, const Style& style, const std::string& indent);
+/// The first lines of what a kernel or a program printed.
+std::string render_output(std::string_view output, const Style& style, const std::string& indent,
+                          std::string_view printer = "kernel");
 
 /// A file's lines, or none if it cannot be read.
 std::vector<std::string> source_lines(const std::string& file);

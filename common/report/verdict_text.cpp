@@ -69,7 +69,7 @@ std::string render_verdict(const Verdict& verdict, Detail detail, const Style& s
   std::string text =
       fmt::format("{}  {}  {:<6}  {}{}\n", badge(verdict.status(), style),
                   style.paint(Tone::strong, verdict.lesson->folder), words(verdict.backend).title,
-                  style.paint(Tone::faint, device_label(verdict.device)),
+                  style.paint(Tone::faint, printable(device_label(verdict.device))),
                   verdict.inspected || verdict.device.name.empty() ? "" : " (not inspected)");
   if (detail == Detail::brief && verdict.status() == Status::pass) return text;
 
@@ -87,8 +87,9 @@ std::string render_verdict(const Verdict& verdict, Detail detail, const Style& s
     if (!passed) text += render_failure(step, style, indent);
     explained |= !passed;
     if (passed && detail == Detail::brief) continue;
-    text += render_output(step.output, style, indent);
+    text += render_output(step.output, style, indent, step.is_program ? "program" : "kernel");
     for (const std::string& remark : step.remarks) text += style.wrap(printable(remark), indent);
+    for (const std::string& line : step.timeline) text += indent + line + '\n';
     if (detail == Detail::advice) text += render_advice(step, advised, style, indent);
   }
   return text;

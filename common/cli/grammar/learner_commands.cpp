@@ -9,6 +9,8 @@ void add_check(CLI::App& check, Options& options) {
   check.add_flag("--all", options.all, "Check every lesson")->excludes(named);
   CLI::Option* solutions = check.add_flag("--solutions", options.solutions, "Check the solutions");
   check.add_flag("--tuned", options.tuned, "Check their tuned versions")->needs(solutions);
+  check.add_flag("--full", options.full,
+                 "Also run at full size, in lessons that stream their data");
   check.add_flag("--advice", options.advice, "Show the inspector's counts and advice on speed");
   check.add_option("--picture", options.picture, "Your own PNG or JPEG, for lessons on images")
       ->type_name("FILE");
@@ -30,7 +32,7 @@ void add_learner_commands(Grammar& grammar) {
   on_lesson("reset", "Put a lesson's starters back, keeping a backup", run_reset);
   grammar.command("init", "Make a workspace, or add what it lacks", run_init)
       .add_option("folder", grammar.options.workspace, "Where");
-  add_check(grammar.command("check", "Check your kernels for some lessons", run_check),
+  add_check(grammar.command("check", "Check your work on some lessons", run_check),
             grammar.options);
 }
 

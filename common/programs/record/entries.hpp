@@ -31,7 +31,7 @@ struct Origin {
 
 struct Device {
   std::string name;
-  /// The most queues that can run work side by side; 0 if there is no limit.
+  /// The most queues that one family has for kernels; 0 if there is no limit.
   std::uint32_t queues = 0;
 };
 

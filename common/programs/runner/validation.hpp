@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "findings/finding.hpp"
+
+// Vulkan's validation layer, which is set up by a file and answers in another.
+
+namespace lockstep::programs {
+
+inline constexpr const char* kValidationSettingsFile = "vk_layer_settings.txt";
+inline constexpr const char* kValidationLogFile = "validation.log";
+
+/// Core and synchronization validation, which log an error and then raise SIGTRAP.
+std::string validation_settings();
+
+/// The first error in a log, in plainer words where it is a common one.
+std::optional<Finding> validation_finding(std::string_view log);
+
+}  // namespace lockstep::programs

@@ -146,7 +146,8 @@ void ProgramCheck::require_right(const Attempt& attempt) {
     ending->cure = "This step runs the program without its kernel files. Embed the kernel in it.";
   }
   fail_with(ending);
-  fail_with(hazards.unfilled_buffer());
+  // The emulator follows each byte, so for CUDA it has said this already.
+  if (lesson_.backend != Backend::cuda) fail_with(hazards.unfilled_buffer());
   std::optional<Finding> wrong = judge_files(attempt.problem, run);
   if (wrong && !run.history().entries().empty()) {
     if (std::string missing = hazards.missing_step(); !missing.empty())

@@ -1,0 +1,188 @@
+// Reads floats from x.bin, and writes x * x + 1 for each to y.bin.
+//
+//   glslc square.comp -o square.spv
+//   c++ -std=c++20 -O2 vulkan.cpp -o program -ldl
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+#include <fstream>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+#include <vulkan/vulkan_raii.hpp>
+
+constexpr std::uint32_t kGroupSize = 64;  // As in square.comp.
+
+template <class T>
+std::vector<T> read_file(const std::string& name) {
+  std::ifstream file(name, std::ios::binary | std::ios::ate);
+  if (!file) throw std::runtime_error("cannot open " + name);
+  std::vector<T> values(static_cast<std::size_t>(file.tellg()) / sizeof(T));
+  file.seekg(0).read(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+  if (values.empty()) throw std::runtime_error(name + " is empty");
+  return values;
+}
+
+template <class T>
+void write_file(const std::string& name, const T* values, std::size_t count) {
+  std::ofstream file(name, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(values), count * sizeof(T));
+  if (!file.flush()) throw std::runtime_error("cannot write " + name);
+}
+
+using Access = vk::AccessFlagBits;
+using Memory = vk::MemoryPropertyFlagBits;
+using Stage = vk::PipelineStageFlagBits;
+
+// A GPU if there is one, and otherwise any device.
+vk::raii::PhysicalDevice choose_device(const vk::raii::Instance& instance) {
+  vk::raii::PhysicalDevices all(instance);
+  for (const auto type :
+       {vk::PhysicalDeviceType::eDiscreteGpu, vk::PhysicalDeviceType::eIntegratedGpu}) {
+    for (vk::raii::PhysicalDevice& each : all) {
+      if (each.getProperties().deviceType == type) return std::move(each);
+    }
+  }
+  return std::move(all.at(0));
+}
+
+// Objects are destroyed in the reverse of this order, as Vulkan requires.
+struct Gpu {
+  vk::raii::Context context;
+  vk::ApplicationInfo application{"lesson", 1, nullptr, 0, VK_API_VERSION_1_1};
+  vk::raii::Instance instance{context, vk::InstanceCreateInfo({}, &application)};
+  vk::raii::PhysicalDevice physical = choose_device(instance);
+  std::uint32_t family = 0;
+  std::uint32_t queue_count = 0;
+  vk::raii::Device device = nullptr;
+  vk::raii::CommandPool command_pool = nullptr;
+
+  // Queues come in families. This takes up to two from the largest family that can compute.
+  Gpu() {
+    const auto families = physical.getQueueFamilyProperties();
+    for (std::uint32_t i = 0; i < families.size(); ++i) {
+      const bool computes = static_cast<bool>(families[i].queueFlags & vk::QueueFlagBits::eCompute);
+      if (!computes || families[i].queueCount <= queue_count) continue;
+      family = i;
+      queue_count = families[i].queueCount;
+    }
+    queue_count = std::min(queue_count, 2U);
+    const std::array priorities{1.0F, 1.0F};
+    const vk::DeviceQueueCreateInfo queues({}, family, queue_count, priorities.data());
+    device = physical.createDevice({{}, queues});
+    command_pool =
+        device.createCommandPool({vk::CommandPoolCreateFlagBits::eResetCommandBuffer, family});
+  }
+
+  [[nodiscard]] vk::raii::CommandBuffer command_buffer() const {
+    return std::move(
+        device.allocateCommandBuffers({*command_pool, vk::CommandBufferLevel::ePrimary, 1})[0]);
+  }
+};
+
+// A buffer is only a description. Its memory is allocated apart, and then bound to it.
+struct Buffer {
+  static constexpr vk::MemoryPropertyFlags kOnHost = Memory::eHostVisible | Memory::eHostCoherent;
+
+  vk::raii::DeviceMemory memory = nullptr;
+  vk::raii::Buffer buffer = nullptr;
+
+  Buffer(const Gpu& gpu, vk::DeviceSize bytes, vk::MemoryPropertyFlags needed = kOnHost) {
+    using Usage = vk::BufferUsageFlagBits;
+    buffer = gpu.device.createBuffer(
+        {{}, bytes, Usage::eStorageBuffer | Usage::eTransferSrc | Usage::eTransferDst});
+    const vk::MemoryRequirements needs = buffer.getMemoryRequirements();
+    const vk::PhysicalDeviceMemoryProperties types = gpu.physical.getMemoryProperties();
+    // The host reads cached memory many times faster, so that is tried first.
+    for (const vk::MemoryPropertyFlags wanted : {needed | Memory::eHostCached, needed}) {
+      for (std::uint32_t i = 0; i < types.memoryTypeCount; ++i) {
+        const bool allowed = ((needs.memoryTypeBits >> i) & 1) != 0;
+        if (!allowed || (types.memoryTypes[i].propertyFlags & wanted) != wanted) continue;
+        memory = gpu.device.allocateMemory({needs.size, i});
+        buffer.bindMemory(*memory, 0);
+        return;
+      }
+    }
+    throw std::runtime_error("the device has no such memory");
+  }
+};
+
+// The shape of a shader's arguments: buffers at bindings 0, 1, ..., and bytes of push constants.
+struct Layout {
+  vk::raii::DescriptorSetLayout of_set = nullptr;
+  vk::raii::PipelineLayout of_pipeline = nullptr;
+  vk::raii::DescriptorPool pool = nullptr;
+
+  Layout(const Gpu& gpu, std::uint32_t buffers, std::uint32_t constant_bytes) {
+    constexpr std::uint32_t kMostSets = 4;
+    constexpr auto kType = vk::DescriptorType::eStorageBuffer;
+    std::vector<vk::DescriptorSetLayoutBinding> bindings(buffers);
+    for (std::uint32_t i = 0; i < buffers; ++i) {
+      bindings[i] = {i, kType, 1, vk::ShaderStageFlagBits::eCompute};
+    }
+    of_set = gpu.device.createDescriptorSetLayout({{}, bindings});
+    const vk::PushConstantRange constants(vk::ShaderStageFlagBits::eCompute, 0, constant_bytes);
+    of_pipeline = gpu.device.createPipelineLayout({{}, *of_set, constants});
+    const vk::DescriptorPoolSize room(kType, kMostSets * buffers);
+    pool = gpu.device.createDescriptorPool(
+        {vk::DescriptorPoolCreateFlagBits::eFreeDescriptorSet, kMostSets, room});
+  }
+};
+
+int main() try {
+  const std::vector<float> x = read_file<float>("x.bin");
+  const auto n = static_cast<std::uint32_t>(x.size());
+  std::vector<float> y(n);
+
+  const Gpu gpu;
+  const vk::raii::Device& device = gpu.device;
+  const vk::raii::Queue queue = device.getQueue(gpu.family, 0);
+  const Layout layout(gpu, 2, sizeof n);
+
+  // 1. Upload.
+  const vk::DeviceSize bytes = n * sizeof(float);
+  const Buffer x_buffer(gpu, bytes);
+  const Buffer y_buffer(gpu, bytes);
+  std::memcpy(x_buffer.memory.mapMemory(0, bytes), x.data(), bytes);
+
+  // 2. Compile: glslc has made SPIR-V, and the driver makes machine code of that.
+  const auto words = read_file<std::uint32_t>("square.spv");
+  const vk::raii::ShaderModule shader = device.createShaderModule({{}, words});
+  const vk::PipelineShaderStageCreateInfo stage({}, vk::ShaderStageFlagBits::eCompute, *shader,
+                                                "main");
+  const vk::raii::Pipeline pipeline =
+      device.createComputePipeline(nullptr, {{}, stage, *layout.of_pipeline});
+
+  // 3. Set the arguments. The buffers go in a descriptor set, and n is pushed below.
+  const vk::raii::DescriptorSet set =
+      std::move(device.allocateDescriptorSets({*layout.pool, *layout.of_set})[0]);
+  const std::array buffers{vk::DescriptorBufferInfo(*x_buffer.buffer, 0, bytes),
+                           vk::DescriptorBufferInfo(*y_buffer.buffer, 0, bytes)};
+  device.updateDescriptorSets(
+      vk::WriteDescriptorSet(*set, 0, 0, vk::DescriptorType::eStorageBuffer, {}, buffers), {});
+
+  // 4. Launch: record the commands, submit them, and wait.
+  const vk::raii::CommandBuffer commands = gpu.command_buffer();
+  commands.begin({});
+  commands.bindDescriptorSets(vk::PipelineBindPoint::eCompute, *layout.of_pipeline, 0, *set, {});
+  commands.pushConstants<std::uint32_t>(*layout.of_pipeline, vk::ShaderStageFlagBits::eCompute, 0,
+                                        n);
+  commands.bindPipeline(vk::PipelineBindPoint::eCompute, *pipeline);
+  commands.dispatch((n + kGroupSize - 1) / kGroupSize, 1, 1);
+  // This lets the host see what the shader wrote.
+  commands.pipelineBarrier(Stage::eComputeShader, Stage::eHost, {},
+                           vk::MemoryBarrier(Access::eShaderWrite, Access::eHostRead), {}, {});
+  commands.end();
+  queue.submit(vk::SubmitInfo({}, {}, *commands));
+  queue.waitIdle();
+
+  // 5. Download.
+  std::memcpy(y.data(), y_buffer.memory.mapMemory(0, bytes), bytes);
+
+  write_file("y.bin", y.data(), n);
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

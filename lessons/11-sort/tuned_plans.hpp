@@ -83,10 +83,12 @@ inline void sort_by_tiles(Plan& plan, KeyArray keys, KeyArray sorted, std::uint3
 
 /// For OpenCL on a CPU: split by the top byte, and finish each bucket in the cache.
 inline void sort_by_buckets(Plan& plan, KeyArray keys, KeyArray sorted) {
-  // Many parts for each core, so that the driver can share them out evenly.
-  const std::size_t parts = std::clamp<std::size_t>(
-      std::size_t{plan.knob("parts_per_core", {16, 2, 4, 8, 32, 64})} * plan.device().compute_units,
-      1, kByteValues);
+  // Many parts for each core let the driver share them out evenly. But short parts would write to
+  // the same cache lines as their neighbours.
+  const std::size_t wanted =
+      std::size_t{plan.knob("parts_per_core", {16, 2, 4, 8, 32})} * plan.device().compute_units;
+  const std::size_t parts =
+      std::clamp<std::size_t>(std::min(wanted, keys.size / 65'536), 3, kByteValues);
   const LaunchShape shape{{u32(parts)}, {1}};
   const KeyArray counts = plan.scratch<std::uint32_t>(parts * kByteValues);
   const KeyArray edges = plan.scratch<std::uint32_t>(kByteValues + 1);

@@ -155,6 +155,8 @@ TEST_CASE("the commands give a program its headers, macros and arguments", "[cud
   CHECK(ran["findings"].empty());
   CHECK(ran["output"] == "--json|a b");
   CHECK(ran["emulated"] == true);
+  CHECK(ran["exit_code"] == 5);
+  CHECK(ran["launches"] == 1);
 
   const fs::path page = sandbox.path() / "page.html";
   const nlohmann::json inspected = command({"inspect", "-D", "COUNT=7", "--html", page});

@@ -10,7 +10,7 @@
 #include "compute/validation.hpp"
 #include "cudart/builder/build.hpp"
 #include "report/html.hpp"
-#include "report/json.hpp"
+#include "report/program_json.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::cli {
@@ -125,7 +125,7 @@ ExitCode try_file(const Options& options, const ProgramWords& words, bool inspec
   }
 
   if (!options.html.empty()) write_atomically(options.html, annotated_source_html(run));
-  print(options.json ? kernel_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
+  print(options.json ? file_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
   return run.has_failed() ? kKernelFailed : kPassed;
 }
 

@@ -122,11 +122,12 @@ Compiler::Compiler(const std::vector<std::string>& command, const BuildRequest& 
   std::vector<std::string> tethered{"/bin/sh", "-c", kTether, "sh"};
   tethered.insert(tethered.end(), command.begin(), command.end());
   const Descriptor no_input = memory_file();
-  process_.emplace(tethered, Process::Options{.descriptors = {no_input.get(), log_.get(),
-                                                              log_.get(), watched.get()},
-                                              .own_group = true,
-                                              .environment = {"LC_ALL=C"},
-                                              .confinement = confinement});
+  process_ = std::make_unique<Process>(
+      tethered,
+      Process::Options{.descriptors = {no_input.get(), log_.get(), log_.get(), watched.get()},
+                       .own_group = true,
+                       .environment = {"LC_ALL=C"},
+                       .confinement = confinement});
 }
 
 void Compiler::finish() {

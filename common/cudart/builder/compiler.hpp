@@ -1,5 +1,7 @@
 #pragma once
 
+#include <memory>
+
 #include "cudart/builder/build.hpp"
 #include "support/process.hpp"
 
@@ -20,7 +22,7 @@ class Compiler {
   const BuildRequest* request_;
   Descriptor log_ = memory_file();
   Descriptor lifeline_;
-  std::optional<Process> process_;
+  std::unique_ptr<Process> process_;
 };
 
 }  // namespace lockstep::cudart

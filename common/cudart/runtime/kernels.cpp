@@ -13,7 +13,6 @@ constexpr std::size_t kMaxImageBytes = std::size_t{1} << 30;
 }  // namespace
 
 void Kernels::place_variables(AddressSpace& memory) {
-  using Kind = Allocation::Kind;
   image_.emplace(read_bytes(device_code_of(executable_path()), kMaxImageBytes));
   for (const emulator::Image::Symbol& symbol : image_->symbols()) {
     const std::string name = unmangled(symbol.name);
@@ -21,12 +20,13 @@ void Kernels::place_variables(AddressSpace& memory) {
     Allocation* home = nullptr;
     if (shadow != shadows_.end()) {
       // A managed variable lives where the host code already looks for it.
-      Allocation& handle = memory.add_foreign(symbol.is_managed ? Kind::managed : Kind::shadow,
-                                              shadow->second, symbol.bytes, {});
+      Allocation& handle = memory.add_foreign(
+          symbol.is_managed ? Allocation::Kind::managed : Allocation::Kind::shadow, shadow->second,
+          symbol.bytes, {});
       handle.symbol = name;
       if (symbol.is_managed) home = &handle;
     }
-    if (home == nullptr) home = memory.allocate(Kind::device, symbol.bytes, {}, false);
+    if (home == nullptr) home = memory.allocate(Allocation::Kind::device, symbol.bytes, {}, false);
     if (home == nullptr)
       throw MachineError("there is no room for the device variable " + name + '.');
     home->symbol = name;

@@ -1,6 +1,7 @@
 #include "cudart/runtime/scheduler.hpp"
 
 #include <algorithm>
+#include <ranges>
 
 #include "cudart/runtime/faults.hpp"
 #include "cudart/runtime/trace.hpp"
@@ -86,10 +87,10 @@ void Scheduler::run_covered_by(Clock clock) {
     // A kernel that ran ahead of the one that feeds it would be blamed for unset values, and not
     // for the race. So kernels keep their order here, which hides nothing from look_for_race().
     bool has_later_kernel = false;
-    for (auto work = pending_.rbegin(); work != pending_.rend(); ++work) {
-      if ((*work)->kind != record::Work::kernel) continue;
-      has_later_kernel |= clock.covers(**work);
-      if (has_later_kernel) clock.merge((*work)->clock);
+    for (const WorkPointer& work : std::views::reverse(pending_)) {
+      if (work->kind != record::Work::kernel) continue;
+      has_later_kernel |= clock.covers(*work);
+      if (has_later_kernel) clock.merge(work->clock);
     }
   }
   for (std::size_t i = 0; i < pending_.size();) {

@@ -31,7 +31,8 @@ auto created(const char* function, cl_int* error, Make make) {
 /// The line of the kernel's source goes in the picture, for the checker to find in a file.
 Finding build_failure(cl_program program) {
   std::array<cl_device_id, 64> devices{};
-  clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, devices.data(), nullptr);
+  clGetProgramInfo(program, CL_PROGRAM_DEVICES, sizeof devices, static_cast<void*>(devices.data()),
+                   nullptr);
   const std::string log = text_from([&](auto... place) {
     return clGetProgramBuildInfo(program, devices[0], CL_PROGRAM_BUILD_LOG, place...);
   });

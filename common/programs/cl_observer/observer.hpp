@@ -12,7 +12,7 @@
 // Preloaded into a learner's program, where its functions take the place of the OpenCL loader's.
 
 /// The loader's own function.
-#define LOCKSTEP_CL_NEXT(name) reinterpret_cast<decltype(&name)>(::dlsym(RTLD_NEXT, #name))
+#define LOCKSTEP_CL_NEXT(name) reinterpret_cast<decltype(&(name))>(::dlsym(RTLD_NEXT, #name))
 
 namespace lockstep::cl_observer {
 

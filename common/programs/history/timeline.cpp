@@ -83,8 +83,9 @@ std::vector<std::string> rows_of(const std::vector<Bar>& bars, Backend backend) 
 std::vector<std::string> measured_rows(std::vector<Bar> bars, Backend backend) {
   std::vector<record::Times> times;
   for (const Bar& bar : bars) {
-    if (!bar.task->times || !(bar.task->times->end >= bar.task->times->start)) return {};
-    times.push_back(*bar.task->times);
+    const std::optional<record::Times>& own = bar.task->times;
+    if (!own || own->end < own->start) return {};
+    times.push_back(*own);
   }
   std::ranges::sort(times, {}, &record::Times::start);
   const double first = times.front().start;

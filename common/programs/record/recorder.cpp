@@ -146,8 +146,8 @@ std::vector<Guard::Claim> Recorder::claims() const {
   const auto claim = [&](Id command, const Access& access) {
     if (access.memory == kHostMemory) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr): the record holds addresses as numbers.
-      claims.push_back(
-          {{reinterpret_cast<std::byte*>(access.offset), access.bytes}, command, access.writes});
+      auto* const address = reinterpret_cast<std::byte*>(access.offset);
+      claims.push_back({{address, access.bytes}, command, access.writes});
       return;
     }
     const auto mapping = mappings_.find(access.memory);

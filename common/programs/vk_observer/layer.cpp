@@ -18,11 +18,11 @@ PFN_vkGetInstanceProcAddr next_instance_function = nullptr;
 /// Takes this layer's link off the chain that the loader has put in a create info.
 template <class LayerInfo>
 auto* take_link(const void* chain, VkStructureType type) {
-  auto* info = static_cast<LayerInfo*>(const_cast<void*>(chain));
+  const auto* info = static_cast<const LayerInfo*>(chain);
   while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
-    info = static_cast<LayerInfo*>(const_cast<void*>(info->pNext));
+    info = static_cast<const LayerInfo*>(info->pNext);
   }
-  return std::exchange(info->u.pLayerInfo, info->u.pLayerInfo->pNext);
+  return std::exchange(const_cast<LayerInfo*>(info)->u.pLayerInfo, info->u.pLayerInfo->pNext);
 }
 
 template <class Function>
@@ -34,9 +34,7 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
                          VkInstance* instance) {
   // The validation layer is told to log an error and then trap, inside the call that is at fault.
   // The checker reads the log, and this gives it the place.
-  std::signal(SIGTRAP, [](int /*signal*/) {
-    stop({.kind = FindingKind::bad_launch});
-  });  // NOLINT(bugprone-signal-handler)
+  std::signal(SIGTRAP, [](int /*signal*/) { stop({.kind = FindingKind::bad_launch}); });
   next_instance_function = take_link<VkLayerInstanceCreateInfo>(
                                info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
                                ->pfnNextGetInstanceProcAddr;

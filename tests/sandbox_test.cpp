@@ -184,4 +184,19 @@ TEST_CASE("a hostile submission costs only itself", "[sandbox]") {
   CHECK_SAYS(outcome(book, "memory"), "0 fail: the grader's limits: stopped for taking over 200");
 }
 
+TEST_CASE("a whole program is built and run in the sandbox", "[sandbox]") {
+  const Classroom room;
+  const std::string answer = source_folder() / "solutions/16-five-steps/cuda.cu";
+  room.write("class/curious/16-five-steps/cuda.cu", read_text(answer) + fmt::format(R"(
+    #include <cstdio>
+    #include <cstdlib>
+    const int looked = std::fopen("{}", "r") != nullptr ? (std::exit(9), 1) : 0;)",
+                                                                                    answer));
+  const nlohmann::json book = room.grade(
+      {"--sandbox", std::string(name_of(under_test())), "--lessons", "16", "--timeout", "120"});
+  const nlohmann::json result = book["students"][0]["results"][1];
+  INFO(result);
+  CHECK(result["status"] == "pass");
+}
+
 }  // namespace lockstep::test::sandboxing

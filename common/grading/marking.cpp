@@ -44,6 +44,7 @@ void make_safe(StepVerdict& step) {
         (contains(finding.label, "not found") || contains(finding.label, "#include") ||
          contains(finding.label, "No such file"))) {
       finding.cure = "Only the exercise files are graded, so they can include no other of yours.";
+      if (&finding == &step.findings.front()) step.reason = finding.message();
     }
   }
 }

@@ -31,7 +31,7 @@ Plan Demo::plan(const Problem& problem, const Features& needs) {
   if (provides(device().info().features, needs))
     return {workbench_, problem, surroundings_.kernels};
   if (!emulator_) {
-    emulator_.emplace(surroundings_.open_emulator());
+    emulator_ = std::make_unique<Workbench>(surroundings_.open_emulator());
     outcome_.emulated = true;
     say("This driver lacks a feature that part of the demo needs, so that ran on the emulator.");
   }

@@ -71,9 +71,9 @@ class Demo {
   template <class T>
   void write_npy(const std::string& name, std::vector<std::size_t> shape,
                  const std::vector<T>& values) {
-    constexpr ScalarType kType = scalar_type_of<T>().value();
+    using Type = std::integral_constant<ScalarType, scalar_type_of<T>().value()>;
     const auto bytes = std::as_bytes(std::span(values));
-    write(name + ".npy", encode_npy({kType, std::move(shape), {bytes.begin(), bytes.end()}}));
+    write(name + ".npy", encode_npy({Type::value, std::move(shape), {bytes.begin(), bytes.end()}}));
   }
 
   [[nodiscard]] const DemoOutcome& outcome() const { return outcome_; }
@@ -83,7 +83,7 @@ class Demo {
 
   Surroundings surroundings_;
   Workbench workbench_;
-  std::optional<Workbench> emulator_;
+  std::unique_ptr<Workbench> emulator_;
   OutputFolder out_;
   DemoOutcome outcome_;
 };

@@ -24,7 +24,7 @@ std::array<float, 3> colour_at(Palette palette, float level) {
   const Stops& stops = palette == Palette::rising ? kRising : kDiverging;
   if (std::isnan(level)) return {level, level, level};
 
-  const float place = std::clamp(level, 0.0F, 1.0F) * (stops.size() - 1);
+  const float place = std::clamp(level, 0.0F, 1.0F) * static_cast<float>(stops.size() - 1);
   const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
   std::array<float, 3> colour{};
   for (std::size_t channel = 0; channel < 3; ++channel) {

@@ -1,5 +1,5 @@
-// What the model makes of each sample. Feature j of sample i is x[j * n + i], and a label is 0 or
-// 1.
+// What the model makes of each sample. Feature j of sample i is x[j * n + i].
+// A label is 0 or 1.
 __global__ void forward(const float* x, const float* labels, const float* weights, float* errors,
                         float* losses, unsigned n, unsigned features) {
   const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;

@@ -6,7 +6,13 @@ layout(local_size_x_id = 0) in;
 
 layout(std430, binding = 0) readonly buffer Partials { float partials[]; };
 layout(std430, binding = 1) buffer Weights { float weights[]; };
-layout(push_constant) uniform Arguments { uint n; uint features; uint chunks; float rate; float decay; };
+layout(push_constant) uniform Arguments {
+  uint n;
+  uint features;
+  uint chunks;
+  float rate;
+  float decay;
+};
 
 void main() {
   const uint j = gl_GlobalInvocationID.x;

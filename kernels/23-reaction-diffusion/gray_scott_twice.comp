@@ -23,7 +23,8 @@ float step_u(float old_u, float old_v, float around, float feed_rate) {
 }
 
 float step_v(float old_u, float old_v, float around, float feed_rate, float kill_rate) {
-  return old_v + DV * (around - 4.0 * old_v) + old_u * old_v * old_v - (feed_rate + kill_rate) * old_v;
+  return old_v + DV * (around - 4.0 * old_v) + old_u * old_v * old_v -
+         (feed_rate + kill_rate) * old_v;
 }
 
 shared float u0[OUTER][OUTER];

@@ -43,7 +43,7 @@ class Show {
     const FeatureMaker maker(table, degree_);
     const Samples samples = maker.training_samples(table);
     const Training found = train_on_device(demo, problem, samples);
-    report_loss(demo, found.curve, samples);
+    report_loss(demo, found, samples);
 
     const Vector coefficients = maker.coefficients(found.weights);
     Vector scores(table.rows());
@@ -86,20 +86,27 @@ class Show {
     return found;
   }
 
-  void report_loss(Demo& demo, const Vector& curve, const Samples& samples) const {
+  void report_loss(Demo& demo, const Training& found, const Samples& samples) const {
+    // The device notes the loss at the start of each epoch, and so never that of the last weights.
+    const Vector& curve = found.curve;
+    const Vector z = samples.scores(found.weights);
+    double last = 0;
+    for (std::size_t i = 0; i < z.size(); ++i)
+      last += loss(z[i], samples.labels[i]) / static_cast<double>(z.size());
     demo.say(fmt::format("In {} on {} of {}, the mean loss went from {:.4f} to {:.4f}.",
                          counted(epochs_, "epoch"), counted(samples.count(), "sample"),
-                         counted(samples.features(), "feature"), curve.front(), curve.back()));
+                         counted(samples.features(), "feature"), curve.front(), last));
     const auto rises = [](double before, double after) { return after > 1.01 * before; };
     if (rate_ >= 2 && std::ranges::adjacent_find(curve, rises) != curve.end())
       demo.say("At times it rose, because the steps overshoot. A rate below 2 does not.");
-    demo.figure("loss", curve.back());
+    demo.figure("loss", last);
     Vector epochs(curve.size());
     std::iota(epochs.begin(), epochs.end(), 1.0);
-    demo.write_svg("loss", {.title = "The loss as training goes on",
-                            .x = {"epoch", true},
-                            .y = {.label = "mean loss", .low = 0},
-                            .series = {{"on the training samples", epochs, curve}}});
+    demo.write_svg("loss",
+                   {.title = "The loss as training goes on",
+                    .x = {"epoch", true},
+                    .y = {.label = "mean loss", .low = 0},
+                    .series = {{"on the training samples, as each epoch starts", epochs, curve}}});
     demo.write_csv("loss", {{"epoch", epochs}, {"loss", curve}});
   }
 

@@ -17,13 +17,17 @@ inline std::size_t steps_of(const Problem& problem) {
 /// `solve` gives the answer on a grid. Whatever the rule, these are the usual mistakes at an edge.
 template <class Solve>
 void suspect_edges(Expectation& wanted, const Grid& grid, Solve solve) {
-  wanted
-      .suspect(solve(Grid(grid.width, grid.height, Grid::Edges::underflowed)),
-               "Column 0 or row 0 has the wrong neighbour. An unsigned 0 - 1 is 4,294,967,295, so "
-               "add the size first: (x + width - 1) % width.")
-      .suspect(solve(Grid(grid.width, grid.height, Grid::Edges::clamped)),
-               "The edges are clamped, as in lesson 12. Here they wrap round: the last column is "
-               "to the left of column 0.");
+  using enum Grid::Edges;
+  const auto suspect = [&](Grid::Edges wrong, const char* explanation) {
+    for (const auto& [sides, ends] : {std::pair{wrong, wrong}, {wrong, wrapped}, {wrapped, wrong}})
+      wanted.suspect(solve(Grid(grid.width, grid.height, sides, ends)), explanation);
+  };
+  suspect(underflowed,
+          "Column 0 or row 0 has the wrong neighbour. An unsigned 0 - 1 is 4,294,967,295, so add "
+          "the size first: (x + width - 1) % width.");
+  suspect(clamped,
+          "The edges are clamped, as in lesson 12. Here they wrap round: the last column is to the "
+          "left of column 0, and the last row above row 0.");
 }
 
 /// Writes NAME-result.png from the last grid in `array`, and NAME-expected.png if there is one.

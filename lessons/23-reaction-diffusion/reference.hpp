@@ -28,8 +28,9 @@ struct Grid {
     }
   };
 
-  Grid(std::size_t columns, std::size_t rows, Edges edges = Edges::wrapped)
-      : width(columns), height(rows), across(columns, edges), down(rows, edges) {}
+  Grid(std::size_t columns, std::size_t rows, Edges sides = Edges::wrapped,
+       Edges ends = Edges::wrapped)
+      : width(columns), height(rows), across(columns, sides), down(rows, ends) {}
 
   [[nodiscard]] std::size_t cells() const { return width * height; }
 

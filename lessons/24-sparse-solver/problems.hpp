@@ -116,7 +116,8 @@ struct Ratio {
 };
 
 /// Says why there is a NaN, where the comparison could only say that there is one.
-inline void expect_unmoved(Problem& problem, Array<float> array, Vector wanted, const char* guard) {
+inline void expect_unmoved(Problem& problem, Array<float> array, const Vector& wanted,
+                           const char* guard) {
   problem.require([=](const Results& results) -> std::optional<std::string> {
     if (as_doubles(results[array]) == wanted) return std::nullopt;
     return fmt::format(
@@ -159,11 +160,11 @@ struct AdvanceProblem {
     problem.expect(r, new_r, {Ratio::bound()})
         .suspect(plus(rs, alpha.value, qs), "alpha * q is added to r. It should be taken away.")
         .suspect(plus(rs, -alpha.value, ps), "r changes by alpha * p. It should be alpha * q.");
-    // Each square is between 1/64 and 2.25, so a lost one is well outside this bound.
-    const double bound = rounding_bound<float>(kGroupSize / 2, kGroupSize);
-    problem
-        .expect(totals, group_sums(products(new_r, new_r)),
-                {bound + (3 * kGroupSize * Ratio::bound())})
+    // Each square is at least 1/64, so a lost one is outside this bound.
+    const Vector sums = group_sums(products(new_r, new_r));
+    const double bound = rounding_bound<float>(kGroupSize, std::ranges::max(sums)) +
+                         (3 * kGroupSize * Ratio::bound());
+    problem.expect(totals, sums, {bound})
         .suspect(group_sums(products(rs, rs)),
                  "These are the squares of the old r. Square each element after it is updated.")
         .suspect(group_sums(new_r), "This is the sum of r. Each term is the square of r[i].");

@@ -1,5 +1,5 @@
-// What the model makes of each sample. Feature j of sample i is x[j * n + i], and a label is 0 or
-// 1.
+// What the model makes of each sample. Feature j of sample i is x[j * n + i].
+// A label is 0 or 1.
 __kernel void forward(__global const float* x, __global const float* labels,
                       __global const float* weights, __global float* errors, __global float* losses,
                       uint n, uint features) {

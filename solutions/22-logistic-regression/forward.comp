@@ -1,6 +1,6 @@
 #version 450
-// What the model makes of each sample. Feature j of sample i is x[j * n + i], and a label is 0 or
-// 1.
+// What the model makes of each sample. Feature j of sample i is x[j * n + i].
+// A label is 0 or 1.
 
 layout(local_size_x_id = 0) in;
 

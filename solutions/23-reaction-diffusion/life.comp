@@ -20,7 +20,9 @@ void main() {
   const uint row = y * width;
   const uint below = (y + 1) % height * width;
 
-  const uint neighbours = cells[above + left] + cells[above + x] + cells[above + right] + cells[row + left] + cells[row + right] + cells[below + left] + cells[below + x] + cells[below + right];
+  const uint neighbours = cells[above + left] + cells[above + x] + cells[above + right] +
+                          cells[row + left] + cells[row + right] +
+                          cells[below + left] + cells[below + x] + cells[below + right];
   const bool alive = cells[row + x] == 1;
   next[row + x] = neighbours == 3 || (alive && neighbours == 2) ? 1 : 0;
 }

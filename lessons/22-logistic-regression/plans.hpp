@@ -16,25 +16,23 @@ inline Plan::Launcher kernel(Plan& plan, const char* name) {
       name, {{"GROUP_SIZE", std::to_string(kGroupSize)}, {"ITEMS", std::to_string(kItems)}});
 }
 
-inline void forward(Plan& plan, Array<float> x, Array<float> labels, Array<float> weights,
-                    Array<float> errors, Array<float> losses) {
-  kernel(plan, "forward")
-      .launch(cover(labels.size, kGroupSize), x, labels, weights, errors, losses, u32(labels.size),
-              u32(weights.size));
+inline void forward(const Plan::Launcher& launcher, Array<float> x, Array<float> labels,
+                    Array<float> weights, Array<float> errors, Array<float> losses) {
+  launcher.launch(cover(labels.size, kGroupSize), x, labels, weights, errors, losses,
+                  u32(labels.size), u32(weights.size));
 }
 
-inline void gradient(Plan& plan, Array<float> x, Array<float> errors, Array<float> partials) {
+inline void gradient(const Plan::Launcher& launcher, Array<float> x, Array<float> errors,
+                     Array<float> partials) {
   const std::size_t n = errors.size;
-  kernel(plan, "gradient")
-      .launch({{u32(ceil_div(n, kChunk)), u32(x.size / n)}, {kGroupSize}}, x, errors, partials,
-              u32(n));
+  launcher.launch({{u32(ceil_div(n, kChunk)), u32(x.size / n)}, {kGroupSize}}, x, errors, partials,
+                  u32(n));
 }
 
-inline void update(Plan& plan, Array<float> partials, Array<float> weights, std::size_t n,
-                   const Descent& descent) {
-  kernel(plan, "update")
-      .launch(cover(weights.size, kGroupSize), partials, weights, u32(n), u32(weights.size),
-              u32(partials.size / weights.size), descent.rate, descent.decay);
+inline void update(const Plan::Launcher& launcher, Array<float> partials, Array<float> weights,
+                   std::size_t n, const Descent& descent) {
+  launcher.launch(cover(weights.size, kGroupSize), partials, weights, u32(n), u32(weights.size),
+                  u32(partials.size / weights.size), descent.rate, descent.decay);
 }
 
 /// What training starts from and ends with, all on the device.
@@ -67,17 +65,23 @@ class Trainer {
       losses_.push_back(allocate(ceil_div(losses_.back().size, kGroupSize)));
   }
 
-  void record(Plan& plan, std::size_t epoch) const {
-    if (epoch == 0) plan.zero(model_.weights);
-    forward(plan, model_.x, model_.labels, model_.weights, errors_, losses_.front());
-    gradient(plan, model_.x, errors_, partials_);
-    update(plan, partials_, model_.weights, errors_.size, descent_);
-    for (std::size_t pass = 1; pass < losses_.size(); ++pass) {
-      const Array<float> terms = losses_[pass - 1];
-      kernel(plan, "sum")
-          .launch(cover(terms.size, kGroupSize), terms, losses_[pass], u32(terms.size));
+  /// The epochs from `first` up to `end`.
+  void record(Plan& plan, std::size_t first, std::size_t end) const {
+    const auto forward_kernel = kernel(plan, "forward");
+    const auto gradient_kernel = kernel(plan, "gradient");
+    const auto update_kernel = kernel(plan, "update");
+    const auto sum = kernel(plan, "sum");
+    if (first == 0) plan.zero(model_.weights);
+    for (std::size_t epoch = first; epoch < end; ++epoch) {
+      forward(forward_kernel, model_.x, model_.labels, model_.weights, errors_, losses_.front());
+      gradient(gradient_kernel, model_.x, errors_, partials_);
+      update(update_kernel, partials_, model_.weights, errors_.size, descent_);
+      for (std::size_t pass = 1; pass < losses_.size(); ++pass) {
+        const Array<float> terms = losses_[pass - 1];
+        sum.launch(cover(terms.size, kGroupSize), terms, losses_[pass], u32(terms.size));
+      }
+      plan.copy(losses_.back(), model_.curve.slice(epoch, 1));
     }
-    plan.copy(losses_.back(), model_.curve.slice(epoch, 1));
   }
 
  private:

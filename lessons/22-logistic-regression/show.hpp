@@ -71,7 +71,9 @@ class Show {
     const std::size_t per_batch = std::clamp<std::size_t>(20'000'000 / samples.x.size(), 1, 50);
     for (std::size_t epoch = 0; epoch < epochs_;) {
       Plan batch = demo.sibling(state);
-      for (std::size_t i = 0; i < per_batch && epoch < epochs_; ++i) trainer.record(batch, epoch++);
+      const std::size_t first =
+          std::exchange(epoch, std::min<std::size_t>(epoch + per_batch, epochs_));
+      trainer.record(batch, first, epoch);
       batch.run();
       demo.progress("training", epoch, epochs_);
     }

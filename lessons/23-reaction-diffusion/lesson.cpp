@@ -44,7 +44,7 @@ auto each_run(void (*record)(Plan&, const Reaction&)) {
 }
 
 void record_for_cpu(Plan& plan, const Reaction& run) {
-  const std::uint32_t rows = plan.knob("rows", {64, 16, 256});
+  const std::uint32_t rows = plan.knob("rows", {32, 8, 128});
   react(plan, run, plan.kernel("gray_scott_cpu"), {{u32(ceil_div(run.height, rows))}, {1}},
         run.steps);
 }
@@ -62,7 +62,7 @@ void define(LessonBuilder& lesson) {
   });
 
   Step once = reaction_step("Gray-Scott", 1, Goal::only_showing(traffic));
-  once.benchmark = Benchmark{.operation = "gray-scott", .size = grid_of(1024, 1024, 16)};
+  once.benchmark = Benchmark{.operation = "gray-scott", .size = grid_of(1440, 1440, 8)};
   once.tuned_cases = {grid_of(18, 3, 1), grid_of(49, 67, 2)};
   lesson.step<ReactionProblem>(once, each_run(record_once))
       .tuned({.name = "two steps a launch"}, each_run(record_in_pairs))

@@ -27,20 +27,20 @@ Step solve_step() {
                     plate_of(3, 3, 1, kSolved)},
           // The first needs three passes for a dot product, and the second runs to the end.
           .large = {plate_of(301, 223, 4), plate_of(40, 30, 130)},
-          .tuned_cases = {plate_of(131, 127, 1)},
-          .benchmark = Benchmark{.operation = "cg", .size = plate_of(512, 512, 20)}};
+          .tuned_cases = {plate_of(97, 91, 1)},
+          .benchmark = Benchmark{.operation = "cg", .size = plate_of(800, 800, 10)}};
 }
 
 void solve(Plan& plan, const SolveProblem& p) {
   Solver solver(p.a, p.x, [&](std::size_t count) { return plan.scratch<float>(count); });
   solver.start(plan, p.b);
-  for (std::size_t iteration = 0; iteration < p.iterations; ++iteration) solver.iterate(plan);
+  solver.iterate(plan, p.iterations);
 }
 
 /// The same method in three launches an iteration, each with one thread for a band of rows.
 void solve_on_cpu(Plan& plan, const SolveProblem& problem) {
   const std::uint32_t n = u32(problem.x.size);
-  const std::uint32_t bands = u32(ceil_div(n, plan.knob("rows", {16'384, 4096, 65'536})));
+  const std::uint32_t bands = u32(ceil_div(n, plan.knob("rows", {8192, 2048, 32'768})));
   const LaunchShape shape{{bands}, {1}};
   const auto r = plan.scratch<float>(n);
   const auto p = plan.scratch<float>(n);
@@ -49,35 +49,32 @@ void solve_on_cpu(Plan& plan, const SolveProblem& problem) {
   auto rr = plan.scratch<float>(bands);
   auto new_rr = plan.scratch<float>(bands);
 
-  // With pq = 0, the first advance only finds r . r. Any vector will do for its p and q.
-  for (const Array<float> array : {problem.x, pq, new_rr}) plan.zero(array);
-  plan.copy(problem.b, r);
-  plan.copy(problem.b, p);
+  const auto multiply = plan.kernel("multiply_cpu");
   const auto advance = plan.kernel("advance_cpu");
-  advance.launch(shape, p, p, new_rr, pq, problem.x, r, rr, n);
+  const auto turn = plan.kernel("turn_cpu");
+  plan.kernel("start_cpu").launch(shape, problem.b, problem.x, r, p, rr, n);
   const Matrix& a = problem.a;
   for (std::size_t iteration = 0; iteration < problem.iterations; ++iteration) {
-    plan.kernel("multiply_cpu").launch(shape, a.row_offsets, a.columns, a.values, p, q, pq, n);
+    multiply.launch(shape, a.row_offsets, a.columns, a.values, p, q, pq, n);
     advance.launch(shape, p, q, rr, pq, problem.x, r, new_rr, n);
-    plan.kernel("turn_cpu").launch(shape, r, rr, new_rr, p, n);
+    turn.launch(shape, r, rr, new_rr, p, n);
     std::swap(rr, new_rr);
   }
 }
 
 void define(LessonBuilder& lesson) {
   lesson.step<ProductProblem>(product_step("matrix times vector"), [](Plan& plan, const auto& p) {
-    launch(plan, "spmv", p.x.size, p.a.row_offsets, p.a.columns, p.a.values, p.x, p.y);
+    Stage(plan, "spmv")(p.x.size, p.a.row_offsets, p.a.columns, p.a.values, p.x, p.y);
   });
-  lesson.step<ProductAndDotProblem>(product_step("with a dot product"),
-                                    [](Plan& plan, const auto& p) {
-                                      launch(plan, "spmv_dot", p.x.size, p.a.row_offsets,
-                                             p.a.columns, p.a.values, p.x, p.y, p.totals);
-                                    });
+  lesson.step<ProductAndDotProblem>(product_step("with a dot product"), [](Plan& plan,
+                                                                           const auto& p) {
+    Stage(plan, "spmv_dot")(p.x.size, p.a.row_offsets, p.a.columns, p.a.values, p.x, p.y, p.totals);
+  });
   lesson.step<AdvanceProblem>(vector_step("advance"), [](Plan& plan, const auto& p) {
-    launch(plan, "advance", p.x.size, p.p, p.q, p.alpha.above, p.alpha.below, p.x, p.r, p.totals);
+    Stage(plan, "advance")(p.x.size, p.p, p.q, p.alpha.above, p.alpha.below, p.x, p.r, p.totals);
   });
   lesson.step<TurnProblem>(vector_step("turn"), [](Plan& plan, const auto& p) {
-    launch(plan, "turn", p.p.size, p.r, p.beta.below, p.beta.above, p.p);
+    Stage(plan, "turn")(p.p.size, p.r, p.beta.below, p.beta.above, p.p);
   });
   lesson.step<SolveProblem>(solve_step(), solve)
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},

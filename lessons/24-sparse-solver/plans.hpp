@@ -8,12 +8,21 @@ namespace lockstep::sparse {
 
 inline constexpr std::uint32_t kGroupSize = 256;
 
-/// Launches `name` with one thread for each of `n` elements, and `n` as its last argument.
-template <class... Arrays>
-void launch(Plan& plan, const char* name, std::size_t n, const Arrays&... arrays) {
-  plan.kernel(name, {{"GROUP_SIZE", std::to_string(kGroupSize)}})
-      .launch(cover(n, kGroupSize), arrays..., u32(n));
-}
+/// One of the lesson's kernels.
+class Stage {
+ public:
+  Stage(Plan& plan, const char* name)
+      : kernel_(plan.kernel(name, {{"GROUP_SIZE", std::to_string(kGroupSize)}})) {}
+
+  /// Launches it with one thread for each of `n` elements, and `n` as its last argument.
+  template <class... Arrays>
+  void operator()(std::size_t n, const Arrays&... arrays) const {
+    kernel_.launch(cover(n, kGroupSize), arrays..., u32(n));
+  }
+
+ private:
+  Plan::Launcher kernel_;
+};
 
 /// A Csr on the device.
 struct Matrix {
@@ -53,30 +62,45 @@ class Solver {
   void start(Plan& plan, Array<float> b) {
     for (const Array<float> array : {x_, p_, q_, pq_, rr_}) plan.zero(array);
     plan.copy(b, r_);
-    advance_and_turn(plan);
+    advance_and_turn(Stages(plan));
   }
 
-  void iterate(Plan& plan) {
-    launch(plan, "spmv_dot", x_.size, a_.row_offsets, a_.columns, a_.values, p_, q_, totals_[0]);
-    add_up_totals(plan, pq_);
-    advance_and_turn(plan);
+  /// If there is a `log`, each iteration's r . r is copied into it.
+  void iterate(Plan& plan, std::size_t iterations, Array<float> log = {}) {
+    const Stages stages(plan);
+    for (std::size_t iteration = 0; iteration < iterations; ++iteration) {
+      stages.spmv_dot(x_.size, a_.row_offsets, a_.columns, a_.values, p_, q_, totals_[0]);
+      add_up_totals(stages, pq_);
+      advance_and_turn(stages);
+      if (iteration < log.size) plan.copy(rr_, log.slice(iteration, 1));
+    }
   }
-
-  /// Holds r . r once the launches that were recorded so far have run.
-  [[nodiscard]] Array<float> rr() const { return rr_; }
 
  private:
-  void advance_and_turn(Plan& plan) {
-    launch(plan, "advance", x_.size, p_, q_, rr_, pq_, x_, r_, totals_[0]);
-    add_up_totals(plan, new_rr_);
-    launch(plan, "turn", x_.size, r_, rr_, new_rr_, p_);
+  struct Stages {
+    explicit Stages(Plan& plan)
+        : spmv_dot(plan, "spmv_dot"),
+          advance(plan, "advance"),
+          turn(plan, "turn"),
+          sum(plan, "sum") {}
+
+    Stage spmv_dot;
+    Stage advance;
+    Stage turn;
+    Stage sum;
+  };
+
+  void advance_and_turn(const Stages& stages) {
+    stages.advance(x_.size, p_, q_, rr_, pq_, x_, r_, totals_[0]);
+    add_up_totals(stages, new_rr_);
+    stages.turn(x_.size, r_, rr_, new_rr_, p_);
     std::swap(rr_, new_rr_);
   }
 
-  void add_up_totals(Plan& plan, Array<float> total) const {
+  void add_up_totals(const Stages& stages, Array<float> total) const {
     for (std::size_t pass = 0; pass < totals_.size(); ++pass) {
       const bool is_last = pass + 1 == totals_.size();
-      launch(plan, "sum", totals_[pass].size, totals_[pass], is_last ? total : totals_[pass + 1]);
+      stages.sum(totals_[pass].size, totals_[pass], is_last ? total : totals_[pass + 1]);
     }
   }
 

@@ -56,15 +56,13 @@ class Show {
     for (std::size_t shown = 0; done < most_iterations_ && updated.y.back() > tolerance_;) {
       const std::size_t count = std::min(per_batch, most_iterations_ - done);
       Plan batch = demo.sibling(state);
-      for (std::size_t i = 0; i < count; ++i) {
-        solver.iterate(batch);
-        batch.copy(solver.rr(), log.slice(i, 1));
-      }
+      solver.iterate(batch, count, log);
       batch.run();
       done += count;
-      for (const float rr : fetch(state, log.slice(0, count)))
+      const Results results = state.download();
+      for (const float rr : results[log.slice(0, count)])
         updated.y.push_back(std::sqrt(rr) / length(bs));
-      temperature = as_doubles(fetch(state, x));
+      temperature = as_doubles(results[x]);
       actual.x.push_back(static_cast<double>(done));
       actual.y.push_back(distance(plate.matrix.times(temperature), bs) / length(bs));
       shown = std::max(shown, percent_done(done, updated.y.back()));

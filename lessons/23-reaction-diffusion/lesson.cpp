@@ -43,16 +43,27 @@ auto each_run(void (*record)(Plan&, const Reaction&)) {
   };
 }
 
-void record_for_cpu(Plan& plan, const Reaction& run) {
-  const std::uint32_t rows = plan.knob("rows", {32, 8, 128});
-  react(plan, run, plan.kernel("gray_scott_cpu"), {{u32(ceil_div(run.height, rows))}, {1}},
-        run.steps);
+/// The tuned versions take steps in pairs, and leave an odd number to the plain solution.
+void record_singly(Plan& plan, const Reaction& run) {
+  react(plan, run, plan.kernel("../gray_scott"), run.shape(), run.steps);
 }
 
 /// Step 4's solution, so that the benchmark shows it beside step 3's.
 void record_in_pairs(Plan& plan, const Reaction& run) {
-  if (run.steps % 2 == 0) return record_twice(plan, run, "../");
-  react(plan, run, plan.kernel("../gray_scott"), run.shape(), run.steps);
+  run.steps % 2 == 0 ? record_twice(plan, run, "../") : record_singly(plan, run);
+}
+
+void record_for_cpu(Plan& plan, const Reaction& run) {
+  if (run.steps % 2 == 1) return record_singly(plan, run);
+  const std::uint32_t bands = u32(ceil_div(run.height, plan.knob("rows", {32, 16, 64, 128})));
+  // The spare cache line keeps the six rows from competing for the same sets of the cache.
+  const std::uint32_t pitch = u32(round_up(run.width, 16) + 16);
+  const auto ring = plan.scratch<float>(std::size_t{6} * pitch * bands);
+  const auto kernel = plan.kernel("gray_scott_cpu");
+  ping_pong(plan, run, run.steps / 2, [&](const Chemicals& old, const Chemicals& next) {
+    kernel.launch({{bands}, {1}}, old.u, old.v, next.u, next.v, ring, run.width, run.height, pitch,
+                  run.feed, run.kill);
+  });
 }
 
 void define(LessonBuilder& lesson) {
@@ -62,8 +73,8 @@ void define(LessonBuilder& lesson) {
   });
 
   Step once = reaction_step("Gray-Scott", 1, Goal::only_showing(traffic));
-  once.benchmark = Benchmark{.operation = "gray-scott", .size = grid_of(1440, 1440, 8)};
-  once.tuned_cases = {grid_of(18, 3, 1), grid_of(49, 67, 2)};
+  once.benchmark = Benchmark{.operation = "gray-scott", .size = grid_of(1024, 1024, 16)};
+  once.tuned_cases = {grid_of(1, 1, 2), grid_of(17, 2, 4), grid_of(18, 3, 2), grid_of(49, 35, 2)};
   lesson.step<ReactionProblem>(once, each_run(record_once))
       .tuned({.name = "two steps a launch"}, each_run(record_in_pairs))
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},

@@ -11,39 +11,47 @@ typedef struct {
   __global float* v;
 } Row;
 
-// A float16 that may start at any float: if a cell is aligned, the one beside it is not.
+// A float16 that may start at any float, since a row need not be a multiple of 16 long.
 typedef float16 __attribute__((aligned(4))) Sixteen;
 
-// Steps the cell, or the 16 cells, at column x. T is float or Sixteen.
 #define AT(T, pointer) (*(__global T*)(pointer))
-#define AROUND(T, c, x, left, right) \
-  (AT(T, row.c + left) + AT(T, row.c + right) + AT(T, above.c + x) + AT(T, below.c + x))
-#define STEP(T, x, left, right)                                               \
-  {                                                                           \
-    const T a = AT(T, row.u + x);                                             \
-    const T b = AT(T, row.v + x);                                             \
-    const T laplacian_u = AROUND(T, u, x, left, right) - 4.0f * a;            \
-    const T laplacian_v = AROUND(T, v, x, left, right) - 4.0f * b;            \
-    AT(T, next.u + x) = a + DU * laplacian_u - a * b * b + feed * (1.0f - a); \
-    AT(T, next.v + x) = b + DV * laplacian_v + a * b * b - (feed + kill) * b; \
+
+// Steps the cell, or the 16 cells, at column x. T is float or Sixteen. They hold a and b, and their
+// neighbours to the left and right add up to sides_u and sides_v.
+#define STEP(T, x, a, b, sides_u, sides_v)                                              \
+  {                                                                                     \
+    const T laplacian_u = sides_u + AT(T, above.u + x) + AT(T, below.u + x) - 4.0f * a; \
+    const T laplacian_v = sides_v + AT(T, above.v + x) + AT(T, below.v + x) - 4.0f * b; \
+    AT(T, next.u + x) = a + DU * laplacian_u - a * b * b + feed * (1.0f - a);           \
+    AT(T, next.v + x) = b + DV * laplacian_v + a * b * b - (feed + kill) * b;           \
   }
 
-// Only the ends of a row wrap round, so everything between them can be done 16 cells at a time,
-// with no division and no scattered loads. Unless this is inlined, PoCL splits each vector in two.
+// Each cell's left neighbour plus its right one. Moving lanes within registers is much faster than
+// two loads that each straddle two cache lines.
+#define SIDES(before, here, after)                                    \
+  ((float16)(before, here.s012, here.s3456, here.s789a, here.sbcde) + \
+   (float16)(here.s1234, here.s5678, here.s9abc, here.sdef, after))
+
+// Only the ends of a row wrap round, so it can be done 16 cells at a time, with no scattered loads.
+// Unless this is inlined, PoCL splits each vector in two.
 __attribute__((always_inline)) void step_row(Row above, Row row, Row below, Row next, size_t width,
                                              float feed, float kill) {
-  const size_t last = width - 1;
-  STEP(float, 0, last, min(last, (size_t)1));
-  if (width >= 18) {
-    // The first and last vectors overlap their neighbours, so that those between can be aligned.
-    // A cell that is done twice gets the same value twice.
-    STEP(Sixteen, 1, 0, 2);
-    for (size_t x = 16; x + 16 <= last; x += 16) STEP(Sixteen, x, x - 1, x + 1);
-    STEP(Sixteen, last - 16, last - 17, last - 15);
-  } else {
-    for (size_t x = 1; x < last; ++x) STEP(float, x, x - 1, x + 1);
+  float before_u = row.u[width - 1], before_v = row.v[width - 1];
+  size_t x = 0;
+  for (; x + 16 <= width; x += 16) {
+    const size_t after = x + 16 == width ? 0 : x + 16;
+    const float16 a = AT(Sixteen, row.u + x), b = AT(Sixteen, row.v + x);
+    STEP(Sixteen, x, a, b, SIDES(before_u, a, row.u[after]), SIDES(before_v, b, row.v[after]));
+    before_u = a.sf;
+    before_v = b.sf;
   }
-  STEP(float, last, last - min(last, (size_t)1), 0);
+  for (; x < width; ++x) {
+    const size_t after = x + 1 == width ? 0 : x + 1;
+    const float a = row.u[x], b = row.v[x];
+    STEP(float, x, a, b, before_u + row.u[after], before_v + row.v[after]);
+    before_u = a;
+    before_v = b;
+  }
 }
 
 Row row_at(__global float* u, __global float* v, size_t start) {

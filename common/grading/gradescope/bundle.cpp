@@ -30,8 +30,10 @@ void write_bundle(const BundleRequest& request, const fs::path& zip) {
   write_atomically(source / "options", join(request.options, "\n") + '\n');
   if (!request.course.empty()) {
     fs::create_directory(source / "course");
-    for (const char* part : {"course.so", "lessons", "kernels", "solutions"})
+    for (const char* part : {"course.so", "lockstep-version", "lessons", "kernels", "solutions"}) {
+      if (!fs::exists(request.course / part)) continue;
       fs::copy(request.course / part, source / "course" / part, fs::copy_options::recursive);
+    }
   }
 
   // Gradescope looks for the scripts at the top of the archive.

@@ -123,10 +123,16 @@ struct ReactionProblem {
     const std::size_t steps = steps_of(problem);
     const Recipe recipe{problem.random.between(0.025F, 0.035F),
                         problem.random.between(0.055F, 0.06F)};
-    const std::vector<float> us = problem.random.uniform(n, 0.3F, 0.7F);
-    const std::vector<float> vs = problem.random.uniform(n, 0.1F, 0.35F);
+    std::vector<float> us = problem.random.uniform(n, 0.3F, 0.7F);
+    std::vector<float> vs = problem.random.uniform(n, 0.1F, 0.35F);
     const std::size_t count = problem.size.flavour == kEveryLaunch ? steps / steps_a_launch : 1;
 
+    // Spread all over, v would starve in a long run. Drops that straddle the edges grow.
+    grid.for_each([&](std::size_t x, std::size_t y, std::size_t i) {
+      if (count == 1 || ((x + 3) % 28 < 9 && (y + 3) % 20 < 9)) return;
+      us[i] = 1;
+      vs[i] = 0;
+    });
     Chemicals from{problem.input("u", us), problem.input("v", vs)};
     const Chemicals all{problem.output<float>("next_u", count * n),
                         problem.output<float>("next_v", count * n)};

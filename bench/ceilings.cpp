@@ -81,8 +81,9 @@ void measure_bandwidths(Device& device, std::size_t wanted_bytes, Route& route) 
                                         {"GROUP_SIZE", std::to_string(shape.group_size)},
                                         {"ON_CPU", device.info().is_gpu() ? "0" : "1"}});
     const auto groups = narrow<std::uint32_t>(bytes / shape.vector_bytes / shape.chunk);
-    const double seconds =
-        least_time(device, Batch().launch(*kernel, {{groups}, {shape.group_size}}, x, y));
+    const double seconds = least_time(
+        device, Batch().launch(*kernel, {{groups}, {shape.group_size}},
+                               Region{&x.memory(), 0, bytes}, Region{&y.memory(), 0, bytes}));
     route.ceilings.*mixes[mix] = static_cast<double>((mix + 1) * bytes) / seconds;
     if (mixes[mix] == &Ceilings::copy && y.read(y.size() - 1, 1)[0] != kFilling)
       throw MachineError("the copy that measures its ceiling went wrong.");

@@ -45,9 +45,8 @@ void add_inspected_causes(Causes& causes, const Evidence& evidence, const Trial&
   const auto traffic = static_cast<double>(seen.bytes(Space::global, Operation::read) +
                                            seen.bytes(Space::global, Operation::write));
   if (trial.bytes_moved > 0 && traffic > 1.4 * trial.bytes_moved) {
-    causes.push_back(
-        fmt::format("it reads and writes {:.1f} times the bytes that a small case needs",
-                    traffic / trial.bytes_moved));
+    causes.push_back(fmt::format("on a small case it moves {:.1f} times the bytes that it must",
+                                 traffic / trial.bytes_moved));
   }
   if (!on_gpu && evidence.largest_group > 8 && seen.bytes(Space::shared, Operation::write) > 0) {
     causes.emplace_back(
@@ -75,7 +74,7 @@ Causes causes_of(const Measurement& row, const Evidence& evidence, const Hardwar
   const double flops_each = row.flops / static_cast<double>(evidence.threads);
   if (!on_gpu && bytes_each <= 32 && flops_each <= 64) {
     causes.push_back(fmt::format(
-        "it has a thread for every {:.3g} bytes, and a processor is slow to start so many",
+        "it has a thread for every {:.0f} bytes, and a processor is slow to start so many",
         bytes_each));
   }
   if (on_gpu && evidence.largest_group < kModelLanes)
@@ -84,7 +83,7 @@ Causes causes_of(const Measurement& row, const Evidence& evidence, const Hardwar
   const auto [here_memory, here_arithmetic] = least_seconds(row, evidence, route.ceilings);
   const auto [memory, arithmetic] = least_seconds(row, evidence, hardware.ceilings());
   const double reached = std::max(memory, arithmetic) / std::max(here_memory, here_arithmetic);
-  if (reached < 0.6)
+  if (reached > 0 && reached < 0.6)
     causes.push_back(fmt::format(
         "even the simplest kernel reaches only {:.0f}% through this driver", 100 * reached));
   causes.resize(std::min(causes.size(), kMostCauses));

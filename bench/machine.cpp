@@ -3,12 +3,12 @@
 #include <cblas.h>
 #include <fmt/chrono.h>
 #include <sys/utsname.h>
-#include <unistd.h>
 
 #include <algorithm>
 #include <fstream>
 
 #include "baselines/baseline.hpp"
+#include "support/files.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::bench {
@@ -22,7 +22,14 @@ std::string processor_name() {
 }
 
 std::size_t cache_bytes() {
-  return std::max({::sysconf(_SC_LEVEL3_CACHE_SIZE), ::sysconf(_SC_LEVEL2_CACHE_SIZE), 0L});
+  // sysconf counts the caches of a whole package, of which one core may reach only a part.
+  std::size_t largest = 0;
+  for (const fs::path& level : sorted_entries("/sys/devices/system/cpu/cpu0/cache")) {
+    std::size_t kibibytes = 0;
+    std::ifstream(level / "size") >> kibibytes;
+    largest = std::max(largest, kibibytes << 10U);
+  }
+  return largest;
 }
 
 std::vector<std::pair<std::string, std::string>> machine_facts() {
@@ -35,7 +42,8 @@ std::vector<std::pair<std::string, std::string>> machine_facts() {
           {"compiler", LOCKSTEP_COMPILER},
           {"flags", "CPU code: " LOCKSTEP_BASELINE_FLAGS
                     ", for this processor's vectors. Kernels: no fast-math."},
-          {"openblas", openblas_get_config()},
+          {"openblas", fmt::format("{}, on {}", openblas_get_config(),
+                                   counted(openblas_get_num_threads(), "thread"))},
           {"lockstep", LOCKSTEP_VERSION},
           {"date", fmt::format("{:%F %R} UTC", fmt::gmtime(std::time(nullptr)))}};
 }

@@ -20,6 +20,7 @@ namespace {
 /// One that memory limits, and one that arithmetic does.
 constexpr std::array<std::string_view, 2> kSweptOperations{"saxpy", "sgemm"};
 constexpr std::size_t kSweepStart = 1024;
+constexpr Pace kBriskPace{.seconds_each = 0.1, .most_rounds = 9};
 constexpr Pace kSweepPace{.seconds_each = 0.04, .most_rounds = 9};
 
 template <class Report>
@@ -153,7 +154,7 @@ void Meeting::time_event(const Event& event) {
     if (!event.is_headline() || device.emulated()) continue;
     for (const std::string& reason : heat.add_peers(device)) leave_out(reason);
   }
-  run_race(heat.contenders);
+  run_race(heat.contenders, event.is_headline() || !options.lessons.empty() ? Pace{} : kBriskPace);
   if (!options.quick && emulator_installed() && (event.is_headline() || !options.lessons.empty()))
     inspect(event, lineups, heat);
 

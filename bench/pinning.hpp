@@ -4,8 +4,9 @@
 
 namespace lockstep::bench {
 
-/// Gives each OpenMP thread a core of its own, since after a pause the scheduler often wakes two on
-/// one. The calling thread is freed again at the end, or workers would inherit its one core.
+/// Gives each of OpenMP's and OpenBLAS's threads a core of its own, since after a pause the
+/// scheduler often wakes two on one. The calling thread is freed again at the end, or workers would
+/// inherit its one core.
 class PinnedThreads {
  public:
   PinnedThreads();

@@ -11,6 +11,8 @@ namespace lockstep::bench {
 namespace {
 
 constexpr int kLeastRounds = 3;
+/// Above this, the noise is small beside the run, and two rounds will do.
+constexpr double kLongSeconds = 0.2;
 /// Below this, a run is over before the caches and the cores' clocks have adapted to it.
 constexpr double kBriefSeconds = 0.03;
 
@@ -112,7 +114,7 @@ void race(std::vector<Contender>& contenders, const Pace& pace,
         warm_ups.empty() || row.role == "peer" || (&contender - 1)->row.backend != row.backend;
     const double seconds = warm_ups.emplace_back(warm_up(contender, needs_inputs))[1].wall_seconds;
     advance(1);
-    if (!row.verified()) continue;
+    if (!row.verified() || seconds > kLongSeconds) continue;
 
     const bool is_brief = seconds < kBriefSeconds;
     const double affordable = pace.seconds_each / ((is_brief ? 2 : 1) * seconds);

@@ -81,6 +81,7 @@ Work sgemm(const OpenClPeer& p) {
   adopt_context(p);
   return [a = matrix_on(p, "a", p.job.x, p.job.z), b = matrix_on(p, "b", p.job.z, p.job.y),
           c = matrix_on(p, "c", p.job.x, p.job.y)] {
+    c->clear();  // It multiplies the old values by 0, which leaves NaN as it is.
     viennacl::linalg::prod_impl(*a, *b, *c, 1.0F, 0.0F);
   };
 }

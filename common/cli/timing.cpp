@@ -2,7 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <malloc.h>
+
 #include <algorithm>
+#include <climits>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -12,6 +15,9 @@ namespace lockstep::cli {
 void prepare_for_timing(const Options& options) {
   // Gives each of PoCL's threads a core of its own, as the CPU baselines have.
   ::setenv("POCL_AFFINITY", "1", 0);
+  // Each verification needs large arrays, and fresh pages cost more than filling them does.
+  ::mallopt(M_MMAP_MAX, 0);
+  ::mallopt(M_TRIM_THRESHOLD, INT_MAX);
   constexpr std::size_t kMaxSize = std::size_t{1} << 28;
   if (options.size > kMaxSize)
     throw InputError(fmt::format("--size goes up to {}.", with_commas(kMaxSize)));

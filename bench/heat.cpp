@@ -89,7 +89,7 @@ void Heat::add_baselines() {
       data->reset();
       return 0.0;
     };
-    added.run = [data, baseline] {
+    added.run = [data, baseline](bool /*timestamps*/) {
       const PinnedThreads pinned;
       return timed([&] { baseline->run(*data); });
     };
@@ -115,7 +115,7 @@ void Heat::add_entrants(Workbench& workbench, const std::vector<Entrant>& entran
       plan->reset();
       return plan->costs().upload;
     };
-    added.run = [plan] { return plan->run(); };
+    added.run = [plan](bool timestamps) { return plan->run(timestamps); };
     added.verify = [plan, this](Measurement& row) {
       verify(row, plan->download());
       row.phases.download = plan->costs().download;
@@ -131,7 +131,7 @@ std::vector<std::string> Heat::add_peers(const DeviceInfo& device) {
       if (!peer) continue;
       Contender& added = add(&device, "peer", library.name());
       added.reset = [peer, this] { return upload_to(*peer, problem_); };
-      added.run = [peer] { return timed([&] { peer->run(); }); };
+      added.run = [peer](bool /*timestamps*/) { return timed([&] { peer->run(); }); };
       added.verify = [peer, this](Measurement& row) {
         verify(row, download_from(*peer, problem_, row.phases.download));
       };

@@ -15,7 +15,9 @@ std::vector<Entrant> lineup(const Lesson& lesson, const Step& step, const Benchm
   const Approach& exercise = step.approaches.front();
   std::vector<Entrant> entrants;
   if (yours) entrants.push_back({&exercise, *yours, {}, "yours", "yours"});
-  entrants.push_back({&exercise, lesson.solutions, {}, "solution", "solution"});
+  const bool has_solutions = fs::exists(lesson.solutions);  // A handout has none.
+  if (has_solutions) entrants.push_back({&exercise, lesson.solutions, {}, "solution", "solution"});
+  if (entrants.empty()) return {};
 
   const auto add_shape = [&, own = entrants.front()](const Settings& settings,
                                                      std::string_view origin) {
@@ -29,7 +31,7 @@ std::vector<Entrant> lineup(const Lesson& lesson, const Step& step, const Benchm
   if (const Settings best = stored(exercise); !best.empty()) add_shape(best, " after tune");
 
   for (const Approach& tuned : step.approaches) {
-    if (&tuned == &exercise || !tuned.suits(device)) continue;
+    if (&tuned == &exercise || !tuned.suits(device) || !has_solutions) continue;
     const Settings best = stored(tuned);
     entrants.push_back(
         {&tuned, lesson.solutions / "tuned", best, "tuned",

@@ -236,7 +236,9 @@ void Meeting::sweep_sizes(const Event& event) {
   status_.begin(fmt::format("Sweeping the sizes of {}...", event.benchmark.operation));
   Lineups lineups = lineups_for(event, false);
   // The last of each is its tuned version, if it has one.
-  for (auto& [backend, entrants] : lineups) entrants = {entrants.back()};
+  for (auto& [backend, entrants] : lineups) {
+    if (!entrants.empty()) entrants = {entrants.back()};
+  }
 
   const Case largest = benchmark_case(event.step, event.benchmark, context_.options.size);
   for (std::size_t size = kSweepStart; size <= largest.x * largest.y; size *= 4) {

@@ -22,12 +22,11 @@ class Collector : public benchmark::BenchmarkReporter {
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
       if (run.run_type != Run::RT_Iteration) continue;
-      timings[run.run_name.function_name].push_back(
-          {run.counters.at("device"), run.real_accumulated_time});
+      seconds[run.run_name.function_name].push_back(run.real_accumulated_time);
     }
   }
 
-  std::map<std::string, std::vector<Timing>> timings;
+  std::map<std::string, std::vector<double>> seconds;
 };
 
 void initialise_once() {
@@ -69,29 +68,34 @@ std::array<Timing, 2> warm_up(Contender& contender, bool needs_inputs) {
   std::array<Timing, 2> timings;
   attempt(contender, [&] {
     if (needs_inputs) contender.reset();
-    for (Timing& timing : timings) timing = contender.run();
+    for (Timing& timing : timings) timing = contender.run(false);
   });
   return timings;
 }
 
-void finish(Contender& contender, std::vector<Timing> timings, const Timing& first) {
+void finish(Contender& contender, std::vector<double> seconds, const Timing& first) {
   Measurement& row = contender.row;
   attempt(contender, [&] {
+    // Timestamps slow a brief run down, so it gets further runs for them.
+    const bool is_brief = seconds.back() < kBriefSeconds;
     row.phases.upload = contender.reset();
-    timings.push_back(contender.run());
+    const Timing verified = contender.run(!is_brief);
+    seconds.push_back(verified.wall_seconds);
     contender.verify(row);
-  });
-  if (!row.verified()) return;
+    row.seconds = Seconds::of(seconds);
+    if (row.backend == kHostBackend) return;
 
-  std::vector<double> walls;
-  walls.reserve(timings.size());
-  for (const Timing& timing : timings) walls.push_back(timing.wall_seconds);
-  row.seconds = Seconds::of(walls);
-  if (row.backend == kHostBackend) return;
-  // Drivers put off part of their compiling until the first launch.
-  row.phases.compile += std::max(0.0, first.wall_seconds - *std::ranges::max_element(walls));
-  row.phases.kernel = std::ranges::min(timings, {}, &Timing::wall_seconds).device_seconds;
-  if (row.phases.kernel > 0) row.phases.launch = std::max(0.0, row.seconds.min - row.phases.kernel);
+    // Drivers put off part of their compiling until the first launch.
+    row.phases.compile += std::max(0.0, first.wall_seconds - std::ranges::max(seconds));
+    if (row.role == "peer") return;
+    Timing stamped = verified;
+    for (int round = 0; is_brief && round < kLeastRounds; ++round) {
+      const Timing next = contender.run(true);
+      if (round == 0 || next.wall_seconds < stamped.wall_seconds) stamped = next;
+    }
+    row.phases.kernel = stamped.device_seconds;
+    if (row.phases.kernel > 0) row.phases.launch = stamped.wall_seconds - stamped.device_seconds;
+  });
 }
 
 }  // namespace
@@ -125,12 +129,12 @@ void race(std::vector<Contender>& contenders, const Pace& pace,
       Timing timing;
       for ([[maybe_unused]] const auto iteration : state) {
         attempt(contender, [&] {
-          if (is_brief) contender.run();
-          timing = contender.run();
+          if (is_brief) contender.run(false);
+          timing = contender.run(false);
         });
         state.SetIterationTime(timing.wall_seconds);
       }
-      state.counters["device"] = timing.device_seconds;
+
       advance(1.0 / rounds);
     };
     benchmark::RegisterBenchmark(std::to_string(warm_ups.size() - 1).c_str(), round)
@@ -145,9 +149,9 @@ void race(std::vector<Contender>& contenders, const Pace& pace,
   benchmark::ClearRegisteredBenchmarks();
 
   for (std::size_t i = 0; i < contenders.size(); ++i) {
-    std::vector<Timing>& timings = collector.timings[std::to_string(i)];
-    timings.push_back(warm_ups[i][1]);
-    finish(contenders[i], timings, warm_ups[i][0]);
+    std::vector<double>& seconds = collector.seconds[std::to_string(i)];
+    seconds.push_back(warm_ups[i][1].wall_seconds);
+    finish(contenders[i], seconds, warm_ups[i][0]);
     advance(1);
   }
 }

@@ -14,7 +14,7 @@ struct Contender {
   /// Restores the inputs and poisons the outputs. Returns the seconds that uploading took.
   std::function<double()> reset;
   /// Does the work once.
-  std::function<Timing()> run;
+  std::function<Timing(bool timestamps)> run;
   /// Fetches the outputs and judges them. Sets the row's fault, error and download time.
   std::function<void(Measurement&)> verify;
 };

@@ -36,7 +36,7 @@ Contender transfer(Device& device, Measurement row, bool uploads) {
                 return 0.0;
               },
           .run =
-              [shipment, uploads] {
+              [shipment, uploads](bool /*timestamps*/) {
                 return Timing{.wall_seconds = uploads ? shipment->upload() : shipment->download()};
               },
           .verify =

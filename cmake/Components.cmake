@@ -1,11 +1,3 @@
-# Warnings, and a unity build: parsing the libraries' headers once for several files is what keeps
-# the first build short on a small machine.
-function(lockstep_configure_target target)
-  target_compile_options(${target} PRIVATE
-    -Wall -Wextra -Wpedantic -Wshadow -Wno-missing-field-initializers -fno-semantic-interposition)
-  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 12)
-endfunction()
-
 # lockstep_add_component(FOLDER [MODULE] [PUBLIC libs...] [PRIVATE libs...])
 #
 # Makes common/FOLDER a library. Its include path holds a link to that folder alone, so including a
@@ -24,7 +16,7 @@ function(lockstep_add_component folder)
     add_library(${target} SHARED ${sources})
   endif()
 
-  set(headers "${PROJECT_BINARY_DIR}/include/${name}")
+  set(headers "${PROJECT_BINARY_DIR}/include/lockstep/${name}")
   cmake_path(GET folder PARENT_PATH parent)
   file(MAKE_DIRECTORY "${headers}/${parent}")
   file(CREATE_LINK "${source}" "${headers}/${folder}" SYMBOLIC)
@@ -33,6 +25,7 @@ function(lockstep_add_component folder)
   target_link_options(${target} PRIVATE LINKER:--no-undefined)
   lockstep_configure_target(${target})
   add_dependencies(learner ${target})
+  add_library(Lockstep::${name} ALIAS ${target})
 endfunction()
 
 # Makes one translation unit of these sources of a target, apart from its other unity files.

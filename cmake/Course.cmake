@@ -12,13 +12,19 @@ function(lockstep_add_course dir)
 
   file(GLOB sources CONFIGURE_DEPENDS "${dir}/lessons/*/lesson.cpp")
   add_library(${target} MODULE ${sources})
-  target_link_libraries(${target} PRIVATE lockstep_course)
+  target_link_libraries(${target} PRIVATE Lockstep::course)
   lockstep_configure_target(${target})
   # Lessons share a translation unit, and each keeps its names in a namespace of its own.
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME course LIBRARY_OUTPUT_DIRECTORY "${ARG_OUTPUT}" UNITY_BUILD_BATCH_SIZE 6)
 
+  if(NOT CMAKE_BUILD_TYPE)
+    # CPU references run at every check.
+    target_compile_options(${target} PRIVATE -O1)
+  endif()
+
   file(MAKE_DIRECTORY "${ARG_OUTPUT}/tests")
+  file(WRITE "${ARG_OUTPUT}/lockstep-version" "${Lockstep_VERSION}\n")
   foreach(folder lessons kernels solutions tests/mistakes)
     file(CREATE_LINK "${dir}/${folder}" "${ARG_OUTPUT}/${folder}" SYMBOLIC)
   endforeach()

@@ -12,7 +12,7 @@ packages_for() {
     clang-19 llvm-19-dev libclc-19
   [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev libjs-chart.js \
     libclblast-dev libboost-dev libviennacl-dev
-  [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils
+  [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils doxygen doxygen-awesome-css
 }
 
 stop_setup() {

@@ -19,9 +19,14 @@ else()
 endif()
 
 foreach(tag conformance isolation judging workspace commands watch kernel-files pictures cases
-    differential bench nvrtc cuda-driver)
+    differential bench bench-rows browser tune nvrtc cuda-driver)
   add_test(NAME ${tag} COMMAND lockstep-tests "[${tag}]")
 endforeach()
+
+find_program(LOCKSTEP_CHROMIUM chromium NO_CACHE)
+if(NOT LOCKSTEP_CHROMIUM)
+  set_tests_properties(browser PROPERTIES DISABLED ON)
+endif()
 
 # Without the CUDA Toolkit these two are listed as not run. They never count as passed.
 find_path(LOCKSTEP_CUDA_INCLUDE nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda
@@ -46,9 +51,16 @@ endforeach()
 add_test(NAME solutions-on-the-emulator
   COMMAND lockstep check --all --solutions --backend opencl,vulkan --device emulator --seed 2 --timeout 120)
 
-foreach(script setup pack)
+foreach(script setup pack install)
   add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${PROJECT_BINARY_DIR}")
 endforeach()
+
+add_test(NAME manual COMMAND "${PROJECT_SOURCE_DIR}/scripts/manual" "${CMAKE_CURRENT_BINARY_DIR}/manual")
+
+# The install test builds it outside the checkout; here it meets the warnings and the linter.
+add_library(lockstep_own_program OBJECT own_program.cpp)
+target_link_libraries(lockstep_own_program PRIVATE Lockstep::compute)
+lockstep_configure_target(lockstep_own_program)
 
 # Each of these adds the tests of one part.
 file(GLOB parts CONFIGURE_DEPENDS *.cmake)

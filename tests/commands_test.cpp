@@ -144,40 +144,4 @@ TEST_CASE("list, devices and doctor describe a working installation", "[commands
   CHECK(lockstep_json({"doctor"})["exit"] == 0);
 }
 
-TEST_CASE_METHOD(Terminal, "bench verifies every row, and times yours only if it passes",
-                 "[bench]") {
-  lockstep({"init", sandbox.path()});
-  sandbox.write("02-vector-ops/saxpy.comp",
-                read_text(source_folder() / "solutions/02-vector-ops/saxpy.comp"));
-  const auto report = lockstep_json(here({"bench", "vector-ops", "reduction", "--size", "70001"}));
-  CHECK(report["exit"] == 0);
-  std::map<std::string, int> rows;
-  for (const auto& row : report["results"]) {
-    CHECK(row["verified"] == true);
-    CHECK(row["size"] == 70001);
-    CHECK(row["seconds"]["min"] > 0);
-    CHECK(row["seconds"]["min"] <= row["seconds"]["median"]);
-    ++rows[fmt::format("{} {} {}", row.value("operation", ""), row.value("role", ""),
-                       row.value("backend", ""))];
-  }
-  for (const char* operation : {"saxpy", "sum", "dot"}) {
-    CHECK(rows[fmt::format("{} cpu cpu", operation)] >= 2);
-    for (const auto& [backend, file] : kFiles) {
-      CHECK(rows[fmt::format("{} solution {}", operation, backend)] == 1);
-      CHECK(rows[fmt::format("{} tuned {}", operation, backend)] == 1);
-    }
-  }
-  CHECK(rows["saxpy yours vulkan"] == 1);
-  CHECK(rows["saxpy yours opencl"] == 0);
-}
-
-TEST_CASE_METHOD(Terminal, "bench shows no speed for a kernel that is wrong only at the timed size",
-                 "[bench]") {
-  edit("copy.comp", replace_all(solution("copy.comp"), "i < n", "i < n && n != 70001"));
-  const CommandResult result =
-      lockstep(here({"bench", "1", "--size", "70001", "--backend", "vulkan"}));
-  CHECK(result.exit_code == 1);
-  CHECK_SAYS(result.output, "wrong");
-}
-
 }  // namespace lockstep::test::commands

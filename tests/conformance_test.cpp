@@ -135,7 +135,7 @@ TEST_CASE("a batch runs in order, and so do batches that are submitted together"
     const auto scale = kernel(device, "SCALE");
     const Buffer<float> a(device, kCount);
     const Buffer<float> b(device, kCount);
-    Batch first;
+    Batch first{.timestamps = true};
     first.fill(a, std::bit_cast<std::uint32_t>(1.0F));
     for (int i = 0; i < 4; ++i) first.launch(*scale, cover(kCount, 64), a, 2.0F, kCount);
     const auto early = device.queue().submit(first);

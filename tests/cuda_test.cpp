@@ -139,7 +139,7 @@ TEST_CASE("the backend makes the calls that the driver API documents", "[cuda-dr
   const Buffer<std::uint32_t> a(*device, 12);
   const Buffer<std::uint32_t> b(*device, 12);
   const auto submission = device->queue().submit(
-      Batch()
+      Batch{.timestamps = true}
           .fill(a, 9)
           .launch(*kernel, {{2, 3, 4}, {5, 6, 7}}, a.slice(4, 8), 77U, SharedBytes{64})
           .copy(a, b));

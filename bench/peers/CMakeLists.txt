@@ -42,6 +42,7 @@ if(LOCKSTEP_CUDA_PEERS AND TARGET CUDA::cublas)
   lockstep_add_peer(cuda_cublas "${CUDAToolkit_VERSION}" cublas.cpp)
   lockstep_configure_target(lockstep_peer_cuda_cublas)
   target_link_libraries(lockstep_peer_cuda_cublas PRIVATE CUDA::cublas CUDA::cudart_static)
+  set_target_properties(lockstep_peer_cuda_cublas PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 
   # CUB picks its tuning by the architecture that it is compiled for.
   if(EXISTS /dev/nvidia0)

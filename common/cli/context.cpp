@@ -51,6 +51,7 @@ Progress Context::progress() {
 }
 
 std::vector<const Lesson*> Context::lessons(bool all_by_default) {
+  if (options.solutions) require_solutions(catalogue.lessons().front());
   std::vector<const Lesson*> chosen;
   for (const std::string& name : options.lessons) {
     const Lesson* lesson = &catalogue.find(name);

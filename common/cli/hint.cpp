@@ -11,11 +11,12 @@ ExitCode run_hint(const Options& options) {
   const Lesson& lesson = *context.lessons(false).front();
   const std::size_t seen = context.workspace().take_hint(lesson);
   print(render_hints(lesson, seen, context.followed(), context.style));
-  print(fmt::format(
-      seen < lesson.hints.size()
-          ? fmt::runtime("\nRun `lockstep hint {}` again for the next.\n")
-          : fmt::runtime("\nThat was the last. `lockstep solution {}` shows the answer.\n"),
-      lesson.number));
+  if (seen < lesson.hints.size()) {
+    print(fmt::format("\nRun `lockstep hint {}` again for the next.\n", lesson.number));
+  } else if (fs::exists(lesson.solutions)) {
+    print(fmt::format("\nThat was the last. `lockstep solution {}` shows the answer.\n",
+                      lesson.number));
+  }
   return kPassed;
 }
 

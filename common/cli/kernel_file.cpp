@@ -61,7 +61,7 @@ void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
     launch.arguments.emplace_back(Region{memory.get(), 0, memory->bytes(), buffer->array.type});
   }
 
-  const Timing timing = device.queue().run({{launch}});
+  const Timing timing = device.queue().run({.commands = {launch}, .timestamps = true});
   if (!device.info().emulated()) run.timing = timing;
   run.inspection = device.take_inspection();
   for (const auto& [index, memory] : memories) {

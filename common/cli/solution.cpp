@@ -8,6 +8,7 @@ namespace lockstep::cli {
 ExitCode run_solution(const Options& options) {
   Context context(options);
   const Lesson& lesson = *context.lessons(false).front();
+  require_solutions(lesson);
   for (const fs::path& file : exercise_files(lesson.solutions, context.followed())) {
     print(fmt::format("{}\n\n{}\n", context.style.paint(Tone::strong, display_path(file)),
                       read_text(file)));

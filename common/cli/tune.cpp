@@ -74,7 +74,7 @@ class TuningSession {
     std::vector<Entrant> entrants;
     if (!tunes_exercise_) {
       for (const Approach& tuned : step.approaches) {
-        if (&tuned != &exercise && tuned.suits(device))
+        if (&tuned != &exercise && tuned.suits(device) && fs::exists(lesson_.solutions))
           entrants.push_back({&tuned, lesson_.solutions / "tuned", {}, "tuned"});
       }
     } else if (context_.options.solutions) {

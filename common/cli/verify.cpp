@@ -29,6 +29,7 @@ ExitCode run_verify(const Options& options) {
 
   const std::vector<const Lesson*> lessons = context.lessons(true);
   for (const Lesson* lesson : lessons) {
+    require_solutions(*lesson);
     for (const Claim& claim : verify_materials(*lesson)) report(lesson->folder, claim);
   }
   std::vector<std::future<void>> languages;

@@ -58,6 +58,8 @@ using Command = std::variant<Launch, Copy, Fill>;
 /// memory that they name must live until the batch has finished.
 struct Batch {
   std::vector<Command> commands;
+  /// Asks for Timing::device_seconds, which makes a small batch slower.
+  bool timestamps = false;
 
   template <class... Arguments>
   Batch& launch(const Kernel& kernel, LaunchShape shape, const Arguments&... arguments) {

@@ -11,7 +11,8 @@
 namespace lockstep {
 
 struct Timing {
-  /// From the device's own timestamps around the batch; 0 if it has none.
+  /// From the device's own timestamps around the batch; 0 unless the batch asked for them and the
+  /// device has them.
   double device_seconds = 0;
   /// From submitting to seeing it finished.
   double wall_seconds = 0;

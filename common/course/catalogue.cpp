@@ -66,6 +66,12 @@ std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<B
   return files;
 }
 
+void require_solutions(const Lesson& lesson) {
+  if (fs::is_directory(lesson.solutions)) return;
+  throw InputError(fmt::format("{} was handed out without its solutions. Your instructor has them.",
+                               lesson.folder));
+}
+
 Catalogue::Catalogue(fs::path folder) {
   if (folder.empty()) folder = share_folder() / "course";
   if (!fs::exists(folder / "course.so")) {
@@ -73,7 +79,16 @@ Catalogue::Catalogue(fs::path folder) {
         "{} has no course.so. Give --course the output folder of lockstep_add_course().",
         display_path(folder)));
   }
+  folder_ = folder;
+  const std::string built_for(trim(read_text(folder / kCourseVersionFile)));
+  if (built_for != LOCKSTEP_VERSION) {
+    throw InputError(fmt::format(
+        "{} was built for Lockstep {}, and this is {}. Build it again, or ask for a new handout.",
+        display_path(folder), built_for, LOCKSTEP_VERSION));
+  }
+  const bool is_handout = !fs::exists(folder / "solutions");
   for (const auto& [name, define] : definitions_in(fs::canonical(folder / "course.so"))) {
+    if (is_handout && !fs::exists(folder / "lessons" / name)) continue;
     const auto part = [&](const char* kind) { return fs::weakly_canonical(folder / kind); };
     Lesson lesson{.name = name.substr(name.find('-') + 1),
                   .folder = name,

@@ -34,17 +34,26 @@ struct Lesson {
 /// launch.toml.
 std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<Backend>& backends);
 
+/// Throws InputError if the lesson is from a handout.
+void require_solutions(const Lesson& lesson);
+
+/// Beside course.so: the version of Lockstep that it was built for.
+inline constexpr const char* kCourseVersionFile = "lockstep-version";
+
 /// The lessons of one course.
 class Catalogue {
  public:
-  /// `folder` holds course.so, lessons/, kernels/ and solutions/. Empty means the built-in course.
+  /// `folder` holds course.so, lessons/, kernels/ and, unless it is a handout, solutions/. Empty
+  /// means the built-in course.
   explicit Catalogue(fs::path folder = {});
 
+  [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] const std::vector<Lesson>& lessons() const { return lessons_; }
   /// By number, name or both. Throws InputError, with the nearest name, if there is no such lesson.
   [[nodiscard]] const Lesson& find(std::string_view query) const;
 
  private:
+  fs::path folder_;
   std::vector<Lesson> lessons_;
 };
 

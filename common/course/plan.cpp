@@ -122,7 +122,8 @@ void Plan::reset() {
   }
 }
 
-Timing Plan::run() {
+Timing Plan::run(bool timestamps) {
+  batch_.timestamps = timestamps;
   const Stopwatch stopwatch;
   const Timing timing = workbench_->device().queue().run(batch_);
   costs_.launch = timing.wall_seconds;

@@ -87,7 +87,7 @@ class Plan {
 
   /// Uploads the inputs and poisons everything else.
   void reset();
-  Timing run();
+  Timing run(bool timestamps = false);
   Results download();
   [[nodiscard]] const HostCosts& costs() const { return costs_; }
   [[nodiscard]] const Batch& batch() const { return batch_; }

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "support/text.hpp"
 
 namespace lockstep {
@@ -29,6 +31,15 @@ std::string csv_text(std::string_view text) {
   // Spreadsheets run a cell that starts with one of these as a formula, quoted or not.
   const bool looks_like_formula = !text.empty() && contains("=+-@\t\r", text.substr(0, 1));
   return fmt::format("\"{}{}\"", looks_like_formula ? "'" : "", replace_all(text, "\"", "\"\""));
+}
+
+std::string shell_word(std::string_view text) {
+  const auto is_plain = [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           contains("/._-+", std::string(1, static_cast<char>(letter)));
+  };
+  if (!text.empty() && std::ranges::all_of(text, is_plain)) return std::string(text);
+  return fmt::format("'{}'", replace_all(text, "'", "'\\''"));
 }
 
 }  // namespace lockstep

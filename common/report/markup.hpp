@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-// Users' text, made to stay text in a page or a spreadsheet.
+// Users' text, made to stay text in a page, a spreadsheet or a shell.
 
 namespace lockstep {
 
@@ -13,5 +13,7 @@ std::string html_text(std::string_view text);
 std::string html_prose(std::string_view text);
 /// One quoted cell.
 std::string csv_text(std::string_view text);
+/// One word of a command that the user may paste, quoted only if it needs to be.
+std::string shell_word(std::string_view text);
 
 }  // namespace lockstep

@@ -104,16 +104,17 @@ void saxpy(Plan& plan, const SaxpyProblem& p) { for_each_element(plan, "saxpy", 
 
 /// Tuned for a GPU: each thread takes two vectors of four, or more if groups run short.
 void saxpy_gpu(Plan& plan, const SaxpyProblem& p) {
-  const std::size_t groups = std::min(ceil_div(p.x.size, std::size_t{8} * kGroupSize), kMostGroups);
+  const std::size_t vectors = plan.knob("vectors_each", {2, 1, 4, 8});
+  const std::size_t groups = std::min(ceil_div(p.x.size, 4 * vectors * kGroupSize), kMostGroups);
   plan.kernel("saxpy_gpu").launch({{u32(groups)}, {kGroupSize}}, p.x, p.y, p.a, u32(p.x.size));
 }
 
 /// Tuned for a processor: each group takes one long, unbroken chunk.
 template <std::uint32_t kThreads>
 void saxpy_cpu(Plan& plan, const SaxpyProblem& p) {
-  constexpr std::size_t kChunk = 32'768;
-  plan.kernel("saxpy_cpu", {{"CHUNK", std::to_string(kChunk)}})
-      .launch({{u32(ceil_div(p.x.size, kChunk))}, {kThreads}}, p.x, p.y, p.a, u32(p.x.size));
+  const std::size_t chunk = plan.knob("chunk", {32'768, 8192, 131'072});
+  plan.kernel("saxpy_cpu", {{"CHUNK", std::to_string(chunk)}})
+      .launch({{u32(ceil_div(p.x.size, chunk))}, {kThreads}}, p.x, p.y, p.a, u32(p.x.size));
 }
 
 template <double (*bound)(double)>

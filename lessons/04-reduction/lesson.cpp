@@ -181,14 +181,24 @@ void tuned_plan(Plan& plan, const Tuning& tuning, const DotProblem& p) {
   reduce_tuned(plan, tuning, p.total, p.x, p.y, true);
 }
 
+Tuning with_knobs(Plan& plan, Tuning tuning) {
+  if (tuning.most_groups == SIZE_MAX) {
+    tuning.chunk = plan.knob("chunk", {u32(tuning.chunk), 8192, 131'072});
+  } else {
+    tuning.most_groups = plan.knob("groups", {u32(tuning.most_groups), 256, 512, 2048, 4096});
+  }
+  return tuning;
+}
+
 template <class Posed>
 void add_tuned(StepBuilder<Posed> step) {
   using enum Approach::Target;
   using enum Backend;
   const auto add = [&](Approach approach, Tuning tuning) {
     approach.name = approach.target == gpu ? "for a GPU" : "for a CPU";
-    step.tuned(std::move(approach),
-               [tuning](Plan& plan, const Posed& p) { tuned_plan(plan, tuning, p); });
+    step.tuned(std::move(approach), [tuning](Plan& plan, const Posed& p) {
+      tuned_plan(plan, with_knobs(plan, tuning), p);
+    });
   };
   add({.target = gpu, .backends = {opencl}}, kForGpu);
   add({.target = gpu, .backends = {cuda, vulkan}, .needs = {.subgroups = true}}, kForGpu);

@@ -86,16 +86,21 @@ void enqueue(const Fill& fill) {
   api().fill(CudaMemory::address_of(fill.region), fill.word, fill.region.bytes / 4, nullptr);
 }
 
-OwnedEvent make_event() {
+constexpr unsigned kEventWithTiming = 0;
+constexpr unsigned kEventWithoutTiming = 2;
+
+OwnedEvent make_event(unsigned flags) {
   Handle event = nullptr;
-  api().create_event(&event, 0);
+  api().create_event(&event, flags);
   return OwnedEvent(event);
 }
 
 class CudaSubmission : public Submission {
  public:
-  explicit CudaSubmission(const Batch& batch) {
-    api().record_event(begin_.get(), nullptr);
+  explicit CudaSubmission(const Batch& batch)
+      : begin_(batch.timestamps ? make_event(kEventWithTiming) : nullptr),
+        end_(make_event(batch.timestamps ? kEventWithTiming : kEventWithoutTiming)) {
+    if (begin_) api().record_event(begin_.get(), nullptr);
     for (const Command& command : batch.commands) {
       std::visit([](const auto& each) { enqueue(each); }, command);
     }
@@ -109,13 +114,13 @@ class CudaSubmission : public Submission {
     api().wait_for_event(end_.get());
     const double wall_seconds = stopwatch_.seconds();
     float milliseconds = 0;
-    api().elapsed_milliseconds(&milliseconds, begin_.get(), end_.get());
+    if (begin_) api().elapsed_milliseconds(&milliseconds, begin_.get(), end_.get());
     return {milliseconds * 1e-3, wall_seconds};
   }
 
  private:
-  OwnedEvent begin_ = make_event();
-  OwnedEvent end_ = make_event();
+  OwnedEvent begin_;
+  OwnedEvent end_;
   const Api& api_ = api();
   Stopwatch stopwatch_;
 };

@@ -90,7 +90,7 @@ Json encode(const Batch& batch) {
   for (const Command& command : batch.commands) {
     commands.push_back(std::visit([](const auto& each) { return encode(each); }, command));
   }
-  return {{"commands", commands}};
+  return {{"commands", commands}, {"timestamps", batch.timestamps}};
 }
 
 class RemoteDevice : public Device {

@@ -91,7 +91,7 @@ class Server {
   }
 
   [[nodiscard]] Batch batch_of(const Json& in) const {
-    Batch batch;
+    Batch batch{.timestamps = in.at("timestamps")};
     for (const Json& command : in.at("commands")) {
       if (command.contains("from")) {
         batch.copy(region_of(command["from"]), region_of(command["to"]));

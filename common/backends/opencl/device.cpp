@@ -46,9 +46,11 @@ class ClSubmission : public Submission {
     if (last_() != nullptr) clWaitForEvents(1, &last_());
   }
 
-  void add(const cl::Event& event) {
-    if (first_() == nullptr) first_ = event;
-    last_ = event;
+  /// Where a command's event goes. Events cost time, so most commands get none.
+  cl::Event* event_for(const Batch& batch, const Command& command) {
+    is_timed_ = batch.timestamps;
+    if (&command == &batch.commands.back()) return &last_;
+    return is_timed_ && &command == batch.commands.data() ? &first_ : nullptr;
   }
 
   bool finished() override {
@@ -63,6 +65,8 @@ class ClSubmission : public Submission {
       throw crash_error(fmt::format("The OpenCL driver stopped it with error {}.", status));
     }
     const double wall_seconds = stopwatch_.seconds();
+    if (!is_timed_) return {0, wall_seconds};
+    if (first_() == nullptr) first_ = last_;
     const cl_ulong nanoseconds = guarded([&] {
       return last_.getProfilingInfo<CL_PROFILING_COMMAND_END>() -
              first_.getProfilingInfo<CL_PROFILING_COMMAND_START>();
@@ -72,6 +76,7 @@ class ClSubmission : public Submission {
 
  private:
   Stopwatch stopwatch_;
+  bool is_timed_ = false;
   cl::Event first_;
   cl::Event last_;
 };
@@ -127,14 +132,15 @@ std::unique_ptr<Submission> ClDevice::start(const Batch& batch) {
   auto submission = std::make_unique<ClSubmission>();
   guarded([&] {
     for (const Command& command : batch.commands) {
-      submission->add(std::visit([this](const auto& each) { return enqueue(each); }, command));
+      std::visit([&](const auto& each) { enqueue(each, submission->event_for(batch, command)); },
+                 command);
     }
     queue_.flush();
   });
   return submission;
 }
 
-cl::Event ClDevice::enqueue(const Launch& launch) {
+void ClDevice::enqueue(const Launch& launch, cl::Event* event) {
   const Signature& signature = launch.kernel->signature();
   cl::Kernel kernel = static_cast<const ClKernel&>(*launch.kernel).handle();
   for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
@@ -142,27 +148,21 @@ cl::Event ClDevice::enqueue(const Launch& launch) {
   }
   const auto& [groups, size] = launch.shape;
   const std::uint32_t dimensions = launch.shape.dimensions();
-  cl::Event event;
   queue_.enqueueNDRangeKernel(
       kernel, cl::NullRange,
       range_of(dimensions, std::size_t{groups.x} * size.x, std::size_t{groups.y} * size.y,
                std::size_t{groups.z} * size.z),
-      range_of(dimensions, size.x, size.y, size.z), nullptr, &event);
-  return event;
+      range_of(dimensions, size.x, size.y, size.z), nullptr, event);
 }
 
-cl::Event ClDevice::enqueue(const Copy& copy) {
-  cl::Event event;
+void ClDevice::enqueue(const Copy& copy, cl::Event* event) {
   queue_.enqueueCopyBuffer(ClMemory::whole(copy.from), ClMemory::whole(copy.to), copy.from.offset,
-                           copy.to.offset, copy.from.bytes, nullptr, &event);
-  return event;
+                           copy.to.offset, copy.from.bytes, nullptr, event);
 }
 
-cl::Event ClDevice::enqueue(const Fill& fill) {
-  cl::Event event;
+void ClDevice::enqueue(const Fill& fill, cl::Event* event) {
   queue_.enqueueFillBuffer(ClMemory::whole(fill.region), fill.word, fill.region.offset,
-                           fill.region.bytes, nullptr, &event);
-  return event;
+                           fill.region.bytes, nullptr, event);
 }
 
 }  // namespace lockstep::opencl

@@ -15,9 +15,9 @@ class ClDevice : public Device {
   std::unique_ptr<Memory> make_memory(std::size_t bytes) override;
   std::unique_ptr<Submission> start(const Batch& batch) override;
 
-  cl::Event enqueue(const Launch& launch);
-  cl::Event enqueue(const Copy& copy);
-  cl::Event enqueue(const Fill& fill);
+  void enqueue(const Launch& launch, cl::Event* event);
+  void enqueue(const Copy& copy, cl::Event* event);
+  void enqueue(const Fill& fill, cl::Event* event);
 
   cl::Device device_;
   cl::Context context_;

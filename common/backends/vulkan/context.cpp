@@ -153,14 +153,17 @@ Context::Context(std::size_t index, bool validate)
       timestamp_bits(physical.getQueueFamilyProperties()[family].timestampValidBits),
       device(make_device(physical, family)),
       queue(device, family, 0),
-      pool(device, {vk::CommandPoolCreateFlagBits::eTransient, family}) {}
+      pool(device, {vk::CommandPoolCreateFlagBits::eTransient |
+                        vk::CommandPoolCreateFlagBits::eResetCommandBuffer,
+                    family}) {}
 
-vk::raii::CommandBuffer Context::begin_commands() const {
-  vk::raii::CommandBuffer commands =
-      std::move(device.allocateCommandBuffers({*pool, vk::CommandBufferLevel::ePrimary, 1})[0]);
+vk::raii::CommandBuffer Context::allocate_commands() const {
+  return std::move(device.allocateCommandBuffers({*pool, vk::CommandBufferLevel::ePrimary, 1})[0]);
+}
+
+void begin_commands(const vk::raii::CommandBuffer& commands) {
   commands.begin({vk::CommandBufferUsageFlagBits::eOneTimeSubmit});
   order_commands(commands);
-  return commands;
 }
 
 vk::raii::Fence Context::submit(const vk::raii::CommandBuffer& commands) const {

@@ -50,8 +50,7 @@ class Instance {
 struct Context {
   Context(std::size_t index, bool validate);
 
-  /// A command buffer that is being recorded, and begins by waiting for all earlier work.
-  [[nodiscard]] vk::raii::CommandBuffer begin_commands() const;
+  [[nodiscard]] vk::raii::CommandBuffer allocate_commands() const;
   /// Makes the commands' writes visible to the host, and submits them.
   [[nodiscard]] vk::raii::Fence submit(const vk::raii::CommandBuffer& commands) const;
   /// Throws KernelError if the device was lost.
@@ -66,6 +65,9 @@ struct Context {
   vk::raii::Queue queue;
   vk::raii::CommandPool pool;
 };
+
+/// Starts recording afresh, with a wait for all earlier work.
+void begin_commands(const vk::raii::CommandBuffer& commands);
 
 /// Vulkan orders nothing by itself: this puts every later command after every earlier one.
 void order_commands(const vk::raii::CommandBuffer& commands);

@@ -5,83 +5,104 @@
 namespace lockstep::vulkan {
 namespace {
 
-vk::raii::DescriptorPool pool_for(const Context& context, const Batch& batch) {
-  std::uint32_t descriptors = 1;
+std::uint32_t descriptors_in(const Batch& batch) {
+  std::uint32_t count = 1;
   for (const Command& command : batch.commands) {
-    if (const auto* launch = std::get_if<Launch>(&command)) descriptors += launch->arguments.size();
+    if (const auto* launch = std::get_if<Launch>(&command)) count += launch->arguments.size() + 1;
   }
-  const std::array sizes{vk::DescriptorPoolSize(vk::DescriptorType::eStorageBuffer, descriptors),
-                         vk::DescriptorPoolSize(vk::DescriptorType::eUniformBuffer, descriptors)};
-  return {context.device, vk::DescriptorPoolCreateInfo({}, batch.commands.size() + 1, sizes)};
+  return count;
 }
 
 class VulkanSubmission : public Submission {
  public:
-  VulkanSubmission(Context& context, const Batch& batch)
+  VulkanSubmission(Context& context, std::vector<SubmissionKit>& spares, const Batch& batch)
       : context_(&context),
-        descriptors_(pool_for(context, batch)),
-        timestamps_(context.device, {{}, vk::QueryType::eTimestamp, 2}),
-        commands_(context.begin_commands()) {
-    commands_.resetQueryPool(*timestamps_, 0, 2);
+        spares_(&spares),
+        kit_(take_kit(descriptors_in(batch))),
+        is_timed_(batch.timestamps && context.timestamp_bits > 0) {
+    begin_commands(kit_.commands);
+    if (is_timed_) kit_.commands.resetQueryPool(*kit_.timestamps, 0, 2);
     stamp(0);
     for (const Command& command : batch.commands) {
-      if (&command != batch.commands.data()) order_commands(commands_);
+      if (&command != batch.commands.data()) order_commands(kit_.commands);
       std::visit([this](const auto& each) { record(each); }, command);
     }
     stamp(1);
-    fence_ = context.submit(commands_);
+    kit_.commands.end();
+    context.queue.submit(vk::SubmitInfo().setCommandBuffers(*kit_.commands), *kit_.fence);
   }
 
   ~VulkanSubmission() override {
-    VkFence fence = *fence_;
-    context_->device.getDispatcher()->vkWaitForFences(*context_->device, 1, &fence, VK_TRUE,
-                                                      UINT64_MAX);
+    VkFence fence = *kit_.fence;
+    if (!has_ended_)
+      context_->device.getDispatcher()->vkWaitForFences(*context_->device, 1, &fence, VK_TRUE,
+                                                        UINT64_MAX);
   }
 
   bool finished() override {
-    VkFence fence = *fence_;
-    return context_->device.getDispatcher()->vkGetFenceStatus(*context_->device, fence) !=
-           VK_NOT_READY;
+    return has_ended_ || context_->device.getDispatcher()->vkGetFenceStatus(
+                             *context_->device, *kit_.fence) != VK_NOT_READY;
   }
 
   Timing wait() override {
-    return guarded([&]() -> Timing {
-      context_->wait(fence_);
-      const double wall_seconds = stopwatch_.seconds();
-      if (context_->timestamp_bits == 0) return {0, wall_seconds};
-      const auto [result, ticks] = timestamps_.getResults<std::uint64_t>(
-          0, 2, 2 * sizeof(std::uint64_t), sizeof(std::uint64_t),
-          vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
-      const std::uint64_t valid = ~std::uint64_t{0} >> (64 - context_->timestamp_bits);
-      const auto elapsed = static_cast<double>((ticks[1] - ticks[0]) & valid);
-      return {elapsed * context_->limits.timestampPeriod * 1e-9, wall_seconds};
+    if (has_ended_) return timing_;
+    guarded([&] {
+      context_->wait(kit_.fence);
+      timing_.wall_seconds = stopwatch_.seconds();
+      if (is_timed_) timing_.device_seconds = seconds_between_stamps();
     });
+    has_ended_ = true;
+    spares_->push_back(std::move(kit_));
+    return timing_;
   }
 
  private:
-  void stamp(std::uint32_t query) {
-    if (context_->timestamp_bits == 0) return;
-    commands_.writeTimestamp(vk::PipelineStageFlagBits::eBottomOfPipe, *timestamps_, query);
+  SubmissionKit take_kit(std::uint32_t descriptors) {
+    if (spares_->empty() || spares_->back().capacity < descriptors) {
+      spares_->clear();
+      return {*context_, descriptors};
+    }
+    SubmissionKit kit = std::move(spares_->back());
+    spares_->pop_back();
+    kit.descriptors.reset();
+    context_->device.resetFences(*kit.fence);
+    return kit;
   }
-  void record(const Launch& launch) {
-    static_cast<const Shader&>(*launch.kernel).record(commands_, descriptors_, launch);
+
+  [[nodiscard]] double seconds_between_stamps() const {
+    const auto [result, ticks] = kit_.timestamps.getResults<std::uint64_t>(
+        0, 2, 2 * sizeof(std::uint64_t), sizeof(std::uint64_t),
+        vk::QueryResultFlagBits::e64 | vk::QueryResultFlagBits::eWait);
+    const std::uint64_t valid = ~std::uint64_t{0} >> (64 - context_->timestamp_bits);
+    return static_cast<double>((ticks[1] - ticks[0]) & valid) * context_->limits.timestampPeriod *
+           1e-9;
   }
-  void record(const Copy& copy) {
-    commands_.copyBuffer(DeviceLocalMemory::buffer_of(copy.from),
-                         DeviceLocalMemory::buffer_of(copy.to),
-                         vk::BufferCopy(copy.from.offset, copy.to.offset, copy.from.bytes));
+
+  void stamp(std::uint32_t query) const {
+    if (is_timed_)
+      kit_.commands.writeTimestamp(vk::PipelineStageFlagBits::eBottomOfPipe, *kit_.timestamps,
+                                   query);
   }
-  void record(const Fill& fill) {
-    commands_.fillBuffer(DeviceLocalMemory::buffer_of(fill.region), fill.region.offset,
-                         fill.region.bytes, fill.word);
+  void record(const Launch& launch) const {
+    static_cast<const Shader&>(*launch.kernel).record(kit_.commands, kit_.descriptors, launch);
+  }
+  void record(const Copy& copy) const {
+    kit_.commands.copyBuffer(DeviceLocalMemory::buffer_of(copy.from),
+                             DeviceLocalMemory::buffer_of(copy.to),
+                             vk::BufferCopy(copy.from.offset, copy.to.offset, copy.from.bytes));
+  }
+  void record(const Fill& fill) const {
+    kit_.commands.fillBuffer(DeviceLocalMemory::buffer_of(fill.region), fill.region.offset,
+                             fill.region.bytes, fill.word);
   }
 
   Stopwatch stopwatch_;
   Context* context_;
-  vk::raii::DescriptorPool descriptors_;
-  vk::raii::QueryPool timestamps_;
-  vk::raii::CommandBuffer commands_;
-  vk::raii::Fence fence_{nullptr};
+  std::vector<SubmissionKit>* spares_;
+  SubmissionKit kit_;
+  bool is_timed_;
+  bool has_ended_ = false;
+  Timing timing_;
 };
 
 /// A driver may do anything with a module that needs what it has not advertised.
@@ -113,6 +134,16 @@ void require_capabilities(const spirv::Module& module, const DeviceInfo& device,
 
 }  // namespace
 
+SubmissionKit::SubmissionKit(const Context& context, std::uint32_t descriptor_count)
+    : capacity(descriptor_count),
+      timestamps(context.device, {{}, vk::QueryType::eTimestamp, 2}),
+      commands(context.allocate_commands()),
+      fence(context.device, vk::FenceCreateInfo()) {
+  const std::array sizes{vk::DescriptorPoolSize(vk::DescriptorType::eStorageBuffer, capacity),
+                         vk::DescriptorPoolSize(vk::DescriptorType::eUniformBuffer, capacity)};
+  descriptors = {context.device, vk::DescriptorPoolCreateInfo({}, capacity, sizes)};
+}
+
 VulkanDevice::VulkanDevice(DeviceInfo info, std::unique_ptr<Context> context)
     : Device(std::move(info)), context_(std::move(context)), staging_(*context_) {}
 
@@ -129,7 +160,7 @@ std::unique_ptr<Memory> VulkanDevice::make_memory(std::size_t bytes) {
 }
 
 std::unique_ptr<Submission> VulkanDevice::start(const Batch& batch) {
-  return guarded([&] { return std::make_unique<VulkanSubmission>(*context_, batch); });
+  return guarded([&] { return std::make_unique<VulkanSubmission>(*context_, spares_, batch); });
 }
 
 }  // namespace lockstep::vulkan

@@ -5,6 +5,17 @@
 
 namespace lockstep::vulkan {
 
+/// What one batch in flight needs. Making these costs more than a small launch, so they are reused.
+struct SubmissionKit {
+  SubmissionKit(const Context& context, std::uint32_t descriptor_count);
+
+  std::uint32_t capacity;
+  vk::raii::DescriptorPool descriptors{nullptr};
+  vk::raii::QueryPool timestamps;
+  vk::raii::CommandBuffer commands;
+  vk::raii::Fence fence;
+};
+
 class VulkanDevice : public Device {
  public:
   VulkanDevice(DeviceInfo info, std::unique_ptr<Context> context);
@@ -17,6 +28,7 @@ class VulkanDevice : public Device {
 
   std::unique_ptr<Context> context_;
   Staging staging_;
+  std::vector<SubmissionKit> spares_;
 };
 
 }  // namespace lockstep::vulkan

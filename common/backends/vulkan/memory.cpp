@@ -56,7 +56,8 @@ void Staging::download(vk::Buffer from, std::size_t offset, std::span<std::byte>
 }
 
 void Staging::copy(vk::Buffer from, vk::Buffer to, const vk::BufferCopy& range) {
-  const vk::raii::CommandBuffer commands = context_->begin_commands();
+  const vk::raii::CommandBuffer commands = context_->allocate_commands();
+  begin_commands(commands);
   commands.copyBuffer(from, to, range);
   context_->wait(context_->submit(commands));
 }

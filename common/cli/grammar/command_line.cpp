@@ -26,6 +26,7 @@ class CommandLine {
     grammar_.heading = "Learning";
     add_learner_commands(grammar_);
     add_demo_command(grammar_);
+    add_completion_command(grammar_);
     grammar_.heading = "Your own code";
     add_kernel_commands(grammar_);
     grammar_.heading = "Your hardware";

@@ -46,6 +46,7 @@ CLI::Option* add_number(CLI::App& app, const std::string& name, Target& target, 
 
 void add_learner_commands(Grammar& grammar);
 void add_demo_command(Grammar& grammar);
+void add_completion_command(Grammar& grammar);
 void add_kernel_commands(Grammar& grammar);
 void add_benchmark_commands(Grammar& grammar, const Grammar::Action& bench);
 void add_grading_commands(Grammar& grammar);

@@ -1,0 +1,23 @@
+# find_package(Lockstep) gives lockstep_add_course(), and these libraries:
+#   Lockstep::compute  devices, buffers and kernels on any backend
+#   Lockstep::course   what a lesson.cpp uses
+include(CMakeFindDependencyMacro)
+find_dependency(fmt)
+find_dependency(Threads)
+
+if(NOT TARGET Lockstep::compute)
+  get_filename_component(lockstep_root "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
+  set(lockstep_below fmt::fmt Threads::Threads)
+  foreach(lockstep_name support findings compute course)
+    add_library(Lockstep::${lockstep_name} SHARED IMPORTED)
+    set_target_properties(Lockstep::${lockstep_name} PROPERTIES
+      IMPORTED_LOCATION "${lockstep_root}/lib/liblockstep_${lockstep_name}.so"
+      INTERFACE_INCLUDE_DIRECTORIES "${lockstep_root}/include/lockstep/${lockstep_name}"
+      INTERFACE_COMPILE_FEATURES cxx_std_20
+      INTERFACE_LINK_LIBRARIES "${lockstep_below}")
+    set(lockstep_below Lockstep::${lockstep_name})
+  endforeach()
+endif()
+
+include("${CMAKE_CURRENT_LIST_DIR}/Targets.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/Course.cmake")

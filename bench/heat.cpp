@@ -9,6 +9,7 @@
 #include "course/comparison.hpp"
 #include "libraries.hpp"
 #include "pinning.hpp"
+#include "support/errors.hpp"
 
 namespace lockstep::bench {
 namespace {
@@ -97,7 +98,9 @@ void Heat::add_baselines() {
   }
 }
 
-void Heat::add_entrants(Workbench& workbench, const std::vector<Entrant>& entrants) {
+std::vector<std::string> Heat::add_entrants(Workbench& workbench,
+                                            const std::vector<Entrant>& entrants) {
+  std::vector<std::string> unfit;
   const Plan buffers(workbench, problem_, {});
   for (const Entrant& entrant : entrants) {
     const auto plan = std::make_shared<Plan>(buffers.sibling(entrant.folder, entrant.settings));
@@ -106,6 +109,9 @@ void Heat::add_entrants(Workbench& workbench, const std::vector<Entrant>& entran
       entrant.approach->record(*plan, posed_);
     } catch (const KernelError& error) {
       fault = error.what();
+    } catch (const InputError& error) {
+      unfit.push_back(fmt::format("{}, {}: {}", benchmark_.operation, entrant.name, error.what()));
+      continue;
     }
     Contender& added = add(&plan->device(), entrant.role, entrant.name);
     added.row.fault = fault;
@@ -121,6 +127,7 @@ void Heat::add_entrants(Workbench& workbench, const std::vector<Entrant>& entran
       row.phases.download = plan->costs().download;
     };
   }
+  return unfit;
 }
 
 std::vector<std::string> Heat::add_peers(const DeviceInfo& device) {

@@ -14,8 +14,8 @@ class Heat {
 
   /// Serial C++ and the best CPU code that there is for the operation.
   void add_baselines();
-  /// Throws MachineError if the arrays do not fit on the device.
-  void add_entrants(Workbench& workbench, const std::vector<Entrant>& entrants);
+  /// Returns why any was left out. Throws MachineError if the arrays do not fit on the device.
+  std::vector<std::string> add_entrants(Workbench& workbench, const std::vector<Entrant>& entrants);
   /// The libraries that have the operation for this device. Returns why any was left out.
   std::vector<std::string> add_peers(const DeviceInfo& device);
 

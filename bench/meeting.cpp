@@ -131,7 +131,8 @@ void Meeting::enter(Heat& heat, const Lineups& lineups) {
   for (const auto& [backend, entrants] : lineups) {
     if (devices_.at(backend).emulated()) continue;
     try {
-      heat.add_entrants(workbench(backend), entrants);
+      for (const std::string& reason : heat.add_entrants(workbench(backend), entrants))
+        leave_out(reason);
     } catch (const MachineError& error) {
       leave_out(fmt::format("{} in {}: {}", heat.blank_row().operation, words(backend).title,
                             error.what()));

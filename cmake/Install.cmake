@@ -8,8 +8,9 @@ foreach(name LockstepConfig Targets Course)
 endforeach()
 write_basic_package_version_file("${package}/LockstepConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY "${package}" DESTINATION lib/cmake)
-foreach(name support findings compute course)
-  install(DIRECTORY common/${name} DESTINATION include/lockstep/${name}
+foreach(folder support findings compute programs/record programs/history course)
+  cmake_path(GET folder FILENAME name)
+  install(DIRECTORY common/${folder}/ DESTINATION include/lockstep/${name}/${folder}
     FILES_MATCHING PATTERN *.hpp PATTERN template EXCLUDE)
 endforeach()
 

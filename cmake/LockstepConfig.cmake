@@ -8,7 +8,7 @@ find_dependency(Threads)
 if(NOT TARGET Lockstep::compute)
   get_filename_component(lockstep_root "${CMAKE_CURRENT_LIST_DIR}/../../.." ABSOLUTE)
   set(lockstep_below fmt::fmt Threads::Threads)
-  foreach(lockstep_name support findings compute course)
+  foreach(lockstep_name support findings compute record history course)
     add_library(Lockstep::${lockstep_name} SHARED IMPORTED)
     set_target_properties(Lockstep::${lockstep_name} PROPERTIES
       IMPORTED_LOCATION "${lockstep_root}/lib/liblockstep_${lockstep_name}.so"

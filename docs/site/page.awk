@@ -26,6 +26,28 @@ function link(words, target,    parts) {
   return "[" words "](@ref " target (parts[2] == "" ? "" : "__" slug(parts[2])) ")"
 }
 
+# Doxygen misreads bold text that starts with code, and code with a quote, a bar or a per cent sign.
+function with_tags(text,    result, i, letter, code) {
+  for (i = 1; i <= length(text); i++) {
+    letter = substr(text, i, 1)
+    code = substr(text, i + 1, index(substr(text, i + 1), "`") - 1)
+    if (letter == "`" && !in_span && code ~ /['%]|\\\|/) {
+      i += length(code) + 1
+      gsub(/\\\|/, "|", code)
+      gsub(/[\\@&$#<>%|]|--/, "\\\\&", code)
+      letter = "<tt>" code "</tt>"
+    }
+    if (letter == "`") in_span = !in_span
+    if (!in_span && substr(text, i, 2) == "**") {
+      is_bold = !is_bold
+      letter = is_bold ? "<b>" : "</b>"
+      i++
+    }
+    result = result letter
+  }
+  return result
+}
+
 BEGIN { page = page_name(file) }
 
 /^ *```/ {
@@ -35,6 +57,8 @@ BEGIN { page = page_name(file) }
 }
 in_code || /^ *```/ { print; next }
 
+# Doxygen would take the number for the start of a list.
+/^# [0-9]+\. / { sub(/^# /, "# Lesson "); sub(/\. /, " - ") }
 /^# / { print $0 " {#" (page == "index" ? "mainpage" : page) "}"; next }
 /^##+ / { title = $0; sub(/^#+ /, "", title); print substr($0, 2) " {#" page "__" slug(title) "}"; next }
 
@@ -49,5 +73,5 @@ in_code || /^ *```/ { print; next }
     if (gsub(/`/, "`", line) % 2 == 1) line = line whole
     else line = line link(substr(whole, 2, index(whole, "](") - 2), substr(whole, index(whole, "](") + 2, length(whole) - index(whole, "](") - 2))
   }
-  print line $0
+  print with_tags(line $0)
 }

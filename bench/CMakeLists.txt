@@ -32,6 +32,10 @@ add_executable(lockstep-bench-inspector own/inspector.cpp)
 target_link_libraries(lockstep-bench-inspector PRIVATE lockstep_isolated)
 lockstep_configure_target(lockstep-bench-inspector)
 
+add_executable(lockstep-bench-class own/class.cpp)
+target_link_libraries(lockstep-bench-class PRIVATE lockstep_course)
+lockstep_configure_target(lockstep-bench-class)
+
 find_package(Vulkan REQUIRED)
 find_package(OpenCL REQUIRED)
 add_executable(lockstep-bench-launch own/launch.cpp own/raw_launch.cpp)

@@ -48,8 +48,15 @@ file(GLOB lessons CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons" "${
 foreach(lesson IN LISTS lessons)
   add_test(NAME verify-${lesson} COMMAND lockstep verify ${lesson} --validate --seed 1 --timeout 120)
 endforeach()
+# Host programs need a real driver.
+set(kernel_lessons)
+foreach(lesson IN LISTS lessons)
+  if(NOT EXISTS "${PROJECT_SOURCE_DIR}/solutions/${lesson}/opencl.cpp")
+    list(APPEND kernel_lessons ${lesson})
+  endif()
+endforeach()
 add_test(NAME solutions-on-the-emulator
-  COMMAND lockstep check --all --solutions --backend opencl,vulkan --device emulator --seed 2 --timeout 120)
+  COMMAND lockstep check ${kernel_lessons} --solutions --backend opencl,vulkan --device emulator --seed 2 --timeout 120)
 
 foreach(script setup pack install)
   add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${PROJECT_BINARY_DIR}")

@@ -19,6 +19,6 @@ endif()
 
 # lavapipe has one queue, so the rules between queues are tested without a driver.
 target_sources(lockstep-tests PRIVATE "${PROJECT_SOURCE_DIR}/common/programs/vk_observer/ordering.cpp")
-target_include_directories(lockstep-tests PRIVATE "${PROJECT_BINARY_DIR}/include/vk_observer")
+target_include_directories(lockstep-tests PRIVATE "${PROJECT_BINARY_DIR}/include/lockstep/vk_observer")
 set_source_files_properties("${PROJECT_SOURCE_DIR}/common/programs/vk_observer/ordering.cpp"
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

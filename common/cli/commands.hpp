@@ -18,8 +18,6 @@ Handler run_check;
 Handler run_verify;
 Handler run_devices;
 Handler run_doctor;
-Handler run_inspect;
-Handler run_run;
 Handler run_pack;
 Handler run_tune;
 

@@ -3,7 +3,7 @@
 // and may have
 //   // result: ARG v0 v1 ...    the first values of a buffer.
 
-#include "cli/npy.hpp"
+#include "course/npy.hpp"
 #include "helpers.hpp"
 
 namespace lockstep::test::cases {
@@ -55,8 +55,8 @@ TEST_CASE("each kernel gets its known verdict", "[cases]") {
 }
 
 /// Every buffer after running `file` in one way.
-std::vector<cli::NumpyArray> buffers_after(const fs::path& file, Words command,
-                                           const std::vector<std::size_t>& indices) {
+std::vector<NumpyArray> buffers_after(const fs::path& file, Words command,
+                                      const std::vector<std::size_t>& indices) {
   const Sandbox sandbox;
   const auto saved = [&](std::size_t index) {
     return (sandbox.path() / fmt::format("{}.npy", index)).string();
@@ -67,14 +67,14 @@ std::vector<cli::NumpyArray> buffers_after(const fs::path& file, Words command,
   const CommandResult result = lockstep(command);
   INFO(result.output << result.errors);
   REQUIRE(result.exit_code == 0);
-  std::vector<cli::NumpyArray> buffers;
+  std::vector<NumpyArray> buffers;
   buffers.reserve(indices.size());
-  for (const std::size_t index : indices) buffers.push_back(cli::load_npy(saved(index), 1 << 28));
+  for (const std::size_t index : indices) buffers.push_back(load_npy(saved(index), 1 << 28));
   return buffers;
 }
 
 template <class T>
-std::string first_difference(const cli::NumpyArray& driver, const cli::NumpyArray& emulator,
+std::string first_difference(const NumpyArray& driver, const NumpyArray& emulator,
                              double tolerance) {
   for (std::size_t i = 0; i < driver.bytes.size() / sizeof(T); ++i) {
     const T theirs = reinterpret_cast<const T*>(driver.bytes.data())[i];

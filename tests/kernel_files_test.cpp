@@ -1,6 +1,6 @@
 // `lockstep inspect` and `lockstep run` on a user's own files.
 
-#include "cli/npy.hpp"
+#include "course/npy.hpp"
 #include "helpers.hpp"
 
 namespace lockstep::test::kernel_files {
@@ -33,7 +33,7 @@ TEST_CASE("an array goes in and comes out as .npy, with its shape", "[kernel-fil
   const auto report = lockstep_json(
       {GENERATE("inspect", "run"), kernel, "--save", "0=" + out, "--group-size", "5"});
   CHECK(report["buffers"][0]["head"] == nlohmann::json{2, 4, 6, 8, 10, 6});
-  const cli::NumpyArray saved = cli::load_npy(out, 1000);
+  const NumpyArray saved = load_npy(out, 1000);
   CHECK(saved.shape == std::vector<std::size_t>{2, 3});
   CHECK(saved.type == ScalarType::f32);
   CHECK(reinterpret_cast<const float*>(saved.bytes.data())[4] == 10);

@@ -96,9 +96,17 @@ Work conjugate_gradients(const OpenClPeer& p) {
           matrix = std::shared_ptr<viennacl::compressed_matrix<float>>()]() mutable {
     // The matrix studies its rows as it is made, so that must wait for the upload.
     if (!matrix) {
-      matrix = std::make_shared<viennacl::compressed_matrix<float>>(
-          p.buffer("row_offsets"), p.buffer("columns"), p.buffer("values"), b->size(), b->size(),
-          entries);
+      // Its constructor from cl_mem handles crashes, so the arrays go by way of the host.
+      const auto fetch = [&](const char* name, auto host) {
+        clEnqueueReadBuffer(p.queue(), p.buffer(name), CL_TRUE, 0, host.size() * sizeof host[0],
+                            host.data(), 0, nullptr, nullptr);
+        return host;
+      };
+      matrix = std::make_shared<viennacl::compressed_matrix<float>>(b->size(), b->size(), entries);
+      matrix->set(fetch("row_offsets", std::vector<cl_uint>(b->size() + 1)).data(),
+                  fetch("columns", std::vector<cl_uint>(entries)).data(),
+                  fetch("values", std::vector<float>(entries)).data(), b->size(), b->size(),
+                  entries);
     }
     *x = viennacl::linalg::solve(*matrix, *b, tag);
   };

@@ -2,8 +2,8 @@
 
 #include <variant>
 
-#include "cli/npy.hpp"
 #include "cli/options.hpp"
+#include "course/npy.hpp"
 
 namespace lockstep::cli {
 

@@ -64,8 +64,11 @@ Plan::Launcher Plan::kernel(const std::string& name, const Defines& defines) {
       (folder_ / fmt::format("{}{}", name, words(device().backend).extension)).lexically_normal();
   const Workbench::Compiled& compiled = workbench_->compile(from_learner_file(
       file, [&] { return KernelSource::load(file, file.stem().string(), defines); }));
-  kernels_.emplace_back(file, compiled.kernel);
-  costs_.compile += compiled.seconds;
+  const auto is_this = [&](const auto& used) { return used.second == compiled.kernel; };
+  if (std::ranges::none_of(kernels_, is_this)) {
+    kernels_.emplace_back(file, compiled.kernel);
+    costs_.compile += compiled.seconds;
+  }
   return {*this, *compiled.kernel};
 }
 

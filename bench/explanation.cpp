@@ -68,7 +68,8 @@ Causes causes_of(const Measurement& row, const Evidence& evidence, const Hardwar
     causes.push_back(fmt::format(
         "it is too small a job for {}",
         evidence.launches == 1 ? "a launch" : with_commas(evidence.launches) + " launches"));
-  if (evidence.inspected) add_inspected_causes(causes, evidence, *evidence.inspected, on_gpu);
+  if (evidence.inspected && !evidence.inspected->fault)
+    add_inspected_causes(causes, evidence, *evidence.inspected, on_gpu);
 
   const double bytes_each = row.bytes_moved / static_cast<double>(evidence.threads);
   const double flops_each = row.flops / static_cast<double>(evidence.threads);

@@ -14,11 +14,13 @@
 namespace lockstep::bench {
 namespace {
 
+constexpr std::size_t kMostErrorSamples = std::size_t{1} << 20;
+
 /// Of the first output that has a reference in higher precision.
 std::optional<double> relative_error(const Problem& problem, const Results& results) {
   for (const Expectation& wanted : problem.expectations()) {
     if (wanted.reference.empty()) continue;
-    const std::size_t count = wanted.reference.size();
+    const std::size_t count = std::min(wanted.reference.size(), kMostErrorSamples);
     const auto compare = [&](auto got) {
       double error = 0;
       double largest = 0;

@@ -6,9 +6,9 @@ namespace lockstep::bench {
 
 std::vector<Entrant> lineup(const Lesson& lesson, const Step& step, const Benchmark& benchmark,
                             const DeviceInfo& device, const std::optional<fs::path>& yours,
-                            const Tunings& tunings) {
-  const auto stored = [&](const Approach& approach) {
-    const auto found = tunings.find(TuningKey::of(lesson, benchmark, approach, device));
+                            const std::vector<Settings>& shapes, const Tunings& tunings) {
+  const auto stored = [&](const Entrant& entrant) {
+    const auto found = tunings.find(TuningKey::of(lesson, benchmark, entrant, device));
     return found == tunings.end() ? Settings{} : found->second;
   };
 
@@ -19,23 +19,26 @@ std::vector<Entrant> lineup(const Lesson& lesson, const Step& step, const Benchm
   if (has_solutions) entrants.push_back({&exercise, lesson.solutions, {}, "solution", "solution"});
   if (entrants.empty()) return {};
 
-  const auto add_shape = [&, own = entrants.front()](const Settings& settings,
-                                                     std::string_view origin) {
+  const std::vector<Entrant> plain = entrants;
+  const auto add_shape = [&](const Entrant& own, const Settings& settings,
+                             std::string_view origin) {
     entrants.push_back({&exercise, own.folder, settings, own.role,
                         fmt::format("{}{}: {}", own.name, origin, describe(settings))});
   };
-  // Shapes differ only in their times, which on the emulator would mean nothing.
-  if (!device.emulated()) {
-    for (const Settings& settings : benchmark.sweep) add_shape(settings, "");
+  for (const Settings& settings : shapes) add_shape(plain.front(), settings, "");
+  for (const Entrant& own : plain) {
+    if (const Settings best = stored(own); !best.empty()) add_shape(own, best, " after tune");
   }
-  if (const Settings best = stored(exercise); !best.empty()) add_shape(best, " after tune");
 
-  for (const Approach& tuned : step.approaches) {
-    if (&tuned == &exercise || !tuned.suits(device) || !has_solutions) continue;
-    const Settings best = stored(tuned);
-    entrants.push_back(
-        {&tuned, lesson.solutions / "tuned", best, "tuned",
-         fmt::format("tuned ({}){}", tuned.name, best.empty() ? "" : ": " + describe(best))});
+  for (const Approach& approach : step.approaches) {
+    if (&approach == &exercise || !approach.suits(device) || !has_solutions) continue;
+    Entrant& tuned = entrants.emplace_back(Entrant{&approach,
+                                                   lesson.solutions / "tuned",
+                                                   {},
+                                                   "tuned",
+                                                   fmt::format("tuned ({})", approach.name)});
+    tuned.settings = stored(tuned);
+    if (!tuned.settings.empty()) tuned.name += ": " + describe(tuned.settings);
   }
   return entrants;
 }

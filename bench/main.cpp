@@ -4,6 +4,7 @@
 #include <algorithm>
 
 #include "cli/commands.hpp"
+#include "cli/outputs.hpp"
 #include "cli/timing.hpp"
 #include "meeting.hpp"
 #include "report/bench_output.hpp"
@@ -11,20 +12,6 @@
 
 namespace lockstep::bench {
 namespace {
-
-/// Minutes of timing must not end in a file that cannot be written, or that held a kernel.
-void require_writable(const fs::path& file) {
-  if (file.empty()) return;
-  const fs::path folder = fs::absolute(file).parent_path();
-  if (fs::is_directory(file) || backend_of_file(file.string())) {
-    throw InputError(fmt::format(
-        "{} is the name of a folder or a kernel. Choose another for the report.", file.string()));
-  }
-  if (!fs::is_directory(folder) || ::access(folder.c_str(), W_OK) != 0) {
-    throw InputError(fmt::format(
-        "cannot write in the folder of {}. Make it first, or choose another.", file.string()));
-  }
-}
 
 void write_report(const std::string& file, const BenchReport& report,
                   std::string (*render)(const BenchReport&)) {
@@ -35,8 +22,7 @@ void write_report(const std::string& file, const BenchReport& report,
 
 cli::ExitCode run_bench(const cli::Options& options) {
   cli::prepare_for_timing(options);
-  require_writable(options.html);
-  require_writable(options.csv);
+  cli::writable_outputs({options.html, options.csv});
   const BenchReport report = Meeting(options).run();
   cli::print(options.json
                  ? bench_json(report)

@@ -4,9 +4,9 @@
 
 #include <algorithm>
 #include <future>
+#include <ranges>
 
 #include "backends/isolated/isolated.hpp"
-#include "ceilings.hpp"
 #include "cli/timing.hpp"
 #include "lineup.hpp"
 #include "machine.hpp"
@@ -49,16 +49,14 @@ BenchReport Meeting::run() {
   if (events.empty()) throw InputError("these lessons have no benchmarks. Try `lockstep bench 2`.");
 
   open_devices();
-  if (!options.quick) measure_ceilings();
-  const bool sweeps = !options.quick && (options.lessons.empty() || !options.html.empty());
+  if (!options.quick) start_probes();
   for (const Event& event : events) {
     status_.begin(fmt::format("[{}/{}] Timing {}...", &event - events.data() + 1, events.size(),
                               event.benchmark.operation));
     time_event(event);
-    if (sweeps && event.is_headline() &&
-        std::ranges::count(kSweptOperations, event.benchmark.operation) > 0)
-      sweep_sizes(event);
+    sample_ceilings();
   }
+  judge_standings();
   status_.clear();
   return std::move(report_);
 }
@@ -83,6 +81,9 @@ Workbench& Meeting::workbench(Backend backend, bool inspects) {
   if (!slot || !slot->device().usable()) {
     DeviceOptions options = context_.options.device;
     options.inspect = inspects;
+    // The emulator is never timed, so its code need not be fast.
+    options.quick_compile = devices_.contains(backend) && devices_.at(backend).emulated();
+    if (slot && !inspects && !options.quick_compile) probes_.erase(std::string(words(backend).id));
     if (inspects) options.selector = "emulator";
     slot = std::make_unique<Workbench>(open_isolated(backend, options));
   }
@@ -93,24 +94,41 @@ void Meeting::leave_out(const std::string& note) {
   if (std::ranges::find(report_.notes, note) == report_.notes.end()) report_.notes.push_back(note);
 }
 
-void Meeting::measure_ceilings() {
+void Meeting::start_probes() {
   status_.begin("Measuring the ceilings...");
+  probes_.try_emplace(std::string(kHostBackend), cache_bytes());
   for (const auto& [backend, device] : devices_) {
     if (device.emulated()) continue;
-    const std::string_view id = words(backend).id;
-    status_.update(std::string(words(backend).title));
-    Route& route = *std::ranges::find(hardware_of(report_, id).routes, id, &Route::backend);
     try {
-      measure_route(workbench(backend).device(), cache_bytes(), route);
+      probes_.try_emplace(std::string(words(backend).id), workbench(backend).device(),
+                          cache_bytes());
     } catch (const std::runtime_error& error) {
-      route.ceilings = {};
       leave_out(fmt::format("The ceilings of {}: {}", words(backend).title, error.what()));
     }
   }
-  report_.hardware.front().routes.front().ceilings = measure_host(cache_bytes());
+  sample_ceilings();
 }
 
-Meeting::Lineups Meeting::lineups_for(const Event& event, bool with_yours) {
+void Meeting::sample_ceilings() {
+  for (const auto& [backend, device] : devices_) workbench(backend);
+  // The host comes last, since its threads go on spinning.
+  for (auto& [backend, probe] : std::views::reverse(probes_)) {
+    probe.sample(
+        *std::ranges::find(hardware_of(report_, backend).routes, backend, &Route::backend));
+  }
+}
+
+void Meeting::judge_standings() {
+  for (const auto& [index, evidence] : evidence_) {
+    Measurement& row = report_.results[index];
+    const Hardware& hardware = hardware_of(report_, row.backend);
+    if (!row.verified() || hardware.ceilings().read == 0) continue;
+    row.standing =
+        standing_of(row, evidence, hardware, hardware.kind == DeviceKind::cpu ? cache_bytes() : 0);
+  }
+}
+
+Meeting::Lineups Meeting::lineups_for(const Event& event) {
   Lineups lineups;
   for (const auto& [backend, device] : devices_) {
     if (!provides(device.features, event.step.needs)) {
@@ -118,10 +136,12 @@ Meeting::Lineups Meeting::lineups_for(const Event& event, bool with_yours) {
                             event.benchmark.operation, words(backend).title));
       continue;
     }
-    const auto yours = with_yours
-                           ? cli::passing_folder(context_, event.lesson, event.index, backend)
-                           : std::nullopt;
-    lineups[backend] = lineup(event.lesson, event.step, event.benchmark, device, yours, tunings_);
+    // A lesson's other shapes are there to teach, and differ only in their times.
+    const bool shows_shapes = !context_.options.lessons.empty() && !device.emulated();
+    lineups[backend] =
+        lineup(event.lesson, event.step, event.benchmark, device,
+               cli::passing_folder(context_, event.lesson, event.index, backend),
+               shows_shapes ? event.benchmark.sweep : std::vector<Settings>{}, tunings_);
   }
   return lineups;
 }
@@ -143,11 +163,26 @@ void Meeting::enter(Heat& heat, const Lineups& lineups) {
 void Meeting::run_race(std::vector<Contender>& contenders, const Pace& pace) {
   race(contenders, pace,
        [&](double share) { status_.update(fmt::format("{:.0f}%", 100 * share)); });
+  for (const Contender& each : contenders) {
+    if (each.is_blameless)
+      leave_out(fmt::format("{}, {}: {}", each.row.operation, each.row.name, each.row.fault));
+  }
+  std::erase_if(contenders, [](const Contender& each) { return each.is_blameless; });
 }
 
 void Meeting::time_event(const Event& event) {
   const cli::Options& options = context_.options;
-  const Lineups lineups = lineups_for(event, true);
+  const Lineups lineups = lineups_for(event);
+  const bool is_thorough = event.is_headline() || !options.lessons.empty();
+  // The emulator works while the problem is posed, and has finished before anything is timed.
+  std::map<Backend, std::shared_future<std::vector<Trial>>> trials;
+  for (const auto& [backend, entrants] : lineups) {
+    if (devices_.at(backend).emulated() ||
+        (is_thorough && !options.quick && emulator_installed())) {
+      trials[backend] =
+          std::async(std::launch::async, &Meeting::try_on_emulator, this, event, backend, entrants);
+    }
+  }
   Heat heat(event.lesson, event.step, event.benchmark,
             benchmark_case(event.step, event.benchmark, options.size));
   enter(heat, lineups);
@@ -155,69 +190,73 @@ void Meeting::time_event(const Event& event) {
     if (!event.is_headline() || device.emulated()) continue;
     for (const std::string& reason : heat.add_peers(device)) leave_out(reason);
   }
-  run_race(heat.contenders, event.is_headline() || !options.lessons.empty() ? Pace{} : kBriskPace);
-  if (!options.quick && emulator_installed() && (event.is_headline() || !options.lessons.empty()))
-    inspect(event, lineups, heat);
+  for (const auto& [backend, running] : trials) running.wait();
+  run_race(heat.contenders, is_thorough ? Pace{} : kBriskPace);
 
+  std::vector<Measurement> rows;
   for (Contender& contender : heat.contenders) {
-    Measurement& row = contender.row;
-    const Hardware& hardware = hardware_of(report_, row.backend);
-    if (row.verified() && hardware.ceilings().read > 0) {
-      row.standing = standing_of(row, contender.evidence, hardware,
-                                 hardware.kind == DeviceKind::cpu ? cache_bytes() : 0);
+    const std::optional<Backend> backend = backend_named(contender.row.backend);
+    if (backend && trials.contains(*backend)) {
+      const std::vector<Entrant>& entrants = lineups.at(*backend);
+      const auto entrant = std::ranges::find(entrants, contender.row.name, &Entrant::name);
+      if (entrant != entrants.end())
+        contender.evidence.inspected = trials[*backend].get().at(entrant - entrants.begin());
     }
-    report_.results.push_back(row);
+    evidence_[report_.results.size()] = contender.evidence;
+    report_.results.push_back(rows.emplace_back(contender.row));
   }
   // Their plans must not outlive a device that is opened again.
   heat.contenders.clear();
   for (const auto& [backend, entrants] : lineups) {
-    if (devices_.at(backend).emulated())
-      verify_on_emulator(event, backend, entrants, heat.blank_row(&devices_.at(backend)));
+    for (std::size_t i = 0; devices_.at(backend).emulated() && i < entrants.size(); ++i) {
+      add_emulated_row(event, heat.blank_row(&devices_.at(backend)), entrants[i],
+                       trials[backend].get().at(i));
+    }
   }
-  if (event.step.shows_costs) time_transfers(heat.blank_row());
-}
 
-/// Gathers evidence on why each kernel is as fast as it is. Nothing is being timed, so the
-/// languages can run side by side.
-void Meeting::inspect(const Event& event, const Lineups& lineups, Heat& heat) {
-  std::vector<std::future<void>> running;
-  for (const auto& each : lineups) {
-    if (devices_.at(each.first).emulated()) continue;
-    running.push_back(std::async(std::launch::async, [&] {
-      for (const Entrant& entrant : each.second) {
-        const auto contender = std::ranges::find_if(heat.contenders, [&](const Contender& other) {
-          return other.row.backend == words(each.first).id && other.row.name == entrant.name;
-        });
-        if (contender == heat.contenders.end() || !contender->row.verified()) continue;
-        Trial trial = try_once(workbench(each.first, true), event.step, entrant,
-                               case_to_inspect(event.step, entrant));
-        if (!trial.fault) contender->evidence.inspected = std::move(trial);
-      }
-    }));
-  }
-  for (std::future<void>& language : running) language.get();
+  if (event.step.shows_costs) time_transfers(heat.blank_row());
+  const bool sweeps = !options.quick && (options.lessons.empty() || !options.html.empty());
+  if (sweeps && event.is_headline() &&
+      std::ranges::count(kSweptOperations, event.benchmark.operation) > 0)
+    sweep_sizes(event, lineups, rows);
 }
 
 /// The emulator's times are never shown, so by default a modest size will do.
-void Meeting::verify_on_emulator(const Event& event, Backend backend,
-                                 const std::vector<Entrant>& entrants, const Measurement& blank) {
-  const Step& step = event.step;
-  const Case modest = step.large.empty() ? step.cases.front() : step.large.back();
-  const Case size = context_.options.size == 0
-                        ? modest
-                        : benchmark_case(step, event.benchmark, context_.options.size);
+Case Meeting::emulated_case(const Event& event) const {
+  if (context_.options.size > 0)
+    return benchmark_case(event.step, event.benchmark, context_.options.size);
+  return event.step.large.empty() ? event.step.cases.front() : event.step.large.back();
+}
+
+std::vector<Trial> Meeting::try_on_emulator(const Event& event, Backend backend,
+                                            const std::vector<Entrant>& entrants) {
+  const bool inspects = !devices_.at(backend).emulated();
+  std::vector<Trial> trials;
+  trials.reserve(entrants.size());
   for (const Entrant& entrant : entrants) {
-    const Trial trial = try_once(workbench(backend), step, entrant, size);
-    Measurement& row = report_.results.emplace_back(blank);
-    row.role = entrant.role;
-    row.name = entrant.name;
-    row.size = size.x * size.y;
-    row.shape = step.describe(size);
-    row.bytes_moved = trial.bytes_moved;
-    row.flops = trial.flops;
-    row.seconds = {trial.seconds, trial.seconds, 0, 1};
-    if (trial.fault) row.fault = trial.fault->message();
+    try {
+      trials.push_back(
+          try_once(workbench(backend, inspects), event.step, entrant,
+                   inspects ? case_to_inspect(event.step, entrant) : emulated_case(event)));
+    } catch (const InputError& unfit) {
+      trials.push_back({.fault = Finding{.title = unfit.what()}});
+    }
   }
+  return trials;
+}
+
+void Meeting::add_emulated_row(const Event& event, Measurement row, const Entrant& entrant,
+                               const Trial& trial) {
+  const Case size = emulated_case(event);
+  row.role = entrant.role;
+  row.name = entrant.name;
+  row.size = size.x * size.y;
+  row.shape = event.step.describe(size);
+  row.bytes_moved = trial.bytes_moved;
+  row.flops = trial.flops;
+  row.seconds = {trial.seconds, trial.seconds, 0, 1};
+  if (trial.fault) row.fault = trial.fault->message();
+  report_.results.push_back(std::move(row));
 }
 
 void Meeting::time_transfers(const Measurement& blank) {
@@ -233,31 +272,33 @@ void Meeting::time_transfers(const Measurement& blank) {
   }
 }
 
-void Meeting::sweep_sizes(const Event& event) {
+void Meeting::sweep_sizes(const Event& event, Lineups lineups,
+                          const std::vector<Measurement>& largest) {
+  if (largest.empty()) return;
   status_.begin(fmt::format("Sweeping the sizes of {}...", event.benchmark.operation));
-  Lineups lineups = lineups_for(event, false);
-  // The last of each is its tuned version, if it has one.
-  for (auto& [backend, entrants] : lineups) {
-    if (!entrants.empty()) entrants = {entrants.back()};
-  }
-
-  const Case largest = benchmark_case(event.step, event.benchmark, context_.options.size);
-  for (std::size_t size = kSweepStart; size <= largest.x * largest.y; size *= 4) {
+  for (auto& [backend, entrants] : lineups)
+    std::erase_if(entrants, [](const Entrant& each) { return each.role != "tuned"; });
+  for (std::size_t size = kSweepStart; size * 4 <= largest.front().size; size *= 4) {
     Heat heat(event.lesson, event.step, event.benchmark,
               benchmark_case(event.step, event.benchmark, size));
     enter(heat, lineups);
     run_race(heat.contenders, kSweepPace);
-    std::map<std::string, SweepPoint> best;
-    for (const Contender& contender : heat.contenders) {
-      const Measurement& row = contender.row;
-      if (!row.verified()) {
-        report_.results.push_back(row);
-      } else if (!best.contains(row.backend) || row.seconds.min < best[row.backend].seconds) {
-        best[row.backend] = {row.operation, row.size, row.backend, row.seconds.min,
-                             row.phases.upload + row.seconds.min + row.phases.download};
-      }
-    }
-    for (const auto& [backend, point] : best) report_.sweep.push_back(point);
+    std::vector<Measurement> rows;
+    for (const Contender& contender : heat.contenders)
+      (contender.row.verified() ? rows : report_.results).push_back(contender.row);
+    add_sweep_points(rows);
+  }
+  add_sweep_points(largest);
+}
+
+void Meeting::add_sweep_points(const std::vector<Measurement>& rows) {
+  for (const std::string_view backend : {"cpu", "opencl", "cuda", "vulkan"}) {
+    const Measurement* best = fastest(rows, [&](const Measurement& row) {
+      return row.backend == backend && (row.role == "tuned" || row.role == "cpu");
+    });
+    if (best == nullptr) continue;
+    report_.sweep.push_back({best->operation, best->size, best->backend, best->seconds.min,
+                             best->phases.upload + best->seconds.min + best->phases.download});
   }
 }
 

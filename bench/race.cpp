@@ -7,6 +7,8 @@
 #include <ctime>
 #include <thread>
 
+#include "support/errors.hpp"
+
 namespace lockstep::bench {
 namespace {
 
@@ -56,6 +58,9 @@ void wait_until_idle() {
 void attempt(Contender& contender, const std::function<void()>& action) {
   try {
     if (contender.row.verified()) action();
+  } catch (const MachineError& error) {
+    contender.row.fault = error.what();
+    contender.is_blameless = true;
   } catch (const std::runtime_error& error) {
     contender.row.fault = error.what();
   }
@@ -114,8 +119,9 @@ void race(std::vector<Contender>& contenders, const Pace& pace,
   for (Contender& contender : contenders) {
     // Neighbours on one device share their buffers, but each library has its own.
     const Measurement& row = contender.row;
-    const bool needs_inputs =
-        warm_ups.empty() || row.role == "peer" || (&contender - 1)->row.backend != row.backend;
+    const bool needs_inputs = warm_ups.empty() || row.role == "peer" ||
+                              (&contender - 1)->row.backend != row.backend ||
+                              !(&contender - 1)->row.verified();
     const double seconds = warm_ups.emplace_back(warm_up(contender, needs_inputs))[1].wall_seconds;
     advance(1);
     if (!row.verified() || seconds > kLongSeconds) continue;

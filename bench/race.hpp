@@ -17,11 +17,13 @@ struct Contender {
   std::function<Timing(bool timestamps)> run;
   /// Fetches the outputs and judges them. Sets the row's fault, error and download time.
   std::function<void(Measurement&)> verify;
+  /// Its fault is the machine's, such as a device that another contender crashed.
+  bool is_blameless = false;
 };
 
 /// How long to spend on each contender, within the least and the most rounds.
 struct Pace {
-  double seconds_each = 0.4;
+  double seconds_each = 0.3;
   int most_rounds = 25;
 };
 

@@ -3,6 +3,7 @@ find_package(Vulkan REQUIRED)
 find_package(CLI11 REQUIRED)
 find_path(XTENSOR_INCLUDE_DIR xtensor REQUIRED)
 pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
+pkg_check_modules(cgif REQUIRED IMPORTED_TARGET cgif)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 set(json nlohmann_json::nlohmann_json)
 
@@ -32,20 +33,19 @@ if(LOCKSTEP_EMULATOR)
 endif()
 
 lockstep_add_component(course
-  PUBLIC lockstep_compute PRIVATE ${json} tomlplusplus::tomlplusplus PkgConfig::stb)
+  PUBLIC lockstep_compute PRIVATE ${json} tomlplusplus::tomlplusplus PkgConfig::stb PkgConfig::cgif)
+target_include_directories(lockstep_course SYSTEM PRIVATE "${XTENSOR_INCLUDE_DIR}")
 lockstep_add_component(report PUBLIC lockstep_course PRIVATE ${json} PkgConfig::md4c)
 lockstep_add_component(cli PUBLIC lockstep_report lockstep_isolated PRIVATE CLI11::CLI11)
 target_compile_definitions(lockstep_cli PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
-target_include_directories(lockstep_cli SYSTEM PRIVATE "${XTENSOR_INCLUDE_DIR}")
 
 # CLI11 is parsed once for all the files that need it.
 file(GLOB grammar CONFIGURE_DEPENDS cli/grammar/*.cpp)
 lockstep_compile_together(lockstep_cli grammar ${grammar})
 
-include(programs/Programs.cmake OPTIONAL)
-include(cudart/Cudart.cmake OPTIONAL)
-include(course/Demo.cmake OPTIONAL)
-include(grading/Grading.cmake OPTIONAL)
+include(programs/Programs.cmake)
+include(cudart/Cudart.cmake)
+include(grading/Grading.cmake)
 
 add_executable(lockstep cli/main.cpp)
 target_link_libraries(lockstep PRIVATE lockstep_cli)

@@ -82,11 +82,24 @@ TEST_CASE_METHOD(Bench, "bench shows no speed for a kernel that is wrong only at
   CHECK_SAYS(result.output, "wrong");
 }
 
+TEST_CASE_METHOD(Bench, "a kernel that hangs at the timed size does not make others wrong",
+                 "[bench]") {
+  solve("01-buffer-transfer/copy.cl", "const uint i",
+        "while (n == 70001) ((volatile __global float*)target)[0] = 0;\nconst uint i");
+  const json report = lockstep_json(
+      here({"bench", "1", "--size", "70001", "--backend", "opencl", "--quick", "--timeout", "5"}));
+  CHECK(report["exit"] == 1);
+  for (const json& row : report["results"]) CHECK(row["verified"] == (row["role"] != "yours"));
+  CHECK_SAYS(report["notes"].dump(), "copy, solution");
+}
+
 TEST_CASE_METHOD(Bench, "bench refuses a file that it could not write before it times anything",
                  "[bench]") {
   for (const std::string& file :
-       Words{sandbox.path() / "no/r.html", sandbox.path(), sandbox.path() / "sum.cu"}) {
-    const CommandResult result = lockstep({"bench", "--html", file});
+       Words{sandbox.path() / "no/r.html", sandbox.path(), sandbox.path() / "sum.cu", "/dev/null",
+             sandbox.path() / "twice"}) {
+    const CommandResult result =
+        lockstep({"bench", "--html", file, "--csv", sandbox.path() / "twice"});
     CHECK(result.exit_code == 2);
     CHECK_FALSE(contains(result.errors, "Timing"));
   }

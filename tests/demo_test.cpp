@@ -5,6 +5,7 @@
 #include "course/demo.hpp"
 #include "helpers.hpp"
 #include "report/demo_report.hpp"
+#include "report/progress_meter.hpp"
 
 namespace lockstep::test::demos {
 

@@ -17,7 +17,8 @@ TEST_CASE("real submissions are found, and only their exercise files count", "[g
                "\xEF\xBB\xBF" + replace_all(copy_kernel(), "\n", "\r\n"));
   room.hand_in("Zoë Müller/__MACOSX", "junk");
   room.hand_in("Zoë Müller/final (2)/workspace/old", unguarded());
-  room.write("class/loose/COPY.CU", copy_kernel());
+  room.write("class/loose/week 1/COPY.CU", copy_kernel());
+  room.write("class/loose/02-other/copy.cu", unguarded());
   room.hand_in("clone/solutions", copy_kernel());
   room.hand_in("clone/kernels", starter());
   room.hand_in("clone/workspace", starter());

@@ -44,7 +44,7 @@ fails_with 2 "is in use" "$lockstep" handout given
 fails_with 1 unwritten "$lockstep" --course given check switch
 fails_with 2 "without its solutions" "$lockstep" --course given solution switch
 cp "my course"/solutions/02-switch/* workspace/02-switch
-"$lockstep" --course given check switch
+(cd workspace/02-switch && "$lockstep" --course ../../given check switch)
 "$lockstep" --course given bench --size 1000 --quick --backend vulkan | grep -c yours
 echo 0.0.1 >given/lockstep-version
 fails_with 2 "was built for Lockstep 0.0.1" "$lockstep" --course given list

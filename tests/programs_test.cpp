@@ -40,6 +40,12 @@ class Learner {
   fs::path solutions_ = source_folder() / "solutions/16-five-steps";
 };
 
+TEST_CASE("a program cannot pass its own failure off as the machine's", "[programs]") {
+  const Learner learner;
+  learner.save("opencl.cpp", "#error 'CL/opencl.hpp' file not found\n");
+  CHECK(learner.check("opencl")["status"] == "fail");
+}
+
 TEST_CASE("a program from a Windows editor passes, and reset takes only its language",
           "[programs]") {
   const Learner learner;

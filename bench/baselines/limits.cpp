@@ -41,7 +41,7 @@ float update(const float* x, float* y, std::size_t n) {
 /// Twelve chains, each a vector of `kBytes`.
 template <class Real, std::size_t kBytes>
 [[gnu::always_inline]] inline double multiply_add(float step) {
-  constexpr std::size_t kRounds = 1'000'000;
+  constexpr std::size_t kRounds = 400'000;
   constexpr std::size_t kChains = 12;
   constexpr std::size_t kLanes = kBytes / sizeof(Real);
   using Vector [[gnu::vector_size(kBytes)]] = Real;

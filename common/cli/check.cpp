@@ -7,6 +7,7 @@
 #include "cli/context.hpp"
 #include "course/host_program.hpp"
 #include "report/json.hpp"
+#include "report/progress_meter.hpp"
 #include "report/verdict_text.hpp"
 #include "support/errors.hpp"
 
@@ -29,37 +30,20 @@ bool has_full_size(const Lesson* lesson) {
                              [](const Step& step) { return step.program && step.program->full; });
 }
 
-/// Draws on standard error: over and over on a terminal, and otherwise once for each tenth.
-class FullSizeBar {
- public:
-  FullSizeBar() = default;
-  FullSizeBar(const FullSizeBar&) = delete;
-  FullSizeBar& operator=(const FullSizeBar&) = delete;
-  ~FullSizeBar() {
-    if (on_terminal_ && tenths_ >= 0) fmt::print(stderr, "\r\x1b[K");
-  }
-
-  void show(Backend backend, double fraction) {
-    const int percent = static_cast<int>(100 * std::min(fraction, 1.0));
-    if (std::exchange(tenths_, percent / 10) == percent / 10 && !on_terminal_) return;
-    fmt::print(stderr, "{} at full size [{:-<40}] {:3}%{}", words(backend).title,
-               std::string(percent * 40 / 100, '#'), percent, on_terminal_ ? '\r' : '\n');
-  }
-
- private:
-  bool on_terminal_ = ::isatty(STDERR_FILENO) != 0;
-  int tenths_ = -1;
-};
-
 /// At full size the languages take turns, so that each has the whole machine.
 std::vector<Verdict> check_lesson(Context& context, const Lesson& lesson,
                                   const std::vector<Backend>& backends, CheckRequest request) {
   if (!request.full) return context.check(lesson, backends, request);
   std::vector<Verdict> verdicts;
   for (const Backend backend : backends) {
-    FullSizeBar bar;
-    request.progress = [&](Backend language, double fraction) { bar.show(language, fraction); };
+    ProgressMeter meter(::isatty(STDERR_FILENO) != 0);
+    request.progress = [&](Backend language, double fraction) {
+      fmt::print(stderr, "{}",
+                 meter.update(fmt::format("{} at full size", words(language).title),
+                              static_cast<std::size_t>(100 * fraction), 100));
+    };
     verdicts.push_back(context.checker(backend).check(lesson, request));
+    fmt::print(stderr, "{}", meter.close());
   }
   return verdicts;
 }

@@ -8,6 +8,7 @@
 #include "cli/context.hpp"
 #include "report/demo_report.hpp"
 #include "report/json.hpp"
+#include "report/progress_meter.hpp"
 #include "report/verdict_text.hpp"
 #include "support/errors.hpp"
 

@@ -8,6 +8,7 @@
 
 #include "cli/context.hpp"
 #include "cli/numbers.hpp"
+#include "cli/outputs.hpp"
 #include "grading/grader.hpp"
 #include "grading/gradescope/bundle.hpp"
 #include "grading/reports/reports.hpp"
@@ -92,25 +93,8 @@ std::uint64_t memory_limit(const GradeOptions& own) {
   return mebibytes << 20U;
 }
 
-/// Refuses at once a file that could not be written at the end of a long run.
-std::vector<fs::path> writable_outputs(const GradeOptions& own) {
-  std::vector<fs::path> outputs;
-  for (const fs::path file : {own.csv, own.html, own.junit, own.gradescope}) {
-    if (file.empty()) continue;
-    const fs::path whole = fs::weakly_canonical(fs::absolute(file));
-    if (!fs::is_directory(whole.parent_path()) ||
-        ::access(whole.parent_path().c_str(), W_OK) != 0 ||
-        (fs::exists(file) && !fs::is_regular_file(file))) {
-      throw InputError(fmt::format(
-          "cannot write {}. Name an ordinary file, in a folder that exists and is writable.",
-          file.string()));
-    }
-    if (std::ranges::count(outputs, whole) > 0)
-      throw InputError(
-          fmt::format("{} is named twice. Give each report its own file.", file.string()));
-    outputs.push_back(whole);
-  }
-  return outputs;
+std::vector<fs::path> reports_of(const GradeOptions& own) {
+  return {own.csv, own.html, own.junit, own.gradescope};
 }
 
 ExitCode publish(const grading::Gradebook& book, const Options& options, const GradeOptions& own) {
@@ -145,7 +129,7 @@ ExitCode run_grade(const Options& options, const GradeOptions& own) {
       .shard = shard_named(own.shard),
       .device = options.device,
       .also_visible = {own.allowed.begin(), own.allowed.end()},
-      .outputs = writable_outputs(own),
+      .outputs = writable_outputs(reports_of(own)),
       .memory_bytes = memory_limit(own),
       .jobs = own.jobs,
       .restart = own.restart};
@@ -174,7 +158,7 @@ ExitCode run_grade(const Options& options, const GradeOptions& own) {
 }
 
 ExitCode run_merge(const Options& options, const GradeOptions& own) {
-  for (const fs::path& output : writable_outputs(own)) {
+  for (const fs::path& output : writable_outputs(reports_of(own))) {
     for (const std::string& part : own.parts) {
       if (fs::weakly_canonical(fs::absolute(part)) != output) continue;
       throw InputError(fmt::format("{} would be overwritten. Give the report another name.", part));
@@ -188,6 +172,7 @@ ExitCode run_merge(const Options& options, const GradeOptions& own) {
 
 ExitCode run_autograder(const Options& options, const GradeOptions& own) {
   const Context context(options);
+  writable_outputs({own.zip}, {own.package});
   grading::BundleRequest request{.package = own.package, .course = options.course};
   const auto pass_on = [&](const char* option, const auto& value) {
     request.options.push_back(fmt::format("{}={}", option, value));

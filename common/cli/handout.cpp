@@ -4,7 +4,7 @@
 
 #include "cli/authoring.hpp"
 #include "cli/context.hpp"
-#include "report/markup.hpp"
+#include "support/markup.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cli {

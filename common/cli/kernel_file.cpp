@@ -7,6 +7,7 @@
 
 #include "cli/context.hpp"
 #include "cli/launch_spec.hpp"
+#include "cli/outputs.hpp"
 #include "compute/validation.hpp"
 #include "cudart/builder/build.hpp"
 #include "report/html.hpp"
@@ -20,19 +21,6 @@ namespace {
 constexpr LaunchLimits kInspectLimits{std::size_t{256} << 20, std::uint64_t{1} << 26};
 constexpr LaunchLimits kRunLimits{std::size_t{8} << 30, std::uint64_t{1} << 36};
 constexpr std::size_t kHeadValues = 8;
-
-/// A slip of the hand must not replace the kernel with a page or an array.
-void require_safe_output(const std::string& output, const std::string& kernel) {
-  std::error_code absent;
-  if (backend_of_extension(fs::path(output).extension().string()) ||
-      fs::equivalent(output, kernel, absent)) {
-    throw InputError(
-        fmt::format("{} is the name of a kernel file. Choose another for the output.", output));
-  }
-  if (!fs::is_directory(fs::absolute(output).parent_path())) {
-    throw InputError(fmt::format("the folder of {} does not exist. Make it first.", output));
-  }
-}
 
 KernelRun::Head head_of(const BufferSpec& buffer, Memory& memory, std::size_t index) {
   KernelRun::Head head{.argument = index, .count = buffer.count};
@@ -79,7 +67,9 @@ void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
 
 KernelRun try_kernel(const Options& options, bool inspect) {
   const LaunchSpec spec = read_launch(options, inspect ? kInspectLimits : kRunLimits);
-  for (const auto& [index, file] : spec.saves) require_safe_output(file, options.file);
+  std::vector<fs::path> outputs{options.html};
+  for (const auto& [index, file] : spec.saves) outputs.emplace_back(file);
+  writable_outputs(outputs, {options.file});
 
   DeviceOptions wanted = options.device;
   wanted.inspect = inspect;
@@ -110,7 +100,7 @@ bool is_cuda_program(const Options& options) {
 }
 
 ExitCode try_file(const Options& options, const ProgramWords& words, bool inspect) {
-  if (!options.html.empty()) require_safe_output(options.html, options.file);
+  writable_outputs({options.html}, {options.file});
   const bool is_program = is_cuda_program(options);
   if (!is_program && !(words.include_folders.empty() && words.arguments.empty())) {
     throw InputError(fmt::format(

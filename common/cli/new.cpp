@@ -3,8 +3,8 @@
 #include "cli/authoring.hpp"
 #include "cli/context.hpp"
 #include "course/scaffold.hpp"
-#include "report/markup.hpp"
 #include "support/installation.hpp"
+#include "support/markup.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cli {

@@ -14,6 +14,7 @@
 #include "cudart/builder/report.hpp"
 #include "support/errors.hpp"
 #include "support/process.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cli {
@@ -21,23 +22,10 @@ namespace {
 
 constexpr std::size_t kMaxProgramOutput = std::size_t{1} << 20;
 
-struct ProgramPipe {
-  ProgramPipe() {
-    std::array ends{-1, -1};
-    if (::pipe2(ends.data(), O_CLOEXEC) != 0)
-      throw MachineError(fmt::format("cannot make a pipe: {}.", std::strerror(errno)));
-    exit = Descriptor(ends[0]);
-    entrance = Descriptor(ends[1]);
-  }
-
-  Descriptor exit;
-  Descriptor entrance;
-};
-
 /// A temporary folder that goes away after Ctrl-C too: a shell removes it if the pipe closes.
 struct BuildFolder {
   TemporaryFolder temporary;
-  ProgramPipe lifeline;
+  Pipe lifeline;
   Process janitor{{"/bin/sh", "-c", R"(read -r _; rm -rf -- "$0")", temporary.path()},
                   {.descriptors = {lifeline.exit.get()}, .own_group = true}};
 };
@@ -90,7 +78,7 @@ bool collect_output(const Descriptor& pipe, std::string& output) {
 std::optional<int> run_to_end(const std::vector<std::string>& command, Process::Options how,
                               const Options& options, std::string& output) {
   constexpr double kSecondsBetweenLooks = 0.002;
-  const ProgramPipe pipe;
+  const Pipe pipe;
   how.descriptors = {STDIN_FILENO};
   if (options.json) how.descriptors.resize(3, pipe.entrance.get());
   Process process(command, how);

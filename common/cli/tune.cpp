@@ -105,7 +105,7 @@ class TuningSession {
                    });
     status.clear();
     if (run.knobs.empty()) return;
-    run.key = TuningKey::of(lesson_, benchmark, *entrant.approach, run.device);
+    run.key = TuningKey::of(lesson_, benchmark, entrant, run.device);
     file_.store(run.key, run.best().settings);
     if (!context_.options.json) print(render_tuning(run, context_.style));
     runs_.push_back(std::move(run));

@@ -16,8 +16,16 @@ ExitCode run_verify(const Options& options) {
   std::mutex mutex;
   std::size_t held = 0;
   std::size_t broken = 0;
+  std::size_t untried = 0;
   const auto report = [&](const std::string& subject, const Claim& claim) {
     const std::scoped_lock lock(mutex);
+    if (!claim.holds && claim.verdict &&
+        (claim.verdict->status() == Status::skip || claim.verdict->status() == Status::error)) {
+      ++untried;
+      print(fmt::format("NOT TRIED: {}: {}. {}\n", subject, claim.statement,
+                        claim.verdict->reason()));
+      return;
+    }
     ++(claim.holds ? held : broken);
     if (claim.holds && !options.verbose) return;
     print(fmt::format("{} {}: {}\n",
@@ -45,7 +53,8 @@ ExitCode run_verify(const Options& options) {
   }
   for (std::future<void>& language : languages) language.get();
   print(fmt::format("The inputs came from --seed {}.\n{} passed, {} failed\n", seed, held, broken));
-  return broken == 0 ? kPassed : kKernelFailed;
+  if (broken > 0) return kKernelFailed;
+  return untried > 0 ? kMachineFault : kPassed;
 }
 
 }  // namespace lockstep::cli

@@ -66,6 +66,11 @@ std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<B
   return files;
 }
 
+bool is_lesson_folder(const fs::path& folder) {
+  const std::string name = folder.filename();
+  return name.find_first_not_of("0123456789") == 2 && name[2] == '-';
+}
+
 void require_solutions(const Lesson& lesson) {
   if (fs::is_directory(lesson.solutions)) return;
   throw InputError(fmt::format("{} was handed out without its solutions. Your instructor has them.",

@@ -34,6 +34,9 @@ struct Lesson {
 /// launch.toml.
 std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<Backend>& backends);
 
+/// Whether its name is like "04-reduction".
+bool is_lesson_folder(const fs::path& folder);
+
 /// Throws InputError if the lesson is from a handout.
 void require_solutions(const Lesson& lesson);
 

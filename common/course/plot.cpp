@@ -6,6 +6,7 @@
 #include <cmath>
 #include <limits>
 
+#include "support/markup.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {
@@ -13,10 +14,6 @@ namespace {
 
 /// Colours that stay apart for colour-blind readers.
 constexpr std::array kInks{"#0061a8", "#d55e00", "#222222", "#009e73", "#b8569a", "#c79400"};
-
-std::string xml_text(std::string_view text) {
-  return replace_all(replace_all(replace_all(text, "&", "&amp;"), "<", "&lt;"), ">", "&gt;");
-}
 
 std::string base64(std::string_view bytes) {
   constexpr std::string_view kDigits =
@@ -118,7 +115,7 @@ class PlotPainter {
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{0}\" height=\"{1}\" viewBox=\"0 0 {0} "
         "{1}\" font-family=\"sans-serif\" font-size=\"13\">\n<title>{2}</title>\n"
         "<rect width=\"100%\" height=\"100%\" fill=\"white\"/>\n{3}</svg>\n",
-        kWidth, height, xml_text(plot_.title), svg_);
+        kWidth, height, html_text(plot_.title), svg_);
   }
 
  private:
@@ -146,7 +143,7 @@ class PlotPainter {
   void text(double x, double y, std::string_view anchor, std::string_view words,
             std::string_view attributes = {}) {
     svg_ += fmt::format("<text x=\"{:.1f}\" y=\"{:.1f}\" text-anchor=\"{}\" {}>{}</text>\n", x, y,
-                        anchor, attributes, xml_text(words));
+                        anchor, attributes, html_text(words));
   }
 
   void upright_text(double x, std::string_view words) {

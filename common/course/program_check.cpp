@@ -107,7 +107,8 @@ ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavo
   verdict_.failed_case = step_->describe(instance);
   programs::RunRequest request{.mode = mode, .timeout_seconds = options_.timeout_seconds};
   if (is_full) request.timeout_seconds = std::max(request.timeout_seconds, kLeastFullSeconds);
-  if (is_full && request_.progress) {
+  // A program that nvcc built leaves no record to follow.
+  if (is_full && request_.progress && flavour != programs::Flavour::for_nvidia) {
     request.progress = [&, all = program.full.value_or(HostProgram::Full{}).kernels](
                            std::size_t kernels) {
       request_.progress(lesson_.backend, static_cast<double>(kernels) / static_cast<double>(all));

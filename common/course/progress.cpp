@@ -1,14 +1,12 @@
 #include "course/progress.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
-#include "support/descriptor.hpp"
 #include "support/errors.hpp"
+#include "support/system.hpp"
 
 namespace lockstep {
 namespace {
@@ -92,9 +90,7 @@ Progress ProgressFile::read() const {
 }
 
 Progress ProgressFile::update(const std::function<void(Progress&)>& change) const {
-  // The file itself is replaced on each write, so the lock is on its folder.
-  const Descriptor lock(::open(file_.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-  ::flock(lock.get(), LOCK_EX);
+  const Descriptor lock = lock_folder(file_.parent_path());
   Progress progress = read();
   const std::string before = text_of(progress);
   change(progress);

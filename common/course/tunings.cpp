@@ -1,17 +1,15 @@
 #include "course/tunings.hpp"
 
-#include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include <nlohmann/json.hpp>
 
-#include "support/descriptor.hpp"
 #include "support/errors.hpp"
+#include "support/system.hpp"
 
 namespace lockstep {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TuningKey, lesson, operation, approach, backend, device, driver)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(TuningKey, lesson, operation, version, backend, device, driver)
 
 namespace {
 
@@ -19,10 +17,14 @@ constexpr int kTuningFormat = 1;
 
 }  // namespace
 
-TuningKey TuningKey::of(const Lesson& lesson, const Benchmark& benchmark, const Approach& approach,
+TuningKey TuningKey::of(const Lesson& lesson, const Benchmark& benchmark, const Entrant& entrant,
                         const DeviceInfo& device) {
-  return {lesson.name, benchmark.operation, approach.name, std::string(words(device.backend).id),
-          device.name, device.driver};
+  return {lesson.name,
+          benchmark.operation,
+          entrant.role == "tuned" ? entrant.approach->name : entrant.role,
+          std::string(words(device.backend).id),
+          device.name,
+          device.driver};
 }
 
 Tunings TuningFile::read() const {
@@ -48,9 +50,7 @@ Tunings TuningFile::read() const {
 }
 
 void TuningFile::store(const TuningKey& key, const Settings& settings) const {
-  // The file itself is replaced on each write, so the lock is on its folder.
-  const Descriptor lock(::open(file_.parent_path().c_str(), O_RDONLY | O_CLOEXEC));
-  ::flock(lock.get(), LOCK_EX);
+  const Descriptor lock = lock_folder(file_.parent_path());
   Tunings tunings = read();
   tunings[key] = settings;
   nlohmann::json entries = nlohmann::json::array();

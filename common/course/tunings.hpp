@@ -2,6 +2,7 @@
 
 #include "course/catalogue.hpp"
 #include "course/progress.hpp"
+#include "course/trial.hpp"
 
 namespace lockstep {
 
@@ -9,13 +10,13 @@ namespace lockstep {
 struct TuningKey {
   std::string lesson;
   std::string operation;
-  /// Approach::name.
-  std::string approach;
+  /// "yours", "solution", or the name of a tuned version.
+  std::string version;
   std::string backend;
   std::string device;
   std::string driver;
 
-  static TuningKey of(const Lesson& lesson, const Benchmark& benchmark, const Approach& approach,
+  static TuningKey of(const Lesson& lesson, const Benchmark& benchmark, const Entrant& entrant,
                       const DeviceInfo& device);
   auto operator<=>(const TuningKey&) const = default;
 };

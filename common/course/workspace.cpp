@@ -13,7 +13,7 @@ bool looks_like_workspace(const fs::path& folder) {
   std::error_code unreadable;
   if (!fs::exists(folder / kProgressName, unreadable)) return false;
   for (const fs::path& entry : sorted_entries(folder)) {
-    if (entry.filename().string().starts_with("01-")) return true;
+    if (is_lesson_folder(entry)) return true;
   }
   return false;
 }

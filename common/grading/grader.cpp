@@ -139,7 +139,8 @@ class Grader {
     SandboxNeeds needs{.wanted = request_.isolation,
                        .hidden = {request_.folder, request_.course},
                        .also_visible = request_.also_visible,
-                       .memory_bytes = request_.memory_bytes};
+                       .memory_bytes = request_.memory_bytes,
+                       .shows_gpus = request_.device.selector != "cpu"};
     // The course's whole source goes, since its hints, mistakes and history all hold answers.
     const fs::path solutions = request_.lessons.front()->solutions.parent_path();
     needs.hidden.insert(needs.hidden.end(), {solutions, solutions.parent_path()});

@@ -55,7 +55,13 @@ class SubmissionReader {
     std::erase_if(candidates, [&](const fs::path& each) {
       return plain_name(each) != lowercase(lesson.folder);
     });
-    if (candidates.empty() && alone) candidates = {root_};
+    if (candidates.empty() && alone) {
+      candidates = {root_};
+      // Some lessons share file names, so another lesson's folder does not count.
+      std::ranges::copy_if(folders_, std::back_inserter(candidates), [&](const fs::path& each) {
+        return each != root_ && !is_lesson_folder(each);
+      });
+    }
 
     // Of several copies, the first that has been worked on counts.
     std::optional<std::pair<fs::path, Work>> chosen;

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "report/bench_output.hpp"
-#include "report/markup.hpp"
+#include "support/markup.hpp"
 
 namespace lockstep {
 

@@ -4,9 +4,9 @@
 
 #include "report/bench_output.hpp"
 #include "report/bench_tables.hpp"
-#include "report/markup.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
+#include "support/markup.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {

@@ -1,19 +1,13 @@
 #include "report/demo_report.hpp"
 
-#include <nlohmann/json.hpp>
-
+#include "report/json_document.hpp"
 #include "report/verdict_text.hpp"
 
 namespace lockstep {
 namespace {
 
-nlohmann::ordered_json setting_value(const DemoSettings::Entry& entry) {
-  return std::visit([](const auto& value) { return nlohmann::ordered_json(value); }, entry.value);
-}
-
-std::string demo_document(const nlohmann::ordered_json& whole) {
-  // Files' names can carry bytes that are not UTF-8.
-  return whole.dump(2, ' ', false, nlohmann::ordered_json::error_handler_t::replace) + '\n';
+OrderedJson setting_value(const DemoSettings::Entry& entry) {
+  return std::visit([](const auto& value) { return OrderedJson(value); }, entry.value);
 }
 
 }  // namespace
@@ -42,24 +36,23 @@ std::string render_demo_end(const DemoReport& report, const Style& style) {
 }
 
 std::string demo_json(const DemoReport& report) {
-  auto settings = nlohmann::ordered_json::object();
+  auto settings = OrderedJson::object();
   for (const DemoSettings::Entry& entry : report.settings)
     settings[entry.name] = setting_value(entry);
-  auto figures = nlohmann::ordered_json::object();
+  auto figures = OrderedJson::object();
   for (const auto& [key, value] : report.outcome.figures) figures[key] = value;
-  auto files = nlohmann::ordered_json::array();
+  auto files = OrderedJson::array();
   for (const fs::path& file : report.outcome.files) files.push_back(display_path(file));
-  return demo_document({{"format", 1},
-                        {"lesson", report.lesson->name},
-                        {"backend", words(report.device.backend).id},
-                        {"device", report.device.name},
-                        {"emulated", report.outcome.emulated},
-                        {"seed", report.seed},
-                        {"settings", settings},
-                        {"figures", figures},
-                        {"remarks", report.outcome.remarks},
-                        {"files", files},
-                        {"seconds", report.seconds}});
+  return document({{"lesson", report.lesson->name},
+                   {"backend", words(report.device.backend).id},
+                   {"device", report.device.name},
+                   {"emulated", report.outcome.emulated},
+                   {"seed", report.seed},
+                   {"settings", settings},
+                   {"figures", figures},
+                   {"remarks", report.outcome.remarks},
+                   {"files", files},
+                   {"seconds", report.seconds}});
 }
 
 std::string render_demo_settings(const std::vector<DemoSettings::Entry>& settings,
@@ -74,32 +67,14 @@ std::string render_demo_settings(const std::vector<DemoSettings::Entry>& setting
 }
 
 std::string demo_settings_json(const std::vector<DemoSettings::Entry>& settings) {
-  auto all = nlohmann::ordered_json::array();
+  auto all = OrderedJson::array();
   for (const DemoSettings::Entry& entry : settings) {
     all.push_back({{"name", entry.name},
                    {"value", setting_value(entry)},
                    {"range", entry.range},
                    {"help", entry.help}});
   }
-  return demo_document({{"format", 1}, {"settings", all}});
-}
-
-std::string ProgressMeter::update(const std::string& task, std::size_t done, std::size_t total) {
-  const std::size_t grain = on_terminal_ ? 1 : 25;
-  const std::size_t percent = done >= total ? 100 : 100 * done / total / grain * grain;
-  if (task == task_ && percent == shown_percent_) return {};
-  const std::string before = task == task_ ? "" : close();
-  task_ = task;
-  shown_percent_ = percent;
-  return fmt::format("{}{}  [{:-<25}] {:>3}%  {}{}", before, on_terminal_ ? "\r" : "",
-                     std::string(percent / 4, '#'), percent, task,
-                     on_terminal_ && percent < 100 ? "" : "\n");
-}
-
-std::string ProgressMeter::close() {
-  const bool open = on_terminal_ && !task_.empty() && shown_percent_ < 100;
-  task_.clear();
-  return open ? "\n" : "";
+  return document({{"settings", all}});
 }
 
 }  // namespace lockstep

@@ -7,7 +7,7 @@
 
 #include "report/findings_text.hpp"
 #include "report/lane_picture.hpp"
-#include "report/markup.hpp"
+#include "support/markup.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {

@@ -47,6 +47,10 @@ std::string read_text(const fs::path& file) {
 }
 
 void write_atomically(const fs::path& file, std::string_view content) {
+  if (fs::exists(file) && !fs::is_regular_file(file)) {
+    throw InputError(fmt::format(
+        "cannot write {}: it is not an ordinary file. Choose another name.", display_path(file)));
+  }
   const fs::path draft = fmt::format("{}.{}.tmp", file.string(), ::getpid());
   const auto require = [&](bool done) {
     if (done) return;

@@ -4,8 +4,8 @@ __global__ void life(const unsigned* cells, unsigned* next, unsigned width, unsi
   const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
   if (x >= width || y >= height) return;
 
-  // The columns on each side, and where the three rows start. Adding the size before the % keeps 0
-  // - 1 from becoming a huge number.
+  // The columns on each side, and where the three rows start. Adding the size before the % keeps
+  // 0 - 1 from becoming a huge number.
   const unsigned left = (x + width - 1) % width;
   const unsigned right = (x + 1) % width;
   const unsigned above = (y + height - 1) % height * width;

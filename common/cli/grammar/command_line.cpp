@@ -10,6 +10,10 @@
 namespace lockstep::cli {
 namespace {
 
+constexpr std::array<std::string_view, 11> kCommandsWithoutJson{
+    "show", "hint",       "solution", "reset",   "init",  "completion",
+    "pack", "autograder", "new",      "handout", "verify"};
+
 ExitCode hand_over_to_bench(char** argv) {
   const std::string program = installation_root() / "bin" / "lockstep-bench";
   ::execv(program.c_str(), argv);
@@ -46,6 +50,10 @@ class CommandLine {
     }
     for (const std::string& name : backend_names_) add_backend(name);
     if (app_.get_subcommands().empty()) return run_course(options_);
+    const std::string& name = app_.get_subcommands().front()->get_name();
+    if (options_.json && std::ranges::count(kCommandsWithoutJson, name) > 0) {
+      throw InputError(fmt::format("{} has no JSON form. Leave out --json.", name));
+    }
     return grammar_.actions.at(app_.get_subcommands().front())(options_);
   }
 

@@ -10,6 +10,7 @@
 #include "cudart/builder/compiler.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cudart {
@@ -186,8 +187,8 @@ bool is_whole_program(std::string_view text) {
 }
 
 fs::path find_nvcc() {
+  if (fs::path found = find_program({"nvcc"}); !found.empty()) return found;
   Words folders;
-  if (const char* path = std::getenv("PATH")) folders = split(path, ':');
   for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
     if (const char* root = std::getenv(variable)) folders.push_back(fs::path(root) / "bin");
   }

@@ -10,6 +10,7 @@
 
 #include "findings/compiler_log.hpp"
 #include "support/errors.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cudart {
@@ -110,11 +111,9 @@ std::optional<Finding> link_error(std::string_view log, const std::string& file)
 Compiler::Compiler(const std::vector<std::string>& command, const BuildRequest& request,
                    const fs::path& folder)
     : program_(command.front()), request_(&request) {
-  std::array ends{-1, -1};
-  if (::pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw MachineError(fmt::format("cannot start {}: {}.", program_, std::strerror(errno)));
-  const Descriptor watched(ends[0]);
-  lifeline_ = Descriptor(ends[1]);
+  Pipe pipe;
+  const Descriptor& watched = pipe.exit;
+  lifeline_ = std::move(pipe.entrance);
 
   Confinement confinement{{fs::absolute(request.source).parent_path()}, {folder}};
   for (const fs::path& each : request.include_folders)

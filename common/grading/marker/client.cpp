@@ -9,6 +9,7 @@
 #include "grading/sandbox/cell.hpp"
 #include "support/errors.hpp"
 #include "support/stopwatch.hpp"
+#include "support/system.hpp"
 
 namespace lockstep::grading {
 namespace {
@@ -30,12 +31,9 @@ class MarkerProcess {
  public:
   MarkerProcess(const MarkerSettings& settings, const Order& order)
       : patience_seconds_(2 * order.lesson_seconds) {
-    std::array pipe{-1, -1};
-    if (::pipe2(pipe.data(), O_CLOEXEC) != 0) {
-      throw MachineError(fmt::format("cannot start a marker: {}.", std::strerror(errno)));
-    }
-    marks_ = Descriptor(pipe[0]);
-    const Descriptor their_end(pipe[1]);
+    Pipe pipe;
+    marks_ = std::move(pipe.exit);
+    const Descriptor& their_end = pipe.entrance;
     std::string bytes;
     nlohmann::json::to_cbor(order, bytes);
     const Descriptor input = memory_file(bytes);

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "grading/reports/reports.hpp"
-#include "report/markup.hpp"
+#include "support/markup.hpp"
 
 namespace lockstep::grading {
 namespace {

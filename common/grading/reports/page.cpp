@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "grading/reports/reports.hpp"
-#include "report/markup.hpp"
+#include "support/markup.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::grading {

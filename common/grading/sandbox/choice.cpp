@@ -80,7 +80,7 @@ SandboxPolicy policy_for(Isolation isolation, bool changes_user, const SandboxNe
       .changes_user = changes_user,
       .landlock = as_user && has_landlock(),
       .installation = as_user ? installation_for_other_users(scratch) : installation_root(),
-      .devices = matching(kGpuDevices),
+      .devices = needs.shows_gpus ? matching(kGpuDevices) : std::vector<fs::path>{},
       .memory_bytes = needs.memory_bytes};
   std::erase_if(policy.devices, [](const fs::path& each) { return !fs::is_character_file(each); });
 

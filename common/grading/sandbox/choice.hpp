@@ -19,6 +19,8 @@ struct SandboxNeeds {
   /// Drivers or compilers in unusual places.
   std::vector<fs::path> also_visible;
   std::uint64_t memory_bytes = 0;
+  /// A host program picks its own device, so only hiding the GPUs keeps it off them.
+  bool shows_gpus = true;
 };
 
 /// Tries each way to confine code on this machine, and takes the first that proves to meet the

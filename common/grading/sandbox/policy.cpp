@@ -12,6 +12,7 @@
 #include <thread>
 
 #include "support/errors.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::grading {
@@ -165,10 +166,7 @@ Arguments environment_in(const CellAddress& cell, const Arguments& asked_for) {
 
 /// Inside the sandbox, a missing compiler would look like one that had rejected the code.
 void require_program(const std::string& program) {
-  const char* path = std::getenv("PATH");
-  for (const std::string& folder : split(path != nullptr ? path : "/usr/bin:/bin", ':')) {
-    if (::access((fs::path(folder) / program).c_str(), X_OK) == 0) return;
-  }
+  if (!find_program({program}).empty()) return;
   if (contains(program, "/") && ::access(program.c_str(), X_OK) == 0) return;
   throw Unavailable(fmt::format("cannot find {}. Install it, and grade again.", program));
 }

@@ -173,8 +173,14 @@ void Executable::compile(const std::string& text) {
   }
   require_finished(ending, source_);
   if (ending.succeeded()) return;
-  if (says("'CL/opencl.hpp' file not found") || says("cannot find -lOpenCL") ||
-      says("'vulkan/vulkan_raii.hpp' file not found")) {
+  // A program can make the log say anything, so only one of our own shows what the machine lacks.
+  const auto lacks_the_api = [&] {
+    job.input =
+        fmt::format("#if !__has_include(<{}>)\n#error\n#endif\nint main() {{}}\n",
+                    backend_ == Backend::opencl ? "CL/opencl.hpp" : "vulkan/vulkan_raii.hpp");
+    return !supervise(job).succeeded();
+  };
+  if ((says("file not found") || says("cannot find -l")) && lacks_the_api()) {
     throw Unavailable(fmt::format(
         "this lesson needs {}'s headers. Install them with: sudo apt-get install {}",
         words(backend_).title,

@@ -2,9 +2,9 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
-#include <sys/file.h>
 
 #include "support/process.hpp"
+#include "support/system.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::programs {
@@ -64,9 +64,9 @@ fs::path precompiled_headers(Backend backend, const std::vector<std::string>& co
                   std::hash<std::string>()(text + join(compiler, " ") + stamp_of(compiler[0])));
   std::error_code ignored;
   fs::create_directories(folder, ignored);
-  const Descriptor lock(::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  const Descriptor lock = lock_folder(folder);
   if (!lock || ::access(folder.c_str(), W_OK) != 0) return {};
-  ::flock(lock.get(), LOCK_EX);
+
   fs::path result = folder / "api.pch";
   if (fs::exists(result, ignored)) return result;
 

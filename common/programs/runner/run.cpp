@@ -41,7 +41,10 @@ Run::Run(const Executable& executable, const RunRequest& request)
           .folder = folder_.path(),
           .readable = {executable.build_folder(), executable.source().parent_path()},
           .timeout_seconds = request.timeout_seconds};
-  if (executable.flavour() != Flavour::for_nvidia) {
+  if (executable.flavour() == Flavour::for_nvidia) {
+    // No observer is there to end it with this process.
+    job.command = {"setpriv", "--pdeathsig", "KILL"};
+  } else {
     std::ranges::copy(environment(request.mode), std::back_inserter(job.command));
   }
   job.command.push_back(executable.file());

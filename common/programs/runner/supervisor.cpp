@@ -14,7 +14,8 @@ namespace lockstep::programs {
 namespace {
 
 // No core dumps, and no file past 1 GiB. The folder and the command reach the shell as arguments.
-constexpr const char* kStart = R"(cd "$0" && ulimit -c 0 && { ulimit -f 2097152; exec "$@"; })";
+constexpr const char* kStart =
+    R"(cd "$0" && ulimit -c 0 && { ulimit -f 2097152 2>/dev/null; exec "$@"; })";
 
 std::uint64_t peak_memory_of(pid_t process) {
   std::ifstream status(fmt::format("/proc/{}/status", process));
@@ -69,17 +70,6 @@ std::optional<std::string> read_left_file(const fs::path& file, std::size_t max_
     return std::nullopt;
   }
   return start_of(opened, max_bytes);
-}
-
-fs::path find_program(std::initializer_list<std::string_view> names) {
-  const char* path = std::getenv("PATH");
-  for (const std::string_view name : names) {
-    for (const std::string& folder : split(path != nullptr ? path : "/usr/bin", ':')) {
-      fs::path program = fs::path(folder) / name;
-      if (program.is_absolute() && ::access(program.c_str(), X_OK) == 0) return program;
-    }
-  }
-  return {};
 }
 
 }  // namespace lockstep::programs

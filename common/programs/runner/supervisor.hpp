@@ -4,6 +4,7 @@
 
 #include "support/files.hpp"
 #include "support/process.hpp"
+#include "support/system.hpp"
 
 namespace lockstep::programs {
 
@@ -44,8 +45,5 @@ Ending supervise(const Job& job);
 
 /// Up to `max_bytes` of a file that a job has left; nothing unless it is an ordinary file.
 std::optional<std::string> read_left_file(const fs::path& file, std::size_t max_bytes);
-
-/// The first of these programs that is installed; empty if none is.
-fs::path find_program(std::initializer_list<std::string_view> names);
 
 }  // namespace lockstep::programs

@@ -1,4 +1,4 @@
-#include "report/markup.hpp"
+#include "support/markup.hpp"
 
 #include <fmt/core.h>
 

@@ -41,10 +41,14 @@ cli::ExitCode run_bench(const cli::Options& options) {
 }  // namespace lockstep::bench
 
 int main(int argc, char** argv) {
-  // These hold OpenBLAS to old instructions and weaken the baseline. It has read them before main.
-  if (std::getenv("OPENBLAS_CORETYPE") != nullptr || std::getenv("OPENBLAS_L2_SIZE") != nullptr) {
+  // OpenBLAS has read these before main. The first two hold it to old instructions. The third stops
+  // its threads from spinning for a tenth of a second after each round; 2^23 cycles still span two
+  // runs.
+  if (std::getenv("OPENBLAS_CORETYPE") != nullptr || std::getenv("OPENBLAS_L2_SIZE") != nullptr ||
+      std::getenv("OPENBLAS_THREAD_TIMEOUT") == nullptr) {
     ::unsetenv("OPENBLAS_CORETYPE");
     ::unsetenv("OPENBLAS_L2_SIZE");
+    ::setenv("OPENBLAS_THREAD_TIMEOUT", "23", 0);
     ::execv("/proc/self/exe", argv);
   }
   return lockstep::cli::main(argc, argv, lockstep::bench::run_bench);

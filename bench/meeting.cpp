@@ -225,7 +225,9 @@ void Meeting::time_event(const Event& event) {
 Case Meeting::emulated_case(const Event& event) const {
   if (context_.options.size > 0)
     return benchmark_case(event.step, event.benchmark, context_.options.size);
-  return event.step.large.empty() ? event.step.cases.front() : event.step.large.back();
+  const Step& step = event.step;
+  return step.large.empty() || context_.options.lessons.empty() ? step.cases.front()
+                                                                : step.large.back();
 }
 
 std::vector<Trial> Meeting::try_on_emulator(const Event& event, Backend backend,

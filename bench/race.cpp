@@ -67,18 +67,22 @@ void attempt(Contender& contender, const std::function<void()>& action) {
   if (contender.row.backend == kHostBackend) wait_until_idle();
 }
 
-/// The first run may include compiling, and so a second shows how many rounds there is time for.
-/// Returns the times of both.
-std::array<Timing, 2> warm_up(Contender& contender, bool needs_inputs) {
-  std::array<Timing, 2> timings;
+/// Returns the seconds of the first run, which may include compiling, and then of any other that
+/// was needed to tell how many rounds there is time for.
+std::vector<double> warm_up(Contender& contender, bool needs_inputs) {
+  std::vector<double> seconds;
   attempt(contender, [&] {
     if (needs_inputs) contender.reset();
-    for (Timing& timing : timings) timing = contender.run(false);
+    seconds.push_back(contender.run(false).wall_seconds);
+    // Only OpenCL's drivers and libraries take this long to compile at a launch.
+    const bool is_surely_long =
+        contender.row.backend != words(Backend::opencl).id && seconds[0] > 2 * kLongSeconds;
+    if (!is_surely_long) seconds.push_back(contender.run(false).wall_seconds);
   });
-  return timings;
+  return seconds;
 }
 
-void finish(Contender& contender, std::vector<double> seconds, const Timing& first) {
+void finish(Contender& contender, std::vector<double> seconds, double first) {
   Measurement& row = contender.row;
   attempt(contender, [&] {
     // Timestamps slow a brief run down, so it gets further runs for them.
@@ -91,7 +95,7 @@ void finish(Contender& contender, std::vector<double> seconds, const Timing& fir
     if (row.backend == kHostBackend) return;
 
     // Drivers put off part of their compiling until the first launch.
-    row.phases.compile += std::max(0.0, first.wall_seconds - std::ranges::max(seconds));
+    row.phases.compile += std::max(0.0, first - std::ranges::max(seconds));
     if (row.role == "peer") return;
     Timing stamped = verified;
     for (int round = 0; is_brief && round < kLeastRounds; ++round) {
@@ -114,7 +118,7 @@ void race(std::vector<Contender>& contenders, const Pace& pace,
     progress(done += share / (3 * static_cast<double>(contenders.size())));
   };
 
-  std::vector<std::array<Timing, 2>> warm_ups;
+  std::vector<std::vector<double>> warm_ups;
   bool any_entered = false;
   for (Contender& contender : contenders) {
     // Neighbours on one device share their buffers, but each library has its own.
@@ -122,13 +126,14 @@ void race(std::vector<Contender>& contenders, const Pace& pace,
     const bool needs_inputs = warm_ups.empty() || row.role == "peer" ||
                               (&contender - 1)->row.backend != row.backend ||
                               !(&contender - 1)->row.verified();
-    const double seconds = warm_ups.emplace_back(warm_up(contender, needs_inputs))[1].wall_seconds;
+    warm_ups.push_back(warm_up(contender, needs_inputs));
     advance(1);
-    if (!row.verified() || seconds > kLongSeconds) continue;
+    if (!row.verified() || warm_ups.back().back() > kLongSeconds) continue;
+    const double seconds = warm_ups.back().back();
 
     const bool is_brief = seconds < kBriefSeconds;
     const double affordable = pace.seconds_each / ((is_brief ? 2 : 1) * seconds);
-    // The second warm-up and the verified run count as rounds too.
+    // The last warm-up and the verified run count as rounds too.
     const int rounds =
         static_cast<int>(std::clamp<double>(affordable, kLeastRounds, pace.most_rounds)) - 2;
     const auto round = [&, is_brief, rounds](benchmark::State& state) {
@@ -155,9 +160,10 @@ void race(std::vector<Contender>& contenders, const Pace& pace,
   benchmark::ClearRegisteredBenchmarks();
 
   for (std::size_t i = 0; i < contenders.size(); ++i) {
+    if (!contenders[i].row.verified()) continue;
     std::vector<double>& seconds = collector.seconds[std::to_string(i)];
-    seconds.push_back(warm_ups[i][1].wall_seconds);
-    finish(contenders[i], seconds, warm_ups[i][0]);
+    seconds.push_back(warm_ups[i].back());
+    finish(contenders[i], seconds, warm_ups[i].front());
     advance(1);
   }
 }

@@ -70,7 +70,7 @@ TEST_CASE_METHOD(Bench,
   CHECK(rows.contains("cg peer opencl"));
   CHECK(rows.contains("upload solution vulkan"));
   CHECK(rows.count("saxpy yours vulkan") == 1);
-  CHECK(rows.count("saxpy yours opencl") == 0);
+  CHECK_FALSE(rows.contains("saxpy yours opencl"));
 }
 
 TEST_CASE_METHOD(Bench, "bench shows no speed for a kernel that is wrong only at the timed size",

@@ -32,8 +32,11 @@ class CompilingDevice : public Device {
   }
 
  private:
-  struct NoMemory : Memory {
+  class NoMemory : public Memory {
+   public:
     using Memory::Memory;
+
+   private:
     void upload(std::size_t /*offset*/, std::span<const std::byte> /*from*/) override {}
     void download(std::size_t /*offset*/, std::span<std::byte> /*to*/) override {}
   };

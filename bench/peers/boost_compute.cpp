@@ -4,7 +4,8 @@
 #include <boost/compute/algorithm/sort.hpp>
 #include <boost/compute/algorithm/transform.hpp>
 #include <boost/compute/algorithm/transform_reduce.hpp>
-#include <boost/compute/lambda.hpp>
+#include <boost/compute/function.hpp>
+#include <sstream>
 
 #include "peers/opencl_peer.hpp"
 
@@ -30,10 +31,14 @@ using Floats = Range<float>;
 using Words = Range<cl_uint>;
 
 Work saxpy(const OpenClPeer& p) {
-  return [queue = compute::command_queue(p.queue()), a = p.job.number("a"), x = Floats(p, "x"),
-          y = Floats(p, "y")]() mutable {
-    compute::transform(x.begin(), x.end(), y.begin(), y.begin(),
-                       (a * compute::lambda::_1) + compute::lambda::_2, queue);
+  // A lambda expression would round `a` to six digits as it writes the kernel.
+  std::ostringstream source;
+  source << "float saxpy(float x, float y) { return " << std::hexfloat << p.job.number("a")
+         << "f * x + y; }";
+  return [queue = compute::command_queue(p.queue()), x = Floats(p, "x"), y = Floats(p, "y"),
+          function = compute::make_function_from_source<float(float, float)>(
+              "saxpy", source.str())]() mutable {
+    compute::transform(x.begin(), x.end(), y.begin(), y.begin(), function, queue);
   };
 }
 

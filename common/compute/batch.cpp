@@ -1,6 +1,7 @@
 #include "compute/batch.hpp"
 
 #include <algorithm>
+#include <span>
 
 namespace lockstep {
 
@@ -8,7 +9,8 @@ std::vector<std::byte> value_bytes(const Argument& argument, const Parameter& pa
   const auto* scalar = std::get_if<Scalar>(&argument);
   std::vector<std::byte> bytes;
   std::size_t alignment = 1;
-  for (const Scalar& field : scalar ? std::vector{*scalar} : std::get<Record>(argument).fields) {
+  for (const Scalar& field :
+       scalar ? std::span(scalar, 1) : std::span(std::get<Record>(argument).fields)) {
     const std::size_t size = size_of(field.type);
     const std::size_t offset = round_up(bytes.size(), size);
     bytes.resize(offset + size);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <span>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -79,20 +80,19 @@ bool fits(const Argument& argument, const Parameter& parameter) {
   return size_of(scalar->type) == wanted && is_floating(scalar->type) == parameter.number->floating;
 }
 
-void check_counts(const Signature& kernel, const std::vector<Argument>& arguments,
-                  Backend backend) {
-  std::vector<std::string> names;
-  std::size_t buffers = 0;
-  for (const Parameter& parameter : kernel.parameters) {
-    names.push_back(parameter.name);
-    if (parameter.kind == ParameterKind::buffer) ++buffers;
-  }
+void check_counts(const Signature& kernel, std::span<const Argument> arguments, Backend backend) {
+  const auto buffers = static_cast<std::size_t>(
+      std::ranges::count(kernel.parameters, ParameterKind::buffer, &Parameter::kind));
   const auto given_buffers = static_cast<std::size_t>(
       std::count_if(arguments.begin(), arguments.end(),
                     [](const Argument& given) { return std::holds_alternative<Region>(given); }));
   const bool is_shader = backend == Backend::vulkan;
-  if (arguments.size() == names.size() && (!is_shader || buffers == given_buffers)) return;
+  if (arguments.size() == kernel.parameters.size() && (!is_shader || buffers == given_buffers))
+    return;
 
+  std::vector<std::string> names;
+  names.reserve(kernel.parameters.size());
+  for (const Parameter& parameter : kernel.parameters) names.push_back(parameter.name);
   const std::string detail =
       is_shader
           ? fmt::format("The shader declares {} and {} ({}), but the launch gives {} and {}.",
@@ -109,23 +109,29 @@ void check_counts(const Signature& kernel, const std::vector<Argument>& argument
 /// Returns the bytes of shared memory that the arguments ask for.
 std::size_t check_arguments(const Launch& launch, const DeviceInfo& device) {
   const Signature& kernel = launch.kernel->signature();
-  std::vector<Argument> arguments = in_parameter_order(launch, device.backend);
+  // This runs for every launch, so it copies and formats nothing that it need not.
+  const bool is_shader = device.backend == Backend::vulkan;
+  const std::vector<Argument> reordered =
+      is_shader ? in_parameter_order(launch, device.backend) : std::vector<Argument>();
+  std::span<const Argument> arguments = is_shader ? reordered : launch.arguments;
   std::size_t shared_bytes = 0;
   for (const Argument& argument : arguments) {
     if (const auto* shared = std::get_if<SharedBytes>(&argument)) shared_bytes += shared->bytes;
   }
   if (device.backend == Backend::cuda && !arguments.empty() &&
       std::holds_alternative<SharedBytes>(arguments.back())) {
-    arguments.pop_back();
+    arguments = arguments.first(arguments.size() - 1);
   }
   check_counts(kernel, arguments, device.backend);
 
   for (std::size_t i = 0; i < arguments.size(); ++i) {
     const Parameter& parameter = kernel.parameters[i];
     const Place& place = parameter.place.line == 0 ? kernel.place : parameter.place;
-    const std::string title = fmt::format("the argument for `{}` does not fit", parameter.name);
+    const auto title = [&] {
+      return fmt::format("the argument for `{}` does not fit", parameter.name);
+    };
     if (!fits(arguments[i], parameter)) {
-      refuse(place, title,
+      refuse(place, title(),
              fmt::format("The kernel takes {}, but the launch gives {}.", describe(parameter),
                          describe(arguments[i])),
              "Arguments travel as raw bytes and are never converted: use one type on both sides.");
@@ -134,7 +140,7 @@ std::size_t check_arguments(const Launch& launch, const DeviceInfo& device) {
       region->memory->require_range(region->offset, region->bytes);
       if (region->bytes == 0 || region->offset % device.limits.offset_alignment != 0) {
         refuse(
-            place, title,
+            place, title(),
             fmt::format("It is a slice of {} bytes at offset {}.", region->bytes, region->offset),
             fmt::format(
                 "On this device a slice is not empty, and starts at a multiple of {} bytes.",
@@ -156,9 +162,9 @@ void check_group_size(const Launch& launch, const DeviceInfo& device) {
   const Extent& fixed = kernel.fixed_group_size;
   const Extent declared{fixed.x == 0 ? size.x : fixed.x, fixed.y == 0 ? size.y : fixed.y,
                         fixed.z == 0 ? size.z : fixed.z};
-  const std::string title = fmt::format("wrong {} size", words(device.backend).group);
+  const auto title = [&] { return fmt::format("wrong {} size", words(device.backend).group); };
   if (declared != size) {
-    refuse(kernel.place, title,
+    refuse(kernel.place, title(),
            fmt::format("The source fixes it at {}, but the launch uses {}.", to_string(declared),
                        to_string(size)),
            device.backend == Backend::vulkan
@@ -167,7 +173,7 @@ void check_group_size(const Launch& launch, const DeviceInfo& device) {
                : "Make `reqd_work_group_size` agree with the launch, or remove it.");
   }
   if (kernel.max_group_threads != 0 && size.count() > kernel.max_group_threads) {
-    refuse(kernel.place, title,
+    refuse(kernel.place, title(),
            fmt::format("The launch uses {}, but this kernel can run at most {}.", size.count(),
                        kernel.max_group_threads),
            "Launch smaller groups.");

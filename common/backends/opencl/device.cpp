@@ -142,7 +142,7 @@ std::unique_ptr<Submission> ClDevice::start(const Batch& batch) {
 
 void ClDevice::enqueue(const Launch& launch, cl::Event* event) {
   const Signature& signature = launch.kernel->signature();
-  cl::Kernel kernel = static_cast<const ClKernel&>(*launch.kernel).handle();
+  cl::Kernel& kernel = static_cast<const ClKernel&>(*launch.kernel).handle();
   for (cl_uint i = 0; i < launch.arguments.size(); ++i) {
     set_argument(kernel, i, launch.arguments[i], signature.parameters[i], signature.place);
   }

@@ -12,11 +12,11 @@ class ClKernel : public Kernel {
   ClKernel(Signature signature, cl::Kernel kernel)
       : Kernel(std::move(signature)), kernel_(std::move(kernel)) {}
 
-  /// A handle to the same kernel, on which arguments can be set.
-  [[nodiscard]] cl::Kernel handle() const { return kernel_; }
+  /// Arguments can be set on it. A copy would cost two of the driver's locks for each launch.
+  [[nodiscard]] cl::Kernel& handle() const { return kernel_; }
 
  private:
-  cl::Kernel kernel_;
+  mutable cl::Kernel kernel_;
 };
 
 /// Throws KernelError with the driver's build log as findings.

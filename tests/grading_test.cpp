@@ -217,7 +217,7 @@ TEST_CASE("grade refuses what it cannot do, before it starts", "[grading]") {
   CHECK_SAYS(refusal({"--shard", "0/4"}, 2), "count from 1");
   CHECK_SAYS(refusal({"--lessons", "3-2"}, 2), "backwards");
   CHECK_SAYS(refusal({"--memory", "2"}, 2), "in MiB");
-  CHECK_SAYS(refusal({"--csv", room.path() / "none" / "g.csv"}, 2), "cannot write");
+  CHECK_SAYS(refusal({"--csv", room.path() / "none" / "g.csv"}, 2), "its folder does not exist");
   CHECK_SAYS(refusal({"--gradescope", room.path() / "r.json"}, 2), "--single");
   CHECK_SAYS(lockstep({"grade", room.path() / "class" / "ada"}).errors,
              "one workspace, not a class");

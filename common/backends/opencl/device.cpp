@@ -93,7 +93,13 @@ void set_argument(cl::Kernel& kernel, cl_uint index, const Argument& argument,
   } else if (const auto* shared = std::get_if<SharedBytes>(&argument)) {
     kernel.setArg(index, cl::Local(shared->bytes));
   } else {
-    const std::vector<std::byte> bytes = value_bytes(argument, parameter);
+    // A number, the usual case, is read where it lies: packing it would allocate for each launch.
+    const bool is_number = parameter.kind == Parameter::Kind::number;
+    const auto packed = is_number ? std::vector<std::byte>() : value_bytes(argument, parameter);
+    const std::span<const std::byte> bytes =
+        is_number
+            ? std::as_bytes(std::span(&std::get<Scalar>(argument).bits, 1)).first(parameter.bytes)
+            : packed;
     if (clSetKernelArg(kernel(), index, bytes.size(), bytes.data()) == CL_SUCCESS) return;
     throw KernelError(
         Finding{.kind = FindingKind::bad_launch,

@@ -46,6 +46,17 @@ TEST_CASE("a program cannot pass its own failure off as the machine's", "[progra
   CHECK(learner.check("opencl")["status"] == "fail");
 }
 
+TEST_CASE("no lesson builds through CLHPP's constructor, which needs OpenCL C 2.0", "[programs]") {
+  // Some drivers accept it, so running the programs would not show this.
+  for (const char* part : {"kernels", "solutions"}) {
+    for (const fs::path& lesson : sorted_entries(source_folder() / part)) {
+      if (!fs::exists(lesson / "opencl.cpp")) continue;
+      INFO(lesson);
+      CHECK_FALSE(contains(read_text(lesson / "opencl.cpp"), "kSource, true)"));
+    }
+  }
+}
+
 TEST_CASE("a program from a Windows editor passes, and reset takes only its language",
           "[programs]") {
   const Learner learner;

@@ -92,7 +92,8 @@ Catalogue::Catalogue(fs::path folder) {
         display_path(folder), built_for, LOCKSTEP_VERSION));
   }
   const bool is_handout = !fs::exists(folder / "solutions");
-  for (const auto& [name, define] : definitions_in(fs::canonical(folder / "course.so"))) {
+  const fs::path module = fs::canonical(folder / "course.so");
+  for (const auto& [name, define] : definitions_in(module)) {
     if (is_handout && !fs::exists(folder / "lessons" / name)) continue;
     const auto part = [&](const char* kind) { return fs::weakly_canonical(folder / kind); };
     Lesson lesson{.name = name.substr(name.find('-') + 1),

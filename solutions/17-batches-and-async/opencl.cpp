@@ -84,7 +84,9 @@ int main(int argc, char** argv) try {
   const cl::Context context(device);
   const cl::CommandQueue uploads(context, device);
   const cl::CommandQueue work(context, device);
-  cl::Kernel kernel(cl::Program(context, kSource, true), "smooth");
+  const cl::Program program(context, kSource);
+  program.build();
+  cl::Kernel kernel(program, "smooth");
   cl::Buffer from(context, CL_MEM_READ_WRITE, bytes);
   cl::Buffer to(context, CL_MEM_READ_WRITE, bytes);
 

@@ -131,7 +131,9 @@ int main(int argc, char** argv) try {
 
   const cl::Device device = choose_device();
   const cl::Context context(device);
-  cl::Kernel kernel(cl::Program(context, kSource, true), "scramble");
+  const cl::Program program(context, kSource);
+  program.build();
+  cl::Kernel kernel(program, "scramble");
 
   const cl::CommandQueue even(context, device);
   const cl::CommandQueue odd(context, device);

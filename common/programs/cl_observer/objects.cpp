@@ -44,6 +44,11 @@ Finding build_failure(cl_program program) {
   Finding finding =
       compile_error(log + "\nThe driver refused it.", "the kernel").findings().front();
   finding.title = "compile error in the kernel";
+  if (contains(log, "-cl-std")) {
+    finding.cure =
+        "`cl::Program(context, source, true)` asks for OpenCL C 2.0, which is optional. Leave out "
+        "`true`, and call `program.build()` with no `-cl-std`.";
+  }
   if (finding.place.line >= 1 && finding.place.line <= source.size()) {
     finding.picture = {source[finding.place.line - 1]};
   }

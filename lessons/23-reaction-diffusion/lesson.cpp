@@ -55,7 +55,10 @@ void record_in_pairs(Plan& plan, const Reaction& run) {
 
 void record_for_cpu(Plan& plan, const Reaction& run) {
   if (run.steps % 2 == 1) return record_singly(plan, run);
-  const std::uint32_t bands = u32(ceil_div(run.height, plan.knob("rows", {32, 16, 64, 128})));
+  // Each band repeats two rows of its neighbours' work, so there are only a few for each core.
+  const std::size_t wanted =
+      std::size_t{plan.knob("bands_per_core", {4, 2, 8, 16})} * plan.device().compute_units;
+  const std::uint32_t bands = u32(std::clamp<std::size_t>(wanted, 1, ceil_div(run.height, 16)));
   // The spare cache line keeps the six rows from competing for the same sets of the cache.
   const std::uint32_t pitch = u32(round_up(run.width, 16) + 16);
   const auto ring = plan.scratch<float>(std::size_t{6} * pitch * bands);

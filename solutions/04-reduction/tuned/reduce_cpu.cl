@@ -15,15 +15,13 @@ __kernel void reduce_cpu(__global const float* restrict x, __global const float*
   __global const float16* y16 = (__global const float16*)(y + first);
 
   // An addition takes a few cycles, and the next one to the same sum must wait for it. Four
-  // separate sums keep four under way. Each reads its own quarter of the chunk, so that the
-  // prefetcher has several streams of memory on the way too.
-  const size_t quarter = count / 64;
+  // separate sums keep four under way.
   float16 a = 0.0f, b = 0.0f, c = 0.0f, d = 0.0f;
-  for (size_t v = 0; v < quarter; ++v) {
+  for (size_t v = 0; v < count / 64 * 4; v += 4) {
     a += PRODUCTS ? x16[v] * y16[v] : x16[v];
-    b += PRODUCTS ? x16[v + quarter] * y16[v + quarter] : x16[v + quarter];
-    c += PRODUCTS ? x16[v + 2 * quarter] * y16[v + 2 * quarter] : x16[v + 2 * quarter];
-    d += PRODUCTS ? x16[v + 3 * quarter] * y16[v + 3 * quarter] : x16[v + 3 * quarter];
+    b += PRODUCTS ? x16[v + 1] * y16[v + 1] : x16[v + 1];
+    c += PRODUCTS ? x16[v + 2] * y16[v + 2] : x16[v + 2];
+    d += PRODUCTS ? x16[v + 3] * y16[v + 3] : x16[v + 3];
   }
 
   // The lesson's tree, within a register: add the upper half to the lower half.

@@ -100,6 +100,11 @@ TEST_CASE("a lesson can count once, in its best language", "[grading]") {
   CHECK(best["students"][0]["max_points"] == 10);
 }
 
+TEST_CASE("the hash that shards and journals share is FNV-1a", "[grading]") {
+  CHECK(stable_hash("") == 0xcbf29ce484222325);
+  CHECK(stable_hash("foobar") == 0x85944171f73967e8);
+}
+
 TEST_CASE("shards merge into what one run gives", "[grading]") {
   const Classroom room;
   room.hand_in("a", copy_kernel());

@@ -5,15 +5,13 @@
 #include <nlohmann/json.hpp>
 
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace lockstep {
 namespace {
 
-/// The length and the FNV-1a hash.
 std::string fingerprint_of(std::string_view content) {
-  std::uint64_t hash = 0xcbf29ce484222325;
-  for (const char byte : content) hash = (hash ^ static_cast<std::uint8_t>(byte)) * 0x100000001b3;
-  return fmt::format("{}:{:016x}", content.size(), hash);
+  return fmt::format("{}:{:016x}", content.size(), stable_hash(content));
 }
 
 }  // namespace

@@ -9,18 +9,14 @@
 
 #include "grading/records.hpp"
 #include "support/errors.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::grading {
 
 std::string digest_of(const std::vector<std::string>& parts) {
-  // FNV-1a, since shards on different machines must agree and std::hash need not.
-  std::uint64_t hash = 0xCBF29CE484222325;
-  for (const std::string& part : parts) {
-    for (const char byte : fmt::format("{}:{}", part.size(), part)) {
-      hash = (hash ^ static_cast<unsigned char>(byte)) * 0x100000001B3;
-    }
-  }
-  return fmt::format("{:016x}", hash);
+  std::string all;
+  for (const std::string& part : parts) all += fmt::format("{}:{}", part.size(), part);
+  return fmt::format("{:016x}", stable_hash(all));
 }
 
 Journal::Journal(fs::path file)

@@ -15,6 +15,9 @@ std::string capitalised(std::string text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool contains(std::string_view text, std::string_view part);
 
+/// FNV-1a. Unlike std::hash it is the same on every machine, so it can be stored and shared.
+std::uint64_t stable_hash(std::string_view text);
+
 /// The candidate that `word` is most likely a misspelling of, or "" if none is close.
 std::string closest(std::string_view word, const std::vector<std::string>& candidates);
 

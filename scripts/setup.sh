@@ -4,7 +4,7 @@
 : "${root:?}" "${assume_yes:=}"
 
 packages_for() {
-  echo g++ cmake ninja-build pkg-config \
+  echo g++ cmake make ninja-build pkg-config \
     libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libmd4c-dev libstb-dev \
     libxtensor-dev librandom123-dev libcgif-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd \
@@ -12,7 +12,8 @@ packages_for() {
     clang-19 llvm-19-dev libclc-19
   [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev libjs-chart.js \
     libclblast-dev libboost-dev libviennacl-dev
-  [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils doxygen doxygen-awesome-css
+  [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils fish zsh \
+    doxygen doxygen-awesome-css
 }
 
 stop_setup() {

@@ -32,8 +32,9 @@ cat >>"my course/CMakeLists.txt" <<'END'
 add_executable(own_program own_program.cpp)
 target_link_libraries(own_program PRIVATE Lockstep::compute)
 END
-cmake -S "my course" -B built -G Ninja -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
-cmake --build built
+# With CMake's default generator, as in the command that `new` prints.
+cmake -S "my course" -B built -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
+cmake --build built --parallel 2
 "$lockstep" --course built/course verify 1 --seed 1
 [[ $(built/own_program "$prefix/share/lockstep/course/solutions/01-buffer-transfer") == "3 of 3 copied" ]]
 
@@ -60,3 +61,12 @@ completes "lockstep check red" reduction
 completes "lockstep check --so" --solutions
 completes "lockstep --backend v" vulkan
 completes "lockstep bench --html " ""
+
+in_shell() { HOME=$folder PATH=$prefix/bin:$PATH "$@"; }
+[[ $(in_shell fish -c 'lockstep completion fish | source; complete -C "lockstep han"') == handout ]]
+in_shell zsh -f >said <<'END'
+eval "$(lockstep completion zsh)"
+COMP_LINE="lockstep han" COMP_POINT=12 _lockstep
+echo "$_comps[lockstep]: $COMPREPLY"
+END
+[[ $(<said) == *"-F _lockstep: handout" ]]

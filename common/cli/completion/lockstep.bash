@@ -1,6 +1,10 @@
 # shellcheck shell=bash
 # Completion for lockstep, in bash and zsh.
-if [[ -n ${ZSH_VERSION:-} ]]; then autoload -U +X bashcompinit && bashcompinit; fi
+if [[ -n ${ZSH_VERSION:-} ]]; then
+  # zsh has no completion system until a start-up file asks for one.
+  typeset -f compdef >/dev/null || { autoload -U compinit && compinit -i; }
+  autoload -U +X bashcompinit && bashcompinit
+fi
 
 _lockstep() {
   local IFS=$'\n'

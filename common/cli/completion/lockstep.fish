@@ -1,5 +1,6 @@
 # Completion for lockstep, in fish.
 function __lockstep_candidates
-    LOCKSTEP_TYPED=(commandline -cp) command (commandline -opc)[1] completion 2>/dev/null </dev/null
+    set -l program (commandline -opc)[1]
+    LOCKSTEP_TYPED=(commandline -cp) command $program completion 2>/dev/null </dev/null
 end
 complete -c lockstep -a '(__lockstep_candidates)'

@@ -19,7 +19,8 @@ vec4 four(uint k) {
   return vec4(inputs[at], inputs[at + 1], inputs[at + 2], inputs[at + 3]);
 }
 
-// Odd invocations take multiples of a half, to meet ties and equal operands.
+// Odd invocations take multiples of a half, to meet whole numbers and equal operands.
+// roundEven's ties are in cases/builtins_rounding.comp: without AVX-512, lavapipe gets them wrong.
 #define COMMON(T, S, Ints, Bools)                                                         \
   {                                                                                       \
     T x = T(four(0)) * 8 - 4, y = T(four(1)) * 8 - 4, t = T(four(2)), whole;              \
@@ -28,7 +29,7 @@ vec4 four(uint k) {
     Ints power;                                                                           \
     PUT(x + y); PUT(x - y); PUT(x * y); PUT(x / (t + 1)); PUT(-x);                        \
     PUT(x * s); PUT(abs(x)); PUT(sign(x)); PUT(floor(x)); PUT(ceil(x));                   \
-    PUT(trunc(x)); PUT(roundEven(x)); PUT(round(t * 9)); PUT(fract(x));                   \
+    PUT(trunc(x)); PUT(roundEven(x + 0.25)); PUT(round(t * 9)); PUT(fract(x));            \
     PUT(mod(x, floor(t * 3) + 1)); PUT(mod(x, -2)); PUT(min(x, y)); PUT(max(x, y));       \
     PUT(min(x, s)); PUT(clamp(x, y, y + t)); PUT(clamp(x, -s, s));                        \
     PUT(mix(x, y, t)); PUT(mix(x, y, s)); PUT(mix(x, y, Bools(floor(t * 2))));            \

@@ -1,16 +1,11 @@
 #include "course/lesson.hpp"
+#include "plan.hpp"
 
 namespace lockstep::buffer_transfer {
 
-constexpr std::uint32_t kGroupSize = 64;
-
 /// The problem: `target` must end up equal to `source`.
-struct CopyProblem {
-  std::size_t n;
-  Array<float> source;
-  Array<float> target;
-
-  explicit CopyProblem(Problem& problem) : n(problem.size.x) {
+struct CopyProblem : CopyData {
+  explicit CopyProblem(Problem& problem) : CopyData{.n = problem.size.x} {
     const std::vector<float> values = problem.random.uniform<float>(n, -100, 100);
     source = problem.input("source", values);
     target = problem.output<float>("target", n);
@@ -18,14 +13,6 @@ struct CopyProblem {
     problem.bytes_moved = 2.0 * sizeof(float) * static_cast<double>(n);
   }
 };
-
-/// The plan: one thread for each element. Only a very long array needs more than one piece.
-void copy(Plan& plan, const CopyProblem& p) {
-  const auto kernel = plan.kernel("copy", {{"GROUP_SIZE", std::to_string(kGroupSize)}});
-  for (const auto& [first, n] : plan.pieces(p.n, kGroupSize)) {
-    kernel.launch(cover(n, kGroupSize), p.source.slice(first, n), p.target.slice(first, n), u32(n));
-  }
-}
 
 void define(LessonBuilder& lesson) {
   const Goal once_each{.description = "to copy each element once",

@@ -1,18 +1,12 @@
 #include "course/lesson.hpp"
+#include "plan.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::vector_ops {
 
-constexpr std::uint32_t kGroupSize = 256;
-/// Vulkan guarantees only 65,535 groups a launch. This is the power of two below that.
-constexpr std::size_t kMostGroups = 32'768;
-
 /// The first problem: y = a * x + y.
-struct SaxpyProblem {
-  float a;
-  Array<float> x;
-  Array<float> y;
-
-  explicit SaxpyProblem(Problem& problem) : a(problem.random.between(2.0F, 4.0F)) {
+struct SaxpyProblem : SaxpyData {
+  explicit SaxpyProblem(Problem& problem) : SaxpyData{.a = problem.random.between(2.0F, 4.0F)} {
     const std::size_t n = problem.size.x;
     const std::vector<float> xs = problem.random.uniform<float>(n, -1, 1);
     const std::vector<float> ys = problem.random.uniform<float>(n, -1, 1);
@@ -58,10 +52,7 @@ std::string describe_error(std::span<const float> got, const std::vector<double>
 
 /// The second problem: y = exp(-x), as accurately as `bound` asks.
 template <double (*bound)(double)>
-struct DecayProblem {
-  Array<float> x;
-  Array<float> y;
-
+struct DecayProblem : DecayData {
   explicit DecayProblem(Problem& problem) {
     const std::size_t n = problem.size.x;
     const std::vector<float> xs = problem.random.uniform<float>(n, 0, 20);
@@ -89,48 +80,19 @@ struct DecayProblem {
   }
 };
 
-/// The plan for every step: one thread for each element. Arrays that are too long for one launch
-/// are cut into pieces, and the kernel takes each piece for a whole array.
-template <class... Numbers>
-void for_each_element(Plan& plan, const std::string& name, Array<float> x, Array<float> y,
-                      Numbers... numbers) {
-  const auto kernel = plan.kernel(name, {{"GROUP_SIZE", std::to_string(kGroupSize)}});
-  for (const auto& [first, n] : plan.pieces(x.size, kGroupSize)) {
-    kernel.launch(cover(n, kGroupSize), x.slice(first, n), y.slice(first, n), numbers..., u32(n));
-  }
-}
-
-void saxpy(Plan& plan, const SaxpyProblem& p) { for_each_element(plan, "saxpy", p.x, p.y, p.a); }
-
-/// Tuned for a GPU: each thread takes two vectors of four, or more if groups run short.
-void saxpy_gpu(Plan& plan, const SaxpyProblem& p) {
-  const std::size_t vectors = plan.knob("vectors_each", {2, 1, 4, 8});
-  const std::size_t groups = std::min(ceil_div(p.x.size, 4 * vectors * kGroupSize), kMostGroups);
-  plan.kernel("saxpy_gpu").launch({{u32(groups)}, {kGroupSize}}, p.x, p.y, p.a, u32(p.x.size));
-}
-
-/// Tuned for a processor: each group takes one long, unbroken chunk.
-template <std::uint32_t kThreads>
-void saxpy_cpu(Plan& plan, const SaxpyProblem& p) {
-  const std::size_t chunk = plan.knob("chunk", {32'768, 8192, 131'072});
-  plan.kernel("saxpy_cpu", {{"CHUNK", std::to_string(chunk)}})
-      .launch({{u32(ceil_div(p.x.size, chunk))}, {kThreads}}, p.x, p.y, p.a, u32(p.x.size));
-}
-
 template <double (*bound)(double)>
 void add_decay(LessonBuilder& lesson, const std::string& title, const std::string& kernel) {
   const Goal once_each{.description = "to work out each element once",
                        .cure = "A kernel is the body of the loop: each thread does one element.",
                        .forbidden = {FindingKind::same_value_write}};
-  lesson.step<DecayProblem<bound>>({.title = title,
-                                    .cases = awkward_sizes(kGroupSize),
-                                    .large = {{100'003}},
-                                    .goal_case = {100},
-                                    .goals = {once_each},
-                                    .benchmark = Benchmark{.operation = kernel, .size = {1 << 23}}},
-                                   [kernel](Plan& plan, const DecayProblem<bound>& p) {
-                                     for_each_element(plan, kernel, p.x, p.y);
-                                   });
+  lesson.step<DecayProblem<bound>>(
+      {.title = title,
+       .cases = awkward_sizes(kGroupSize),
+       .large = {{100'003}},
+       .goal_case = {100},
+       .goals = {once_each},
+       .benchmark = Benchmark{.operation = kernel, .size = {1 << 23}}},
+      [kernel](Plan& plan, const DecayProblem<bound>& p) { decay(plan, kernel, p); });
 }
 
 void define(LessonBuilder& lesson) {

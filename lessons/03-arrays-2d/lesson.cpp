@@ -1,19 +1,15 @@
 #include "course/lesson.hpp"
+#include "plan.hpp"
 
 namespace lockstep::arrays_2d {
 
-constexpr std::uint32_t kGroupSize = 64;
 /// A row of `points` holds x, y and z of one point, then of the other.
 constexpr std::size_t kAxes = 3;
 constexpr std::size_t kRowLength = 2 * kAxes;
 
 /// The first problem: the squared distance between the two points in each row of an n x 6 array.
-struct DistanceProblem {
-  std::size_t n;
-  Array<float> points;
-  Array<float> squared;
-
-  explicit DistanceProblem(Problem& problem) : n(problem.size.x) {
+struct DistanceProblem : DistanceData {
+  explicit DistanceProblem(Problem& problem) : DistanceData{.n = problem.size.x} {
     const std::vector<float> values = problem.random.uniform<float>(n * kRowLength, -10, 10);
     points = problem.input("points", values);
     squared = problem.output<float>("squared", n);
@@ -45,26 +41,16 @@ struct DistanceProblem {
   }
 };
 
-/// One thread for each row.
-void squared_distance(Plan& plan, const DistanceProblem& p) {
-  plan.kernel("squared_distance", {{"GROUP_SIZE", std::to_string(kGroupSize)}})
-      .launch(cover(p.n, kGroupSize), p.points, p.squared, u32(p.n));
-}
-
 /// Rows start at multiples of 128 bytes.
 constexpr std::size_t kPitchUnit = 32;
 constexpr float kPadding = -1;
 
 /// The second problem: multiply each row of a pitched matrix by its own factor, in place.
-struct ScaleProblem {
-  std::size_t rows;
-  std::size_t columns;
-  std::size_t pitch;
-  Array<float> matrix;
-  Array<float> factors;
-
+struct ScaleProblem : ScaleData {
   explicit ScaleProblem(Problem& problem)
-      : rows(problem.size.x), columns(problem.size.y), pitch(round_up(columns, kPitchUnit)) {
+      : ScaleData{.rows = problem.size.x,
+                  .columns = problem.size.y,
+                  .pitch = round_up(problem.size.y, kPitchUnit)} {
     // Whole numbers multiply exactly. No value is 0 and no factor is 1, so every write shows.
     const std::vector<float> by = problem.random.whole<float>(rows, 2, 9);
     std::vector<float> before = problem.random.whole<float>(rows * pitch, 1, 99);
@@ -99,22 +85,6 @@ struct ScaleProblem {
     problem.flops = static_cast<double>(rows * columns);
   }
 };
-
-constexpr std::uint32_t kMostThreads = 1024;
-
-/// One thread for each element, in the shape that launch.toml gives.
-void scale_rows(Plan& plan, const ScaleProblem& p) {
-  const bool x_counts_columns = plan.choice("x_counts", {"columns", "rows"}) == "columns";
-  const std::uint32_t most = std::min(kMostThreads, plan.device().limits.group_threads);
-  Extent group;
-  group.x = plan.setting("group_x", 1, most);
-  group.y = plan.setting("group_y", 1, most / group.x);
-
-  const LaunchShape shape =
-      x_counts_columns ? cover(p.columns, p.rows, group) : cover(p.rows, p.columns, group);
-  plan.kernel("scale_rows")
-      .launch(shape, p.matrix, p.factors, u32(p.rows), u32(p.columns), u32(p.pitch));
-}
 
 Settings groups_of(int x, int y) { return {{"group_x", x}, {"group_y", y}}; }
 

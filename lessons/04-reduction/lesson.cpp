@@ -1,10 +1,11 @@
 #include <numeric>
 
 #include "course/lesson.hpp"
+#include "plan.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::reduction {
 
-constexpr std::uint32_t kGroupSize = 256;
 constexpr const char* kWhole = "whole numbers";
 
 /// term(0) + term(1) + ... + term(count - 1), in double.
@@ -54,10 +55,7 @@ Expectation& expect_total(Problem& problem, Array<float> total, Term term, doubl
 }
 
 /// The first problem: x[0] + x[1] + ...
-struct SumProblem {
-  Array<float> x;
-  Array<float> total;
-
+struct SumProblem : SumData {
   explicit SumProblem(Problem& problem) {
     const std::vector<float> xs = random_values(problem);
     x = problem.input("x", xs);
@@ -69,10 +67,7 @@ struct SumProblem {
 };
 
 /// The second: exp(-x[0]) + exp(-x[1]) + ...
-struct DecayProblem {
-  Array<float> x;
-  Array<float> total;
-
+struct DecayProblem : SumData {
   explicit DecayProblem(Problem& problem) {
     const std::size_t n = problem.size.x;
     // These terms are all over 1/3, so that a lost one stands out from the rounding.
@@ -98,11 +93,7 @@ struct DecayProblem {
 };
 
 /// The third: x[0] * y[0] + x[1] * y[1] + ...
-struct DotProblem {
-  Array<float> x;
-  Array<float> y;
-  Array<float> total;
-
+struct DotProblem : DotData {
   explicit DotProblem(Problem& problem) {
     const std::size_t n = problem.size.x;
     const std::vector<float> xs = random_values(problem);
@@ -123,72 +114,6 @@ struct DotProblem {
         .suspect({sum_x * sum_y}, "This is the product of two sums. Multiply first, then add.");
   }
 };
-
-/// One pass of the learner's kernel `name`. Returns one total for each group, in `total` if there
-/// is only one.
-template <class... Inputs>
-Array<float> pass(Plan& plan, const std::string& name, Array<float> total, Array<float> x,
-                  Inputs... others) {
-  const auto kernel = plan.kernel(name, {{"GROUP_SIZE", std::to_string(kGroupSize)}});
-  const std::size_t groups = ceil_div(x.size, kGroupSize);
-  const Array<float> totals = groups == 1 ? total : plan.scratch<float>(groups);
-
-  for (const auto& [first, n] : plan.pieces(x.size, kGroupSize)) {
-    kernel.launch(cover(n, kGroupSize), x.slice(first, n), others.slice(first, n)...,
-                  totals.slice(first / kGroupSize, ceil_div(n, kGroupSize)), u32(n));
-  }
-  return totals;
-}
-
-/// The plan for every step: a pass of its own kernel, then passes of `sum` until one value is left.
-template <class... Inputs>
-void reduce(Plan& plan, const std::string& name, Array<float> total, Inputs... inputs) {
-  Array<float> totals = pass(plan, name, total, inputs...);
-  while (totals.size > 1) totals = pass(plan, "sum", total, totals);
-}
-
-/// A tuned kernel and the launches that suit it.
-struct Tuning {
-  const char* kernel;
-  std::uint32_t group_size;
-  /// Elements for each group, until there are `most_groups`.
-  std::size_t chunk;
-  std::size_t most_groups;
-};
-
-/// 1,024 groups fill a large GPU, and leave few enough totals for one group to finish.
-constexpr Tuning kForGpu{"reduce_gpu", kGroupSize, 4096, 1024};
-constexpr Tuning kForOpenClCpu{"reduce_cpu", 1, 32'768, SIZE_MAX};
-constexpr Tuning kForVulkanCpu{"reduce_cpu", 8, 32'768, SIZE_MAX};
-
-/// Adds up x * y if `products` is set, and otherwise x.
-void reduce_tuned(Plan& plan, const Tuning& tuning, Array<float> total, Array<float> x,
-                  Array<float> y, bool products) {
-  const std::size_t groups = std::min(ceil_div(x.size, tuning.chunk), tuning.most_groups);
-  const Array<float> totals = groups == 1 ? total : plan.scratch<float>(groups);
-  plan.kernel(tuning.kernel, {{"GROUP_SIZE", std::to_string(tuning.group_size)},
-                              {"CHUNK", std::to_string(tuning.chunk)},
-                              {"PRODUCTS", products ? "1" : "0"}})
-      .launch({{u32(groups)}, {tuning.group_size}}, x, y, totals, u32(x.size));
-  if (groups > 1) reduce_tuned(plan, tuning, total, totals, totals, false);
-}
-
-void tuned_plan(Plan& plan, const Tuning& tuning, const SumProblem& p) {
-  reduce_tuned(plan, tuning, p.total, p.x, p.x, false);
-}
-
-void tuned_plan(Plan& plan, const Tuning& tuning, const DotProblem& p) {
-  reduce_tuned(plan, tuning, p.total, p.x, p.y, true);
-}
-
-Tuning with_knobs(Plan& plan, Tuning tuning) {
-  if (tuning.most_groups == SIZE_MAX) {
-    tuning.chunk = plan.knob("chunk", {u32(tuning.chunk), 8192, 131'072});
-  } else {
-    tuning.most_groups = plan.knob("groups", {u32(tuning.most_groups), 256, 512, 2048, 4096});
-  }
-  return tuning;
-}
 
 template <class Posed>
 void add_tuned(StepBuilder<Posed> step) {
@@ -242,15 +167,9 @@ Step benchmarked_step(const std::string& title, const std::string& operation) {
 }
 
 void define(LessonBuilder& lesson) {
-  add_tuned(lesson.step<SumProblem>(
-      benchmarked_step("sum", "sum"),
-      [](Plan& plan, const SumProblem& p) { reduce(plan, "sum", p.total, p.x); }));
-  lesson.step<DecayProblem>(
-      step_called("sum of exp(-x)", ""),
-      [](Plan& plan, const DecayProblem& p) { reduce(plan, "sum_decay", p.total, p.x); });
-  add_tuned(lesson.step<DotProblem>(
-      benchmarked_step("dot product", "dot"),
-      [](Plan& plan, const DotProblem& p) { reduce(plan, "dot_product", p.total, p.x, p.y); }));
+  add_tuned(lesson.step<SumProblem>(benchmarked_step("sum", "sum"), sum));
+  lesson.step<DecayProblem>(step_called("sum of exp(-x)", ""), sum_decay);
+  add_tuned(lesson.step<DotProblem>(benchmarked_step("dot product", "dot"), dot_product));
 }
 
 const LessonRegistration kRegistration("04-reduction", define);

@@ -1,18 +1,12 @@
 #include "course/lesson.hpp"
+#include "plan.hpp"
 
 namespace lockstep::work_group_tuning {
 
-constexpr std::size_t kVectorWidth = 4;
-
 /// The problem: y = a * x + y, on whole numbers so that the answer is exact.
-struct SaxpyProblem {
-  std::size_t n;
-  float a;
-  Array<float> x;
-  Array<float> y;
-
+struct SaxpyProblem : SaxpyData {
   explicit SaxpyProblem(Problem& problem)
-      : n(problem.size.x), a(static_cast<float>(problem.random.between(2, 9))) {
+      : SaxpyData{.n = problem.size.x, .a = static_cast<float>(problem.random.between(2, 9))} {
     const std::vector<float> xs = problem.random.whole<float>(n, 1, 999);
     const std::vector<float> before = problem.random.whole<float>(n, 1, 999);
     x = problem.input("x", xs);
@@ -34,28 +28,6 @@ struct SaxpyProblem {
     problem.flops = 2.0 * static_cast<double>(n);
   }
 };
-
-constexpr std::uint32_t kMostThreads = 1024;
-constexpr std::uint32_t kMostItems = 1024;
-
-/// The plan: as many groups as the chosen shape needs. The shape reaches the kernel as arguments,
-/// so that one compilation serves every shape.
-void saxpy(Plan& plan, const SaxpyProblem& p) {
-  const Limits& limits = plan.device().limits;
-  const std::uint32_t group_size =
-      plan.setting("group_size", 1, std::min(kMostThreads, limits.group_threads));
-  const std::uint32_t items = plan.setting("items", 1, kMostItems);
-  const std::uint32_t interleaved = plan.setting("interleaved", 0, 1);
-  const std::uint32_t vectors = plan.setting("vectors", 0, 1);
-  const std::size_t floats_each = items * (vectors == 1 ? kVectorWidth : 1);
-
-  // Small groups may need more groups than a launch can have. Then each launch takes a slice.
-  const Plan::Launcher kernel = plan.kernel("saxpy");
-  for (const auto& [from, count] : plan.pieces(p.n, group_size * floats_each)) {
-    kernel.launch(cover(ceil_div(count, floats_each), group_size), p.x.slice(from, count),
-                  p.y.slice(from, count), p.a, u32(count), items, interleaved, vectors);
-  }
-}
 
 /// The four values of launch.toml.
 struct Shape {

@@ -1,13 +1,9 @@
 #include <numeric>
 
 #include "course/lesson.hpp"
+#include "plan.hpp"
 
 namespace lockstep::float_vs_double {
-
-constexpr std::uint32_t kGroupSize = 64;
-constexpr std::size_t kLeastThreads = std::size_t{2} * kGroupSize;
-/// Enough for errors to build up, and far below the 65,535 rounds at which lavapipe ends a loop.
-constexpr std::size_t kMostTermsEach = 1000;
 
 constexpr const char* kTenths = "terms near 0.1";
 constexpr const char* kCrumbs = "a large term, then tiny ones";
@@ -86,9 +82,7 @@ struct SumProblem {
   Array<float> x;
   Array<Subtotal> subtotals;
 
-  explicit SumProblem(Problem& problem)
-      : n(problem.size.x),
-        threads(std::max(kLeastThreads, round_up(ceil_div(n, kMostTermsEach), kGroupSize))) {
+  explicit SumProblem(Problem& problem) : n(problem.size.x), threads(threads_for(n)) {
     const std::vector<float> terms = make_terms(problem, threads);
     x = problem.input("x", terms);
     subtotals = problem.output<Subtotal>("subtotals", threads);
@@ -159,10 +153,7 @@ void add_step(LessonBuilder& lesson, const std::string& title, const std::string
        .benchmark = Benchmark{.operation = kernel,
                               .type = kDoubles ? "f64" : "f32",
                               .size = {.x = 16'000'000, .flavour = kTenths}}},
-      [kernel](Plan& plan, const SumProblem<kMethod>& p) {
-        plan.kernel(kernel, {{"GROUP_SIZE", std::to_string(kGroupSize)}})
-            .launch(cover(p.threads, kGroupSize), p.x, p.subtotals, u32(p.n));
-      });
+      [kernel](Plan& plan, const SumProblem<kMethod>& p) { sum(plan, kernel, p.x, p.subtotals); });
 }
 
 void define(LessonBuilder& lesson) {

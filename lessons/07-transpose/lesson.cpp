@@ -1,27 +1,16 @@
-#include <numeric>
-
 #include "course/lesson.hpp"
-#include "support/errors.hpp"
+#include "plan.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::transpose {
-
-// A row of a tile is one warp's request. A group is less tall than its tile, so in the tiled
-// kernels each thread moves several elements.
-constexpr std::uint32_t kTile = 32;
-constexpr std::uint32_t kGroupHeight = 8;
-constexpr Extent kGroupShape{kTile, kGroupHeight};
 
 /// Inputs whose values say where they came from, so that a misplaced one explains itself.
 constexpr const char* kNumbered = "source holding 100 * row + column";
 
 /// The problem: `target` must have the rows of `source` as its columns.
-struct TransposeProblem {
-  std::size_t rows;
-  std::size_t columns;
-  Array<float> source;
-  Array<float> target;
-
-  explicit TransposeProblem(Problem& problem) : rows(problem.size.x), columns(problem.size.y) {
+struct TransposeProblem : TransposeData {
+  explicit TransposeProblem(Problem& problem)
+      : TransposeData{.rows = problem.size.x, .columns = problem.size.y} {
     const bool is_numbered = problem.size.flavour == kNumbered;
     const std::vector<float> values =
         is_numbered ? numbered() : problem.random.uniform<float>(rows * columns, -100, 100);
@@ -75,67 +64,6 @@ struct TransposeProblem {
                  "at row `top`, column `left` of `source` belongs at row `left`, column `top`.");
   }
 };
-
-Defines defines() {
-  return {{"TILE", std::to_string(kTile)}, {"GROUP_HEIGHT", std::to_string(kGroupHeight)}};
-}
-
-/// The first plan: one thread for each element.
-void by_elements(Plan& plan, const TransposeProblem& p) {
-  plan.kernel("naive", defines())
-      .launch(cover(p.columns, p.rows, kGroupShape), p.source, p.target, u32(p.rows),
-              u32(p.columns));
-}
-
-/// The other plans: one group for each tile.
-auto by_tiles(const char* kernel) {
-  return [kernel](Plan& plan, const TransposeProblem& p) {
-    const Extent tiles{u32(ceil_div(p.columns, kTile)), u32(ceil_div(p.rows, kTile))};
-    plan.kernel(kernel, defines())
-        .launch({tiles, kGroupShape}, p.source, p.target, u32(p.rows), u32(p.columns));
-  };
-}
-
-/// Tuned: each thread moves squares of vectors through a larger tile.
-void for_gpu(Plan& plan, const TransposeProblem& p) {
-  const Limits& limits = plan.device().limits;
-  const std::uint32_t tile = plan.knob("tile", {64, 32});
-  const std::uint32_t widest = plan.knob("vector_width", {4, 2, 1});
-  const std::uint32_t group_size =
-      plan.knob("group_size", limits.group_threads >= 256 ? std::vector{256U, 64U, 128U, 512U}
-                                                          : std::vector{64U, 128U});
-  const std::uint32_t squares = (tile / widest) * (tile / widest);
-  if (squares < group_size) {
-    throw InputError(fmt::format("a tile of {} has only {} squares of {} x {} for {} threads.",
-                                 tile, squares, widest, widest, group_size));
-  }
-  // Every row of both matrices must start on a vector.
-  const std::size_t width = std::gcd(widest, std::gcd(p.rows, p.columns));
-  const Extent tiles{u32(ceil_div(p.columns, tile)), u32(ceil_div(p.rows, tile))};
-  plan.kernel("transpose_gpu", {{"TILE", std::to_string(tile)},
-                                {"WIDTH", std::to_string(width)},
-                                {"GROUP_SIZE", std::to_string(group_size)}})
-      .launch({tiles, {group_size}}, p.source, p.target, u32(p.rows), u32(p.columns));
-}
-
-/// Tuned: groups of one thread, each for a long band of source.
-void for_opencl_cpu(Plan& plan, const TransposeProblem& p) {
-  const std::uint32_t height = plan.knob("tile_rows", {32, 16, 64});
-  const std::uint32_t length = plan.knob("tile_columns", {2048, 256, 1024, 4096});
-  plan.kernel("transpose_cpu",
-              {{"TILE_ROWS", std::to_string(height)}, {"TILE_COLUMNS", std::to_string(length)}})
-      .launch(cover(ceil_div(p.rows, height), ceil_div(p.columns, length), {1, 1}), p.source,
-              p.target, u32(p.rows), u32(p.columns));
-}
-
-/// Tuned: one thread for each square of 8 x 8.
-void for_vulkan_cpu(Plan& plan, const TransposeProblem& p) {
-  constexpr std::size_t kSquare = 8;
-  const Extent group{plan.knob("group_width", {8, 2, 32}), plan.knob("group_height", {8, 4, 16})};
-  plan.kernel("transpose_cpu")
-      .launch(cover(ceil_div(p.columns, kSquare), ceil_div(p.rows, kSquare), group), p.source,
-              p.target, u32(p.rows), u32(p.columns));
-}
 
 // Goals are counted on whole tiles, where every row starts on a sector's boundary.
 constexpr std::size_t kGoalRows = 64;
@@ -194,10 +122,10 @@ void define(LessonBuilder& lesson) {
                            .forbidden = {FindingKind::bank_conflict}};
 
   lesson.step<TransposeProblem>(
-      step_for("naive", {Goal::only_showing(count_sectors)}, "transpose-naive"), by_elements);
+      step_for("naive", {Goal::only_showing(count_sectors)}, "transpose-naive"), naive);
   lesson.step<TransposeProblem>(
       step_for("coalesced", {coalesced, Goal::only_showing(count_passes)}, "transpose-tiled"),
-      by_tiles("tiled"));
+      tiled);
 
   Step last = step_for("free of bank conflicts", {coalesced, conflict_free}, "transpose");
   last.benchmark = Benchmark{.operation = "transpose", .size = {4096, 4096}};
@@ -206,7 +134,7 @@ void define(LessonBuilder& lesson) {
   last.tuned_is_clean = true;
   using enum Approach::Target;
   using enum Backend;
-  lesson.step<TransposeProblem>(std::move(last), by_tiles("padded"))
+  lesson.step<TransposeProblem>(std::move(last), padded)
       .tuned({.name = "for a GPU", .target = gpu}, for_gpu)
       .tuned({.name = "for a CPU", .target = cpu, .backends = {opencl}}, for_opencl_cpu)
       .tuned({.name = "for a CPU", .target = cpu, .backends = {vulkan}, .needs = {.int64 = true}},

@@ -1,25 +1,15 @@
 #include "course/lesson.hpp"
-
-#include "tile_knobs.hpp"
+#include "plan.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::histogram {
-
-constexpr std::uint32_t kBins = 256;
-// Fewer threads than bins, so that a kernel cannot rely on having a thread for each.
-constexpr std::uint32_t kGroupSize = 128;
-// The values that one group counts in its own bins: enough to make merging them worth while.
-constexpr std::uint32_t kChunk = 4096;
 
 /// The worst input for atomics: every thread wants the same bin.
 constexpr const char* kAllEqual = "all values equal";
 
 /// The problem: `bins[v]` must be the number of `values` that equal v.
-struct HistogramProblem {
-  std::size_t n;
-  Array<std::uint32_t> values;
-  Array<std::uint32_t> bins;
-
-  explicit HistogramProblem(Problem& problem) : n(problem.size.x) {
+struct HistogramProblem : HistogramData {
+  explicit HistogramProblem(Problem& problem) : HistogramData{.n = problem.size.x} {
     std::vector<std::uint32_t> data = problem.random.uniform<std::uint32_t>(n, 0, kBins - 1);
     if (problem.size.flavour == kAllEqual) data.assign(n, std::uint32_t{data.front()});
     std::vector<std::uint32_t> counts(kBins);
@@ -58,57 +48,6 @@ struct HistogramProblem {
                    "the work, each taking different values and different bins.");
   }
 };
-
-Defines defines() {
-  return {{"GROUP_SIZE", std::to_string(kGroupSize)},
-          {"BINS", std::to_string(kBins)},
-          {"CHUNK", std::to_string(kChunk)}};
-}
-
-/// The first plan: one thread for each value. Only the host can clear the bins in time, since no
-/// barrier makes one group wait for another.
-void with_global_bins(Plan& plan, const HistogramProblem& p) {
-  plan.zero(p.bins);
-  const auto kernel = plan.kernel("global_bins", defines());
-  for (const auto& [first, n] : plan.pieces(p.n, kGroupSize)) {
-    kernel.launch(cover(n, kGroupSize), p.values.slice(first, n), p.bins, u32(n));
-  }
-}
-
-/// The second plan: one group for each chunk of values.
-void with_group_bins(Plan& plan, const HistogramProblem& p) {
-  const LaunchShape shape{.groups = {u32(ceil_div(p.n, kChunk))}, .group_size = {kGroupSize}};
-  plan.zero(p.bins);
-  plan.kernel("group_bins", defines()).launch(shape, p.values, p.bins, u32(p.n));
-}
-
-/// Tuned for a GPU: enough groups to fill it, which stay for the whole array.
-void tuned_for_gpu(Plan& plan, const HistogramProblem& p) {
-  const tiles::TileKnobs knobs(plan, {256, 128, 512}, {16, 8, 32});
-  const std::uint32_t width = plan.knob("width", {4, 2});
-  const std::uint32_t copies = plan.knob("copies", {16, 4, 32});
-  const std::size_t most_groups = plan.knob("groups", {512, 128, 2048});
-  tiles::require_shared_words(plan, std::size_t{kBins} * copies);
-
-  plan.zero(p.bins);
-  plan.kernel("histogram_gpu",
-              knobs.defines({{"WIDTH", std::to_string(width)}, {"COPIES", std::to_string(copies)}}))
-      .launch(knobs.shape(std::min(ceil_div(p.n, knobs.tile()), most_groups)), p.values, p.bins,
-              u32(p.n));
-}
-
-/// Tuned for a CPU: a long chunk for each group, counted without atomics.
-void tuned_for_cpu(Plan& plan, const HistogramProblem& p) {
-  const bool is_vulkan = plan.device().backend == Backend::vulkan;
-  // Either way a group has several copies of the bins. In Vulkan each has an invocation.
-  const std::uint32_t copies = plan.knob("copies", {8, 4, 16});
-  const std::uint32_t chunk = plan.knob("chunk", {262'144, 65'536, 1'048'576});
-
-  plan.zero(p.bins);
-  plan.kernel("histogram_cpu", {{"CHUNK", std::to_string(chunk)},
-                                {is_vulkan ? "GROUP_SIZE" : "COPIES", std::to_string(copies)}})
-      .launch({{u32(ceil_div(p.n, chunk))}, {is_vulkan ? copies : 1}}, p.values, p.bins, u32(p.n));
-}
 
 constexpr std::size_t kGoalGroups = 4;
 constexpr std::size_t kGoalValues = kGoalGroups * kChunk;

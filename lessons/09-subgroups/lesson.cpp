@@ -2,10 +2,10 @@
 #include <numeric>
 
 #include "course/lesson.hpp"
+#include "plan.hpp"
 
 namespace lockstep::subgroups {
 
-constexpr std::uint32_t kGroupSize = 256;
 // With subgroups of 8, a group has more subgroups than a subgroup has lanes.
 constexpr std::array<std::uint32_t, 3> kSubgroupSizes{8, 32, 64};
 
@@ -55,12 +55,8 @@ void name_suspects(Expectation& wanted, const std::vector<T>& values) {
 }
 
 /// The first problem: the sum of some integers, which atomics can add in every language.
-struct IntegerSum {
-  std::size_t n;
-  Array<std::int32_t> x;
-  Array<std::int32_t> total;
-
-  explicit IntegerSum(Problem& problem) : n(problem.size.x) {
+struct IntegerSum : IntegerData {
+  explicit IntegerSum(Problem& problem) : IntegerData{.n = problem.size.x} {
     const std::vector<std::int32_t> values = whole_numbers<std::int32_t>(problem.random, n);
     x = problem.input("x", values);
     total = problem.output<std::int32_t>("total", 1);
@@ -71,12 +67,8 @@ struct IntegerSum {
 };
 
 /// The second problem: the sum of some floats.
-struct FloatSum {
-  std::size_t n;
-  Array<float> x;
-  Array<float> total;
-
-  explicit FloatSum(Problem& problem) : n(problem.size.x) {
+struct FloatSum : FloatData {
+  explicit FloatSum(Problem& problem) : FloatData{.n = problem.size.x} {
     const bool is_exact = problem.size.flavour == kWhole;
     const std::vector<float> values = is_exact ? whole_numbers<float>(problem.random, n)
                                                : problem.random.uniform<float>(n, -1, 1);
@@ -96,26 +88,6 @@ struct FloatSum {
     problem.flops = static_cast<double>(n);
   }
 };
-
-Defines defines() { return {{"GROUP_SIZE", std::to_string(kGroupSize)}}; }
-
-/// The first plan: one thread for each element, and every subgroup adds to the total.
-void by_subgroups(Plan& plan, const IntegerSum& p) {
-  plan.zero(p.total);
-  plan.kernel("subgroup_sum", defines()).launch(cover(p.n, kGroupSize), p.x, p.total, u32(p.n));
-}
-
-/// The second plan: each pass leaves one sum for each group, until one group can finish the job.
-void by_groups(Plan& plan, const FloatSum& p) {
-  const Plan::Launcher group_sum = plan.kernel("group_sum", defines());
-  Array<float> terms = p.x;
-  while (terms.size > kGroupSize) {
-    const Array<float> sums = plan.scratch<float>(ceil_div(terms.size, kGroupSize));
-    group_sum.launch(cover(terms.size, kGroupSize), terms, sums, u32(terms.size));
-    terms = sums;
-  }
-  group_sum.launch(cover(terms.size, kGroupSize), terms, p.total, u32(terms.size));
-}
 
 // Goals are counted on one full group, in subgroups of 32.
 constexpr std::uint64_t kGoalSubgroups = kGroupSize / kModelLanes;

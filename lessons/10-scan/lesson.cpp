@@ -2,7 +2,7 @@
 
 #include <numeric>
 
-#include "scan_plan.hpp"
+#include "plan.hpp"
 #include "tuned_plans.hpp"
 
 namespace lockstep::scan {
@@ -84,11 +84,6 @@ struct TileProblem {
   }
 };
 
-void scan_each_tile(Plan& plan, const TileProblem& p) {
-  plan.kernel("scan_tiles", kScanTiling.defines())
-      .launch(kScanTiling.shape(p.values.size), p.values, p.sums, p.totals, u32(p.values.size));
-}
-
 /// Step 2: sums[i] is the sum of everything before values[i].
 struct ScanProblem {
   Array<std::uint32_t> values;
@@ -166,15 +161,6 @@ struct CompactionProblem {
   }
 };
 
-/// The scan of the flags is the place of each value that is kept.
-void compact(Plan& plan, const CompactionProblem& p) {
-  const std::size_t n = p.values.size;
-  const auto places = plan.scratch<std::uint32_t>(n);
-  record_scan(plan, p.keep, places);
-  plan.kernel("compact", kScanTiling.defines())
-      .launch(kScanTiling.shape(n), p.values, p.keep, places, p.kept, p.count, u32(n));
-}
-
 void add_tuned(StepBuilder<ScanProblem> step) {
   using enum Approach::Target;
   step.tuned({.name = "for a GPU", .target = gpu}, [](Plan& plan, const ScanProblem& p) {
@@ -199,11 +185,12 @@ void define(LessonBuilder& lesson) {
         return Goal::Outcome{counts.total(&SiteCost::requests, Space::shared, Operation::read) <
                              kScanTiling.group_size - 1};
       }};
-  lesson.step<TileProblem>({.title = "scan each tile",
-                            .cases = awkward_sizes(kTile),
-                            .goal_case = {kTile},
-                            .goals = {by_doubling}},
-                           scan_each_tile);
+  lesson.step<TileProblem>(
+      {.title = "scan each tile",
+       .cases = awkward_sizes(kTile),
+       .goal_case = {kTile},
+       .goals = {by_doubling}},
+      [](Plan& plan, const TileProblem& p) { scan_tiles(plan, p.values, p.sums, p.totals); });
   // Anything longer than a tile of tiles takes three levels, as 2^24 elements do.
   add_tuned(lesson.step<ScanProblem>(
       {.title = "scan the whole array",
@@ -222,7 +209,9 @@ void define(LessonBuilder& lesson) {
                                                          {.x = 600, .flavour = kAllKept}},
        .large = {{300'007}},
        .benchmark = Benchmark{.operation = "compact", .type = "u32", .size = {1 << 22}}},
-      compact);
+      [](Plan& plan, const CompactionProblem& p) {
+        compact(plan, p.values, p.keep, p.kept, p.count);
+      });
 }
 
 const LessonRegistration kRegistration("10-scan", define);

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "../10-scan/scan_plan.hpp"
+#include "plan.hpp"
 #include "tuned_plans.hpp"
 
 namespace lockstep::radix_sort {
@@ -11,10 +11,6 @@ namespace lockstep::radix_sort {
 using Numbers = std::vector<std::uint32_t>;
 using Keys = std::span<const std::uint32_t>;
 
-constexpr std::uint32_t kDigitBits = 4;
-constexpr std::uint32_t kRadix = 1U << kDigitBits;
-/// 2^24 keys make 16,384 of these tiles, whose counts take a scan of two levels.
-constexpr scan::Tiling kTiling{.group_size = 64, .items = 16};
 constexpr std::size_t kTile = kTiling.tile();
 constexpr const char* kFewKeys = "four different keys";
 constexpr const char* kOneDigit = "keys of one digit";
@@ -43,12 +39,6 @@ Numbers count_on_cpu(const Numbers& keys, std::uint32_t shift) {
     ++counts[(digit_of(keys[i], shift) * tiles) + (i / kTile)];
   }
   return counts;
-}
-
-Plan::Launcher tile_kernel(Plan& plan, const std::string& name) {
-  return plan.kernel(name, {{"GROUP_SIZE", std::to_string(kTiling.group_size)},
-                            {"ITEMS", std::to_string(kTiling.items)},
-                            {"RADIX", std::to_string(kRadix)}});
 }
 
 /// Step 1: how many keys in each tile have each digit.
@@ -84,11 +74,6 @@ struct CountProblem {
                  "sum, but here they must not be counted at all.");
   }
 };
-
-void count_digits(Plan& plan, const CountProblem& p) {
-  tile_kernel(plan, "count_digits")
-      .launch(kTiling.shape(p.keys.size), p.keys, p.counts, u32(p.keys.size), p.shift);
-}
 
 /// Says why `got` is not `keys` in order of their digit, unless it is.
 std::optional<std::string> grouping_fault(Numbers keys, Keys got, std::uint32_t shift) {
@@ -171,12 +156,6 @@ struct PassProblem {
   }
 };
 
-template <bool kMustBeStable>
-void scatter(Plan& plan, const PassProblem<kMustBeStable>& p) {
-  tile_kernel(plan, "scatter")
-      .launch(kTiling.shape(p.keys.size), p.keys, p.starts, p.sorted, u32(p.keys.size), p.shift);
-}
-
 /// Step 4: `sorted` holds the keys in rising order.
 struct SortProblem {
   /// Every key is below 2^bits.
@@ -194,26 +173,6 @@ struct SortProblem {
     problem.bytes_moved = 2.0 * sizeof(std::uint32_t) * static_cast<double>(x.size());
   }
 };
-
-/// Count, scan and scatter for each digit, from the lowest.
-void sort_keys(Plan& plan, const SortProblem& p) {
-  const std::size_t n = p.keys.size;
-  const std::uint32_t passes = p.bits / kDigitBits;
-  const auto counts = plan.scratch<std::uint32_t>(kRadix * kTiling.tiles(n));
-  const auto starts = plan.scratch<std::uint32_t>(counts.size);
-  const auto spare = plan.scratch<std::uint32_t>(n);
-
-  Array<std::uint32_t> from = p.keys;
-  for (std::uint32_t pass = 0; pass < passes; ++pass) {
-    // A pass cannot work in place, so two buffers take turns, with `sorted` last.
-    const Array<std::uint32_t> to = (passes - pass) % 2 == 1 ? p.sorted : spare;
-    const std::uint32_t shift = pass * kDigitBits;
-    tile_kernel(plan, "count_digits").launch(kTiling.shape(n), from, counts, u32(n), shift);
-    scan::record_scan(plan, counts, starts);
-    tile_kernel(plan, "scatter").launch(kTiling.shape(n), from, starts, to, u32(n), shift);
-    from = to;
-  }
-}
 
 /// A device that runs threads in order gives a stable result even with an atomic counter, so the
 /// result alone cannot show that a pass is stable.
@@ -255,16 +214,21 @@ void define(LessonBuilder& lesson) {
           "order that they had here. Give each thread its own counters, and scan those.",
       .measure = uses_no_atomics};
 
-  lesson.step<CountProblem>({.title = "count the digits", .axes = axes, .cases = one_pass},
-                            count_digits);
+  const auto one_scatter = [](Plan& plan, const auto& p) {
+    scatter(plan, p.keys, p.starts, p.sorted, p.shift);
+  };
+
+  lesson.step<CountProblem>(
+      {.title = "count the digits", .axes = axes, .cases = one_pass},
+      [](Plan& plan, const CountProblem& p) { count_digits(plan, p.keys, p.counts, p.shift); });
   lesson.step<PassProblem<false>>({.title = "group by digit", .axes = axes, .cases = one_pass},
-                                  scatter<false>);
+                                  one_scatter);
   lesson.step<PassProblem<true>>({.title = "keep the order within a digit",
                                   .axes = axes,
                                   .cases = one_pass,
                                   .goal_case = {kTile, 0},
                                   .goals = {no_atomics}},
-                                 scatter<true>);
+                                 one_scatter);
   // More than 32 tiles need the scan's second level. A single pass keeps that case quick to
   // inspect.
   add_tuned(lesson.step<SortProblem>(
@@ -276,7 +240,7 @@ void define(LessonBuilder& lesson) {
        .tuned_cases = {{16'384}},
        .benchmark = Benchmark{.operation = "sort", .type = "u32", .size = {1 << 22}},
        .tuned_is_clean = true},
-      sort_keys));
+      [](Plan& plan, const SortProblem& p) { sort_keys(plan, p.keys, p.sorted, p.bits); }));
 }
 
 const LessonRegistration kRegistration("11-sort", define);

@@ -3,11 +3,9 @@
 // The plans for the kernels in solutions/11-sort/tuned/.
 
 #include "../08-histogram/tile_knobs.hpp"
-#include "../10-scan/scan_plan.hpp"
+#include "plan.hpp"
 
 namespace lockstep::radix_sort {
-
-using KeyArray = Array<std::uint32_t>;
 
 inline constexpr std::uint32_t kByteBits = 8;
 inline constexpr std::size_t kByteValues = 256;
@@ -15,19 +13,19 @@ inline constexpr std::size_t kByteValues = 256;
 /// Calls `record(from, to, pass)` for each byte of keys below 2^bits. Two buffers take turns, with
 /// `sorted` last.
 template <class Record>
-void for_each_byte(Plan& plan, KeyArray keys, KeyArray sorted, std::uint32_t bits, Record record) {
-  const KeyArray spare = plan.scratch<std::uint32_t>(keys.size);
+void for_each_byte(Plan& plan, Words keys, Words sorted, std::uint32_t bits, Record record) {
+  const Words spare = plan.scratch<std::uint32_t>(keys.size);
   const std::uint32_t passes = u32(ceil_div(bits, kByteBits));
-  KeyArray from = keys;
+  Words from = keys;
   for (std::uint32_t pass = 0; pass < passes; ++pass) {
-    const KeyArray to = (passes - pass) % 2 == 1 ? sorted : spare;
+    const Words to = (passes - pass) % 2 == 1 ? sorted : spare;
     record(from, to, pass);
     from = to;
   }
 }
 
 /// For CUDA: one launch counts every digit, and then each pass is one launch.
-inline void sort_by_sweeps(Plan& plan, KeyArray keys, KeyArray sorted, std::uint32_t bits) {
+inline void sort_by_sweeps(Plan& plan, Words keys, Words sorted, std::uint32_t bits) {
   const std::size_t n = keys.size;
   if (n >= std::size_t{1} << 30) throw InputError("the tuned sort takes fewer than 2^30 keys.");
   const tiles::TileKnobs knobs(plan, {256, 384, 512}, {32, 8, 12, 16, 20, 24});
@@ -39,7 +37,7 @@ inline void sort_by_sweeps(Plan& plan, KeyArray keys, KeyArray sorted, std::uint
   // All that must start at zero is in one buffer, cleared at once. It has rows of 256: the totals
   // for each pass, then for each pass a row for the ticket and a row of posts for each tile.
   constexpr std::size_t kPasses = 32 / kByteBits;
-  const KeyArray state = plan.scratch<std::uint32_t>(kPasses * (groups + 2) * kByteValues);
+  const Words state = plan.scratch<std::uint32_t>(kPasses * (groups + 2) * kByteValues);
   const auto rows = [&](std::size_t first, std::size_t count) {
     return state.slice(first * kByteValues, count * kByteValues);
   };
@@ -52,7 +50,7 @@ inline void sort_by_sweeps(Plan& plan, KeyArray keys, KeyArray sorted, std::uint
       .launch({{u32(counters)}, {512}}, keys, rows(0, kPasses), u32(n));
 
   const auto sweep = plan.kernel("sweep_gpu", knobs.defines());
-  for_each_byte(plan, keys, sorted, bits, [&](KeyArray from, KeyArray to, std::uint32_t pass) {
+  for_each_byte(plan, keys, sorted, bits, [&](Words from, Words to, std::uint32_t pass) {
     const std::size_t ticket = kPasses + (pass * (groups + 1));
     sweep.launch(knobs.shape(groups), from, rows(pass, 1), to, rows(ticket, 1),
                  rows(ticket + 1, groups), u32(n), pass * kByteBits);
@@ -60,21 +58,21 @@ inline void sort_by_sweeps(Plan& plan, KeyArray keys, KeyArray sorted, std::uint
 }
 
 /// For OpenCL and Vulkan on a GPU: count, scan and scatter, so that no group waits for another.
-inline void sort_by_tiles(Plan& plan, KeyArray keys, KeyArray sorted, std::uint32_t bits) {
+inline void sort_by_tiles(Plan& plan, Words keys, Words sorted, std::uint32_t bits) {
   const tiles::TileKnobs knobs(plan, {256, 128, 512}, {16, 8, 12, 24, 32});
   // The tile, or a row of counters for each team of 16 if that is more; and `moves`.
   tiles::require_shared_words(
       plan, std::max(knobs.tile(), knobs.group_size / 16 * kByteValues) + kByteValues);
   const std::size_t n = keys.size;
   const std::size_t groups = ceil_div(n, knobs.tile());
-  const KeyArray spans = plan.scratch<std::uint32_t>(groups * kByteValues);
-  const KeyArray places = plan.scratch<std::uint32_t>(spans.size);
+  const Words spans = plan.scratch<std::uint32_t>(groups * kByteValues);
+  const Words places = plan.scratch<std::uint32_t>(spans.size);
 
   const auto count = plan.kernel("count_gpu", knobs.defines());
   const auto place = plan.kernel("places_gpu", {{"GROUP_SIZE", std::to_string(knobs.group_size)}});
   const auto scatter = plan.kernel("scatter_gpu", knobs.defines());
   constexpr std::size_t kColumnsEach = 8;
-  for_each_byte(plan, keys, sorted, bits, [&](KeyArray from, KeyArray to, std::uint32_t pass) {
+  for_each_byte(plan, keys, sorted, bits, [&](Words from, Words to, std::uint32_t pass) {
     count.launch(knobs.shape(groups), from, spans, u32(n), pass * kByteBits);
     place.launch(knobs.shape(kByteValues / kColumnsEach), spans, places, u32(groups));
     scatter.launch(knobs.shape(groups), from, spans, places, to, u32(n), pass * kByteBits);
@@ -82,7 +80,7 @@ inline void sort_by_tiles(Plan& plan, KeyArray keys, KeyArray sorted, std::uint3
 }
 
 /// For OpenCL on a CPU: split by the top byte, and finish each bucket in the cache.
-inline void sort_by_buckets(Plan& plan, KeyArray keys, KeyArray sorted) {
+inline void sort_by_buckets(Plan& plan, Words keys, Words sorted) {
   // Many parts for each core let the driver share them out evenly. But short parts would write to
   // the same cache lines as their neighbours.
   const std::size_t wanted =
@@ -90,9 +88,9 @@ inline void sort_by_buckets(Plan& plan, KeyArray keys, KeyArray sorted) {
   const std::size_t parts =
       std::clamp<std::size_t>(std::min(wanted, keys.size / 65'536), 3, kByteValues);
   const LaunchShape shape{{u32(parts)}, {1}};
-  const KeyArray counts = plan.scratch<std::uint32_t>(parts * kByteValues);
-  const KeyArray edges = plan.scratch<std::uint32_t>(kByteValues + 1);
-  const KeyArray spare = plan.scratch<std::uint32_t>(keys.size);
+  const Words counts = plan.scratch<std::uint32_t>(parts * kByteValues);
+  const Words edges = plan.scratch<std::uint32_t>(kByteValues + 1);
+  const Words spare = plan.scratch<std::uint32_t>(keys.size);
 
   plan.kernel("count_cpu").launch(shape, keys, counts, u32(keys.size));
   plan.kernel("split_cpu").launch(shape, keys, counts, sorted, edges, u32(keys.size));
@@ -100,15 +98,15 @@ inline void sort_by_buckets(Plan& plan, KeyArray keys, KeyArray sorted) {
 }
 
 /// For Vulkan on a CPU: the lesson's plan and its scan, with a long run in place of each tile.
-inline void sort_by_runs(Plan& plan, KeyArray keys, KeyArray sorted, std::uint32_t bits) {
+inline void sort_by_runs(Plan& plan, Words keys, Words sorted, std::uint32_t bits) {
   const tiles::RunKnobs knobs(plan, {20'000, 5'000, 10'000, 40'000});
   const std::size_t n = keys.size;
-  const KeyArray counts = plan.scratch<std::uint32_t>(knobs.threads(n) * kByteValues);
-  const KeyArray starts = plan.scratch<std::uint32_t>(counts.size);
+  const Words counts = plan.scratch<std::uint32_t>(knobs.threads(n) * kByteValues);
+  const Words starts = plan.scratch<std::uint32_t>(counts.size);
 
   const auto tally = plan.kernel("tally_cpu", knobs.defines());
   const auto scatter = plan.kernel("scatter_cpu", knobs.defines());
-  for_each_byte(plan, keys, sorted, bits, [&](KeyArray from, KeyArray to, std::uint32_t pass) {
+  for_each_byte(plan, keys, sorted, bits, [&](Words from, Words to, std::uint32_t pass) {
     tally.launch(knobs.shape(n), from, counts, u32(n), pass * kByteBits);
     scan::record_scan(plan, counts, starts, "../");
     scatter.launch(knobs.shape(n), from, starts, to, u32(n), pass * kByteBits);

@@ -1,10 +1,10 @@
 #include <array>
 
 #include "course/lesson.hpp"
+#include "plan.hpp"
 
 namespace lockstep::image_filter {
 
-constexpr std::uint32_t kTile = 16;
 constexpr int kRadius = 2;
 constexpr std::array kWeights{1 / 16.0, 4 / 16.0, 6 / 16.0, 4 / 16.0, 1 / 16.0};
 
@@ -129,15 +129,11 @@ Picture shown(std::size_t width, std::size_t height, Level level) {
 }
 
 /// What the steps share: `target` must be `source` after a filter that reaches `halo` pixels.
-struct FilterProblem {
+struct FilterProblem : FilterData {
   using Filter = Plane (*)(const Plane&);
 
-  std::size_t width;
-  std::size_t height;
-  Array<float> source;
-  Array<float> target;
-
-  explicit FilterProblem(const Problem& problem) : width(problem.size.x), height(problem.size.y) {}
+  explicit FilterProblem(const Problem& problem)
+      : FilterData{.width = problem.size.x, .height = problem.size.y} {}
 
  protected:
   Expectation& pose(Problem& problem, const Plane& picture, Filter filter, int halo, double bound) {
@@ -235,13 +231,8 @@ struct EdgesProblem : FilterProblem {
   }
 };
 
-/// The plan for every step: one thread for each pixel.
 auto run(const char* kernel) {
-  return [kernel](Plan& plan, const FilterProblem& p) {
-    plan.kernel(kernel, {{"TILE", std::to_string(kTile)}})
-        .launch(cover(p.width, p.height, {kTile, kTile}), p.source, p.target,
-                narrow<std::int32_t>(p.width), narrow<std::int32_t>(p.height));
-  };
+  return [kernel](Plan& plan, const FilterData& data) { filter_with(plan, kernel, data); };
 }
 
 // Goals are counted on whole tiles, so that the figures can be worked out by hand.

@@ -1,12 +1,8 @@
 #include "course/lesson.hpp"
-#include "support/errors.hpp"
+#include "plan.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::matmul {
-
-// Many devices allow a group no more than 16 x 16 threads. With 8 tiles each of a and b,
-// a group needs 16 KiB of shared memory, which is as much as Vulkan guarantees.
-constexpr std::uint32_t kMaxTile = 16;
-constexpr std::uint32_t kMaxTiles = 8;
 
 constexpr const char* kWhole = "whole numbers";
 
@@ -14,16 +10,9 @@ constexpr const char* kWhole = "whole numbers";
 constexpr std::size_t kMostToMultiply = std::size_t{1} << 24;
 
 /// The problem: c = a b, where a is rows x depth and b is depth x columns, all stored row by row.
-struct ProductProblem {
-  std::size_t rows;
-  std::size_t columns;
-  std::size_t depth;
-  Array<float> a;
-  Array<float> b;
-  Array<float> c;
-
+struct ProductProblem : ProductData {
   explicit ProductProblem(Problem& problem)
-      : rows(problem.size.x), columns(problem.size.y), depth(problem.size.z) {
+      : ProductData{.rows = problem.size.x, .columns = problem.size.y, .depth = problem.size.z} {
     const bool is_whole = problem.size.flavour == kWhole;
     const auto matrix = [&](std::size_t count) {
       return is_whole ? problem.random.whole<float>(count, 1, 9)
@@ -138,112 +127,6 @@ struct ProductProblem {
     }
   }
 };
-
-/// Launches groups of `tile` x `tile` threads, each for `tiles` tiles of c.
-void multiply(Plan& plan, const ProductProblem& p, const std::string& kernel,
-              const Defines& defines, std::uint32_t tile, Extent tiles = {}) {
-  plan.kernel(kernel, defines)
-      .launch(cover(ceil_div(p.columns, tiles.x), ceil_div(p.rows, tiles.y), {tile, tile}), p.a,
-              p.b, p.c, u32(p.rows), u32(p.columns), u32(p.depth));
-}
-
-void naive(Plan& plan, const ProductProblem& p) { multiply(plan, p, "naive", {}, kMaxTile); }
-
-void tiled(Plan& plan, const ProductProblem& p) {
-  const std::uint32_t tile = plan.setting("tile", 2, kMaxTile);
-  multiply(plan, p, "tiled", {{"TILE", std::to_string(tile)}}, tile);
-}
-
-void blocked(Plan& plan, const ProductProblem& p) {
-  const std::uint32_t tile = plan.setting("tile", 2, kMaxTile);
-  const std::uint32_t down = plan.setting("tiles_down", 1, kMaxTiles);
-  const std::uint32_t across = plan.setting("tiles_across", 1, kMaxTiles);
-  const Defines defines{{"TILE", std::to_string(tile)},
-                        {"TILES_DOWN", std::to_string(down)},
-                        {"TILES_ACROSS", std::to_string(across)}};
-  multiply(plan, p, "blocked", defines, tile, {across, down});
-}
-
-/// A knob whose default depends on the device.
-std::uint32_t knob_from(Plan& plan, const std::string& key, std::uint32_t first,
-                        std::vector<std::uint32_t> values) {
-  std::ranges::rotate(values, std::ranges::find(values, first));
-  return plan.knob(key, values);
-}
-
-/// Tuned: vector loads, large blocks of registers and two pairs of tiles.
-void for_gpu(Plan& plan, const ProductProblem& p) {
-  // Tiles of 128 x 128 would load less, but a product of 1024 x 1024 has only 64 of them, and a
-  // large GPU has twice as many multiprocessors.
-  const std::uint32_t rows = plan.knob("tile_rows", {128, 64});
-  const std::uint32_t columns = plan.knob("tile_columns", {64, 128});
-  // Deep tiles share each barrier among more work, and take 25 KiB. Vulkan guarantees only 16.
-  const Limits& limits = plan.device().limits;
-  const bool has_room = limits.shared_bytes >= 32'768;
-  const std::uint32_t depth = knob_from(plan, "tile_depth", has_room ? 16 : 8, {8, 16});
-  const std::uint32_t thread_rows = plan.knob("thread_rows", {8, 4, 16});
-  const std::uint32_t thread_columns = plan.knob("thread_columns", {8, 4});
-
-  const std::uint32_t threads = (rows / thread_rows) * (columns / thread_columns);
-  if (const std::uint32_t vectors = std::min(rows, columns) * depth / 4; vectors < threads) {
-    throw InputError(fmt::format("a tile of {} x {} has only {} vectors for {} threads to load.",
-                                 std::min(rows, columns), depth, vectors, threads));
-  }
-  // Two of each tile, and the spare vectors of a's.
-  const std::size_t bytes = 2 * sizeof(float) * (((rows + columns) * depth) + 32);
-  if (bytes > limits.shared_bytes || threads > limits.group_threads) {
-    throw InputError(fmt::format(
-        "a group needs {} threads and {} bytes of shared memory, and this "
-        "device allows {} and {}.",
-        threads, with_commas(bytes), limits.group_threads, with_commas(limits.shared_bytes)));
-  }
-  const bool is_whole = p.rows % rows == 0 && p.columns % columns == 0 && p.depth % depth == 0;
-  const Extent tiles{u32(ceil_div(p.columns, columns)), u32(ceil_div(p.rows, rows))};
-  plan.kernel("sgemm_gpu", {{"TILE_ROWS", std::to_string(rows)},
-                            {"TILE_COLUMNS", std::to_string(columns)},
-                            {"TILE_DEPTH", std::to_string(depth)},
-                            {"THREAD_ROWS", std::to_string(thread_rows)},
-                            {"THREAD_COLUMNS", std::to_string(thread_columns)},
-                            {"ALIGNED", p.columns % 4 == 0 && p.depth % 4 == 0 ? "1" : "0"},
-                            {"WHOLE_TILES", is_whole ? "1" : "0"}})
-      .launch({tiles, {threads}}, p.a, p.b, p.c, u32(p.rows), u32(p.columns), u32(p.depth));
-}
-
-/// How many float16s wide a block of six rows can be, and stay in this processor's registers.
-std::uint32_t vectors_in_registers() {
-#if defined(__x86_64__)
-  if (__builtin_cpu_supports("avx512f")) return 4;
-#endif
-  return 1;
-}
-
-/// Tuned: b is copied into panels, and then groups of one thread each compute a block of c.
-void for_opencl_cpu(Plan& plan, const ProductProblem& p) {
-  constexpr std::size_t kLanes = 16;
-  constexpr std::size_t kRowsPacked = 16;
-  const std::uint32_t rows = plan.knob("thread_rows", {6, 4, 8, 12});
-  const std::uint32_t vectors = knob_from(plan, "vectors", vectors_in_registers(), {1, 2, 3, 4});
-  const Defines defines{{"ROWS", std::to_string(rows)}, {"VECTORS", std::to_string(vectors)}};
-
-  const std::size_t count = ceil_div(p.columns, vectors * kLanes);
-  const Array<float> panels = plan.scratch<float>(count * p.depth * vectors * kLanes);
-  plan.kernel("pack_cpu", {{"VECTORS", std::to_string(vectors)}})
-      .launch(cover(ceil_div(p.depth, kRowsPacked), 1), p.b, panels, u32(p.columns), u32(p.depth));
-  plan.kernel("sgemm_cpu", defines)
-      .launch(cover(ceil_div(p.rows, rows), count, {1, 1}), p.a, panels, p.c, u32(p.rows),
-              u32(p.columns), u32(p.depth));
-}
-
-/// Tuned: one thread for each large block of c, in groups that fill lavapipe's vectors.
-void for_vulkan_cpu(Plan& plan, const ProductProblem& p) {
-  const std::uint32_t rows = plan.knob("thread_rows", {16, 4, 8});
-  const std::uint32_t columns = plan.knob("thread_columns", {16, 4, 8});
-  plan.kernel("sgemm_cpu", {{"ROWS", std::to_string(rows)},
-                            {"COLUMNS", std::to_string(columns)},
-                            {"ALIGNED", p.columns % 2 == 0 && p.depth % 2 == 0 ? "1" : "0"}})
-      .launch(cover(ceil_div(p.columns, columns), ceil_div(p.rows, rows), {8, 1}), p.a, p.b, p.c,
-              u32(p.rows), u32(p.columns), u32(p.depth));
-}
 
 /// Counts the floats loaded from `space` for each multiply-add of `size`, which may be `limit` at
 /// the most.

@@ -2,20 +2,11 @@
 
 #include <cstring>
 
+#include "plan.hpp"
+
 namespace lockstep::structs {
 
-constexpr std::uint32_t kGroupSize = 64;
-/// Particles for each thread of `energy_soa`.
-constexpr std::uint32_t kItems = 4;
 constexpr std::size_t kTile = std::size_t{kGroupSize} * kItems;
-
-struct alignas(16) Particle {
-  float position[3];
-  float velocity[3];
-  float mass;
-};
-static_assert(offsetof(Particle, velocity) == 12 && offsetof(Particle, mass) == 24);
-static_assert(sizeof(Particle) == 32);
 
 /// Where a kernel looks for the fields of particle i, counted in floats from i * stride.
 struct Layout {
@@ -51,8 +42,6 @@ Expectation& expect_energies(Problem& problem, Array<float> energy, std::vector<
   problem.bytes_moved = 5.0 * sizeof(float) * static_cast<double>(energy.size);
   return problem.expect(energy, std::move(reference), std::move(bounds));
 }
-
-Defines group_size_define() { return {{"GROUP_SIZE", std::to_string(kGroupSize)}}; }
 
 /// Step 1: the kinetic energy of each particle, from an array of structs.
 struct ArrayOfStructs {
@@ -95,11 +84,6 @@ struct ArrayOfStructs {
   }
 };
 
-void energy_from_structs(Plan& plan, const ArrayOfStructs& p) {
-  plan.kernel("energy_aos", group_size_define())
-      .launch(cover(p.n, kGroupSize), p.particles, p.energy, u32(p.n));
-}
-
 /// Step 2: the same, from one buffer that holds a row for each of the seven fields.
 struct StructOfArrays {
   static constexpr std::size_t kFields = 7;
@@ -130,12 +114,6 @@ struct StructOfArrays {
                  "structs. Here field f of particle i is fields[f * pitch + i].");
   }
 };
-
-void energy_from_arrays(Plan& plan, const StructOfArrays& p) {
-  plan.kernel("energy_soa",
-              {{"GROUP_SIZE", std::to_string(kGroupSize)}, {"ITEMS", std::to_string(kItems)}})
-      .launch(cover(ceil_div(p.n, kItems), kGroupSize), p.fields, p.energy, u32(p.n), u32(p.pitch));
-}
 
 /// Counted in bytes, so that leaving most of a warp idle does not pass for coalescing.
 Goal::Outcome uses_whole_sectors(const Inspection& inspection) {
@@ -202,12 +180,6 @@ struct RaggedRows {
   }
 };
 
-/// One thread for each row.
-void sum_rows(Plan& plan, const RaggedRows& p) {
-  plan.kernel("row_sums", group_size_define())
-      .launch(cover(p.rows, kGroupSize), p.values, p.offsets, p.sums, u32(p.rows));
-}
-
 void define(LessonBuilder& lesson) {
   const Goal coalesced{
       .description = "coalesced access, using at least 90% of the bytes in the sectors touched",
@@ -220,7 +192,7 @@ void define(LessonBuilder& lesson) {
        .cases = awkward_sizes(kGroupSize),
        .large = {{100'003}},
        .benchmark = Benchmark{.operation = "energy-aos", .size = {4'000'000}}},
-      energy_from_structs);
+      [](Plan& plan, const ArrayOfStructs& p) { energy_aos(plan, p.particles, p.energy); });
   lesson.step<StructOfArrays>(
       {.title = "struct of arrays",
        .cases = awkward_sizes(kTile),
@@ -228,12 +200,13 @@ void define(LessonBuilder& lesson) {
        .goal_case = {4 * kTile},
        .goals = {coalesced},
        .benchmark = Benchmark{.operation = "energy-soa", .size = {4'000'000}}},
-      energy_from_arrays);
-  lesson.step<RaggedRows>({.title = "ragged rows",
-                           .axes = {"rows"},
-                           .cases = awkward_sizes(kGroupSize),
-                           .large = {{100'003}}},
-                          sum_rows);
+      [](Plan& plan, const StructOfArrays& p) { energy_soa(plan, p.fields, p.energy, p.pitch); });
+  lesson.step<RaggedRows>(
+      {.title = "ragged rows",
+       .axes = {"rows"},
+       .cases = awkward_sizes(kGroupSize),
+       .large = {{100'003}}},
+      [](Plan& plan, const RaggedRows& p) { row_sums(plan, p.values, p.offsets, p.sums); });
 }
 
 const LessonRegistration kRegistration("14-structs", define);

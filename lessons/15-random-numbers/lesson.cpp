@@ -5,10 +5,9 @@
 #include <numeric>
 
 #include "course/lesson.hpp"
+#include "plan.hpp"
 
 namespace lockstep::random_numbers {
-
-constexpr std::uint32_t kGroupSize = 64;
 
 using Words = std::vector<std::uint32_t>;
 
@@ -142,10 +141,8 @@ struct StatefulProblem {
 };
 
 void throw_with_state(Plan& plan, const StatefulProblem& p) {
-  const Plan::Launcher kernel = plan.kernel("stateful_darts");
-  for (const StatefulProblem::Run& run : p.runs) {
-    kernel.launch(cover(p.threads, kGroupSize), run.states, run.hits, u32(p.threads), u32(p.darts));
-  }
+  for (const StatefulProblem::Run& run : p.runs)
+    stateful_darts(plan, run.states, run.hits, p.darts);
 }
 
 // Step 2: Philox. The right answers all come from the Random123 library.
@@ -234,11 +231,6 @@ struct ScrambleProblem {
   }
 };
 
-void scramble(Plan& plan, const ScrambleProblem& p) {
-  plan.kernel("scramble")
-      .launch(cover(p.n, kGroupSize), p.counters, p.words, u32(p.n), p.key[0], p.key[1]);
-}
-
 // Step 3: darts with no state.
 
 /// The problem: thread i must count the hits from the counters (0, i, 0, 0), (1, i, 0, 0), ...
@@ -296,12 +288,6 @@ struct CounterProblem {
   }
 };
 
-void throw_with_counters(Plan& plan, const CounterProblem& p) {
-  plan.kernel("counter_darts")
-      .launch(cover(p.threads, kGroupSize), p.hits, u32(p.threads), u32(p.pairs), p.key[0],
-              p.key[1]);
-}
-
 void define(LessonBuilder& lesson) {
   const std::vector<Case> throws{{263, 50}, {1, 2}, {63, 6}, {64, 4}, {65, 2}};
   const auto timed = [](const char* operation) {
@@ -315,13 +301,18 @@ void define(LessonBuilder& lesson) {
                                 .benchmark = timed("darts-stateful")},
                                throw_with_state);
   lesson.step<ScrambleProblem>(
-      {.title = "Philox", .cases = awkward_sizes(kGroupSize), .large = {{100'003}}}, scramble);
+      {.title = "Philox", .cases = awkward_sizes(kGroupSize), .large = {{100'003}}},
+      [](Plan& plan, const ScrambleProblem& p) {
+        scramble(plan, p.counters, p.words, p.key[0], p.key[1]);
+      });
   lesson.step<CounterProblem>({.title = "darts from counters",
                                .axes = {"threads", "darts"},
                                .cases = throws,
                                .large = {{10'000, 100}},
                                .benchmark = timed("darts-philox")},
-                              throw_with_counters);
+                              [](Plan& plan, const CounterProblem& p) {
+                                counter_darts(plan, p.hits, p.pairs, p.key[0], p.key[1]);
+                              });
 }
 
 const LessonRegistration kRegistration("15-random-numbers", define);

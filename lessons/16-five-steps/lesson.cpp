@@ -1,4 +1,5 @@
 #include "course/host_program.hpp"
+#include "plan.hpp"
 
 namespace lockstep::five_steps {
 
@@ -12,8 +13,7 @@ struct SquareProblem {
       y.push_back((value * value) + 1);
       bounds.push_back(rounding_bound<float>(2, y.back()));
     }
-    problem.input("x", x);
-    problem.expect(problem.output<float>("y", x.size()), y, bounds)
+    problem.expect(declare_files(problem, x), y, bounds)
         .suspect({x.begin(), x.end()},
                  "This is the input. Download the buffer that the kernel writes.");
   }
@@ -22,7 +22,7 @@ struct SquareProblem {
 void define(LessonBuilder& lesson) {
   add_program_step<SquareProblem>(
       lesson, {.title = "the five steps", .cases = {{10'007}, {1}, {64}}, .large = {{1'000'003}}},
-      {});
+      {.arguments = [](const Case&) { return command_line(); }});
 }
 
 const LessonRegistration kRegistration("16-five-steps", define);

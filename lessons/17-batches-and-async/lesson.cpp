@@ -1,6 +1,7 @@
 #include <numeric>
 
 #include "course/host_program.hpp"
+#include "plan.hpp"
 
 namespace lockstep::batches_and_async {
 
@@ -21,16 +22,16 @@ struct SmoothProblem {
     std::vector<double> y(x.begin(), x.end());
     for (std::size_t round = 1; round < rounds; ++round) y = smoothed(y);
 
-    problem.input("x", x);
+    const Outputs outputs = declare_files(problem, x);
     const double bound = rounding_bound<float>(3.0 * static_cast<double>(rounds), 9);
-    problem.expect(problem.output<float>("y", x.size()), smoothed(y), {bound})
+    problem.expect(outputs.y, smoothed(y), {bound})
         .suspect(y,
                  "This is the answer one round early. Download the buffer that was written last.");
-    problem.expect(problem.output<float>("total", 1), {std::accumulate(x.begin(), x.end(), 0.0F)});
+    problem.expect(outputs.total, {std::accumulate(x.begin(), x.end(), 0.0F)});
   }
 };
 
-std::vector<std::string> rounds_of(const Case& size) { return {std::to_string(size.y)}; }
+std::vector<std::string> rounds_of(const Case& size) { return command_line(size.y); }
 
 void define(LessonBuilder& lesson) {
   const ProgramGoal no_early_wait{

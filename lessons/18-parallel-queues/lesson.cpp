@@ -1,4 +1,5 @@
 #include "course/host_program.hpp"
+#include "plan.hpp"
 
 namespace lockstep::parallel_queues {
 
@@ -35,8 +36,7 @@ struct SequenceProblem {
       if_index_is_cut.push_back(sum - high_halves);
       if_first_is_cut.push_back(sum - static_cast<std::uint32_t>((first >> 32) * (stop - first)));
     }
-    problem.input("key", std::vector{key});
-    problem.expect(problem.output<std::uint32_t>("sums", sums.size()), sums)
+    problem.expect(declare_files(problem, key, sums.size()), sums)
         .suspect(if_index_is_cut,
                  "This is the answer with an index of 32 bits, which starts again from 0 at "
                  "4,294,967,296. The kernel must work out all 64 bits of it.")
@@ -47,7 +47,7 @@ struct SequenceProblem {
 };
 
 std::vector<std::string> arguments_for(const Case& size) {
-  return {std::to_string(size.z), std::to_string(size.x), std::to_string(size.y)};
+  return command_line(size.z, size.x, size.y);
 }
 
 void define(LessonBuilder& lesson) {

@@ -1,8 +1,7 @@
 #include "course/host_program.hpp"
+#include "plan.hpp"
 
 namespace lockstep::custom_operation {
-
-constexpr std::size_t kSignals = 3;
 
 /// A bad case has a setting in place of one of the right sizes.
 std::size_t size_or(const Case& size, const std::string& name, std::size_t right) {
@@ -19,8 +18,7 @@ struct FilterProblem {
     const std::vector<float> x = problem.random.whole<float>(kSignals * n, -99, 99);
     const std::vector<float> weights =
         problem.random.whole<float>(size_or(problem.size, "weights", taps), 1, 9);
-    problem.input("x", x);
-    problem.input("weights", weights);
+    declare_inputs(problem, x, weights);
     if (!problem.size.flavour.empty()) return;  // There is no answer to bad arguments.
 
     std::vector<float> y;
@@ -30,12 +28,12 @@ struct FilterProblem {
         for (std::size_t k = 0; k < taps; ++k) sum += weights[k] * x[(signal * n) + i + k];
       }
     }
-    problem.expect(problem.output<float>("y", y.size()), y);
+    problem.expect(declare_output(problem, outputs_of(problem.size)), y);
   }
 };
 
 std::vector<std::string> arguments_for(const Case& size) {
-  return {std::to_string(kSignals), std::to_string(size.y), std::to_string(outputs_of(size))};
+  return command_line(size.y, outputs_of(size));
 }
 
 void define(LessonBuilder& lesson) {

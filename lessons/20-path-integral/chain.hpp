@@ -8,20 +8,11 @@
 #include <cstdint>
 #include <vector>
 
+#include "parameters.hpp"
+
 namespace lockstep::path_integral {
 
 using Philox = r123::Philox4x32;
-using Key = Philox::key_type;
-
-/// A particle of mass 1 in the potential x^2 / 2 + coupling * x^4, on a ring of time steps. The
-/// numbers are floats, so that kernels in either precision solve exactly the same problem.
-struct Oscillator {
-  std::size_t sites = 64;
-  float spacing = 0.5F;
-  float coupling = 0;
-  /// The furthest that one update moves a site.
-  float reach = 1.25F;
-};
 
 enum class Fault : std::uint8_t {
   none,
@@ -143,13 +134,6 @@ class Chain {
   std::vector<Philox::ctr_type> words_;
   /// The path as the sites that are moving see it.
   std::vector<double> seen_;
-};
-
-/// When a chain is measured. It starts from a path of zeros.
-struct Schedule {
-  std::uint32_t warm_up = 0;
-  std::uint32_t measurements = 0;
-  std::uint32_t sweeps_between = 0;
 };
 
 /// Each chain's own estimate of <x^2>.

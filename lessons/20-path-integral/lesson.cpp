@@ -1,11 +1,12 @@
 #include "exact.hpp"
+#include "plan.hpp"
 #include "replay.hpp"
 #include "show.hpp"
 #include "statistics.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::path_integral {
 
-constexpr std::uint32_t kGroupSize = 64;
 constexpr const char* kBrief = "a few sweeps";
 
 /// One whole simulation on the device, from paths of zeros.
@@ -17,8 +18,8 @@ struct Simulation {
 
   Simulation(Problem& problem, const Oscillator& system, Key key)
       : schedule(problem.size.flavour == kBrief ? Schedule{1, 2, 1} : kCheckedSchedule),
-        ensemble(Ensemble<Real>::at_rest(problem, system, key, problem.size.x)),
-        tallies(Tallies<Real>::empty(problem, problem.size.x)) {
+        ensemble(ensemble_at_rest<Real>(problem, system, key, problem.size.x)),
+        tallies(empty_tallies<Real>(problem, problem.size.x)) {
     problem.require([*this](const Results& results) -> std::optional<std::string> {
       if (total(results[ensemble.accepted]) == 0) {
         return "No move was accepted. This step runs your `metropolis`: get step 2 right first.";
@@ -30,18 +31,10 @@ struct Simulation {
     });
   }
 
-  /// The paths never leave the device, and the host waits only once, at the end.
-  void record(Plan& plan) const {
-    ensemble.sweep(plan, 0, schedule.warm_up);
-    for (std::uint32_t k = 0; k < schedule.measurements; ++k) {
-      ensemble.sweep(plan, schedule.warm_up + (k * schedule.sweeps_between),
-                     schedule.sweeps_between);
-      tallies.measure(plan, ensemble.paths);
-    }
-  }
+  void record(Plan& plan) const { sweep_and_measure(plan, schedule, ensemble, tallies); }
 
   [[nodiscard]] Estimate estimate(const Results& results) const {
-    return tallies.estimate(results, schedule.measurements);
+    return estimate_from(results[tallies.sums], schedule.measurements);
   }
 
   /// It must agree with the CPU and with the exact value.
@@ -103,24 +96,9 @@ Case sweeps_of(std::int64_t chains, std::int64_t sites, std::int64_t sweeps) {
           .settings = {{"sites", sites}, {"sweeps", sweeps}}};
 }
 
-void change_action(Plan& plan, const ActionProblem& p) {
-  plan.kernel("action").launch(cover(p.paths.size, kGroupSize), p.paths, p.shifts, p.changes,
-                               u32(p.paths.size), u32(p.system.sites), p.system.spacing,
-                               p.system.coupling);
-}
-
 template <class Real>
-void sweep(Plan& plan, const SweepProblem<Real>& p) {
-  p.ensemble.sweep(plan, p.first_sweep, p.sweeps);
-}
-
-/// Each work-item takes 16 chains, one in each lane of its vectors.
-void sweep_on_cpu(Plan& plan, const SweepProblem<float>& p) {
-  const auto& [system, key, paths, accepted] = p.ensemble;
-  plan.kernel("metropolis_cpu", {{"MAX_SITES", std::to_string(kMaxSites)}})
-      .launch(cover(ceil_div(p.ensemble.chains(), 16), 1), paths, accepted,
-              u32(p.ensemble.chains()), u32(system.sites), p.first_sweep, p.sweeps, key[0], key[1],
-              system.spacing, system.coupling, system.reach);
+void record_sweeps(Plan& plan, const SweepProblem<Real>& p) {
+  metropolis(plan, p.ensemble, p.first_sweep, p.sweeps);
 }
 
 void define(LessonBuilder& lesson) {
@@ -128,7 +106,9 @@ void define(LessonBuilder& lesson) {
                               .axes = {"paths", "sites"},
                               .cases = {{7, 22}, {1, 2}, {1, 64}, {11, 6}},
                               .large = {{1009, 100}}},
-                             change_action);
+                             [](Plan& plan, const ActionProblem& p) {
+                               action(plan, p.system, p.paths, p.shifts, p.changes);
+                             });
   lesson
       .step<SweepProblem<float>>(
           {.title = "Metropolis sweeps",
@@ -137,22 +117,24 @@ void define(LessonBuilder& lesson) {
            .large = {sweeps_of(251, 64, 8)},
            .tuned_cases = {sweeps_of(17, 6, 2)},
            .benchmark = Benchmark{.operation = "path-integral", .size = sweeps_of(3072, 64, 16)}},
-          sweep<float>)
+          record_sweeps<float>)
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
-             sweep_on_cpu);
+             [](Plan& plan, const SweepProblem<float>& p) {
+               sweep_on_cpu(plan, p.ensemble, p.first_sweep, p.sweeps);
+             });
   lesson.step<MeasureProblem>(
       {.title = "measuring",
        .axes = {"chains", "sites"},
        .cases = {{5, 70}, {1, 2}, {3, kMeasureGroupSize}},
        .large = {{1009, 100}}},
-      [](Plan& plan, const MeasureProblem& p) { p.tallies.measure(plan, p.paths); });
+      [](Plan& plan, const MeasureProblem& p) { measure(plan, p.paths, p.tallies); });
   add_physics<0, false>(lesson, "the harmonic oscillator");
   lesson.step<SweepProblem<double>>({.title = "sweeps in double",
                                      .axes = {"updates"},
                                      .cases = {sweeps_of(3, 22, 6)},
                                      .large = {sweeps_of(251, 64, 8)},
                                      .needs = {.doubles = true}},
-                                    sweep<double>);
+                                    record_sweeps<double>);
   add_physics<0, true>(lesson, "float against double");
   add_physics<1, false>(lesson, "the anharmonic oscillator");
 }

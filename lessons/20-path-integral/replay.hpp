@@ -2,7 +2,7 @@
 
 // The problems that have one right answer: each kernel against the CPU, on the same random numbers.
 
-#include "launches.hpp"
+#include "setup.hpp"
 
 namespace lockstep::path_integral {
 

@@ -4,7 +4,7 @@
 
 #include "course/demo.hpp"
 #include "exact.hpp"
-#include "launches.hpp"
+#include "setup.hpp"
 
 namespace lockstep::path_integral {
 
@@ -82,8 +82,8 @@ class Show {
   Run simulate(Demo& demo) const {
     Problem problem({}, demo.seed());
     const auto ensemble =
-        Ensemble<Real>::at_rest(problem, system_, any_key(problem.random), chains_);
-    const auto tallies = Tallies<Real>::empty(problem, chains_);
+        ensemble_at_rest<Real>(problem, system_, any_key(problem.random), chains_);
+    const auto tallies = empty_tallies<Real>(problem, chains_);
     Plan buffers = demo.plan(problem, {.doubles = std::is_same_v<Real, double>});
     buffers.reset();
 
@@ -97,15 +97,16 @@ class Show {
       while (done < due) {
         const std::uint32_t sweeps = std::min(most, due - done);
         Plan batch = demo.sibling(buffers);
-        ensemble.sweep(batch, done, sweeps);
+        metropolis(batch, ensemble, done, sweeps);
         done += sweeps;
-        if (done == due) tallies.measure(batch, ensemble.paths);
+        if (done == due) measure(batch, ensemble.paths, tallies);
         run.seconds += batch.run().wall_seconds;
         demo.progress("sweeping in " + run.name, done, all);
       }
       if (k == 1 || done == all || k % ceil_div(schedule_.measurements, kCheckpoints) == 0) {
         run.counts.push_back(k);
-        run.estimates.push_back(tallies.estimate(buffers.download(), k));
+        const Results so_far = buffers.download();
+        run.estimates.push_back(estimate_from(so_far[tallies.sums], k));
       }
     }
 

@@ -1,6 +1,9 @@
 #include "convergence.hpp"
 #include "operators.hpp"
+#include "plan.hpp"
+#include "setup.hpp"
 #include "show.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::genetic {
 
@@ -38,7 +41,7 @@ struct EvolveProblem {
       // it.
       if (replayed && last.closest_call < kCloseCall) continue;
 
-      const Evolution posed(problem, founders, recipe, generations);
+      const Evolution posed = evolution_from(problem, founders, recipe, generations);
       expect_like(problem, posed, last, history, replayed);
       return posed;
     }
@@ -92,36 +95,8 @@ struct EvolveProblem {
 };
 
 void evolve_on_device(Plan& plan, const EvolveProblem& p) {
-  p.run.judge_founders(plan);
-  p.run.breed(plan, 0, p.run.generations);
-}
-
-/// One launch a generation, in which each work-item breeds a long run of children.
-void evolve_on_cpu(Plan& plan, const EvolveProblem& p) {
-  constexpr std::size_t kMostEach = 4096;
-  const Evolution& run = p.run;
-  const std::size_t n = run.costs.size;
-  const std::size_t cores = std::max(1U, plan.device().compute_units);
-  const std::size_t each = round_up(ceil_div(n, round_up(ceil_div(n, kMostEach), cores)), 16);
-  const Plan::Launcher breed = plan.kernel("breed_cpu", {{"MOST_EACH", std::to_string(kMostEach)}});
-
-  std::array genes{run.genes, plan.scratch<float>(run.genes.size)};
-  std::array costs{run.costs, plan.scratch<float>(n)};
-  const LaunchShape shape = cover(ceil_div(n, each), 1);
-  plan.kernel("evaluate_cpu")
-      .launch(shape, genes[0], costs[0], u32(n), u32(run.genes.size / n), u32(each),
-              run.recipe.ripple);
-  for (std::size_t generation = 0; generation < run.generations; ++generation) {
-    breed.launch(shape, genes[0], costs[0], run.states, genes[1], costs[1], run.best, run.mean,
-                 u32(n), u32(run.genes.size / n), u32(each), u32(generation), run.recipe.rivals,
-                 run.recipe.rate, run.recipe.reach_in(generation), run.recipe.ripple);
-    std::swap(genes[0], genes[1]);
-    std::swap(costs[0], costs[1]);
-  }
-  census(plan, costs[0], run.best, run.mean, run.generations, "../census");
-  if (run.generations % 2 == 0) return;
-  plan.copy(genes[0], run.genes);
-  plan.copy(costs[0], run.costs);
+  judge_founders(plan, p.run);
+  breed(plan, p.run, 0, p.run.generations);
 }
 
 Case evolution_of(std::size_t individuals, std::size_t genes, std::size_t generations,
@@ -165,7 +140,7 @@ void define(LessonBuilder& lesson) {
                                   .size = evolution_of(16'000, 32, 10, "the sphere")}},
           evolve_on_device)
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
-             evolve_on_cpu);
+             [](Plan& plan, const EvolveProblem& p) { evolve_on_cpu(plan, p.run); });
 }
 
 const LessonRegistration kRegistration("21-genetic-algorithm", define);

@@ -3,7 +3,8 @@
 // Steps 1 to 5: each kernel alone, against the CPU on the same random streams.
 
 #include "course/demo.hpp"
-#include "launches.hpp"
+#include "plan.hpp"
+#include "population.hpp"
 
 namespace lockstep::genetic {
 

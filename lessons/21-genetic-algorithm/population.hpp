@@ -7,25 +7,11 @@
 #include <numeric>
 
 #include "course/random.hpp"
+#include "parameters.hpp"
 
 namespace lockstep::genetic {
 
 using Words = std::vector<std::uint32_t>;
-
-/// The numbers that steer an evolution.
-struct Recipe {
-  /// The depth of the false valleys. With 0, the cost is the sphere function.
-  float ripple = 0;
-  std::uint32_t rivals = 3;
-  float rate = 0.1F;
-  /// How far a mutation may go in the first generation, and what is left of that in each next one.
-  float reach = 2;
-  float cooling = 0.93F;
-
-  [[nodiscard]] float reach_in(std::size_t generation) const {
-    return static_cast<float>(reach * std::pow(double{cooling}, static_cast<double>(generation)));
-  }
-};
 
 inline double gene_cost(double x, double ripple) {
   const double off = x - std::rint(x);

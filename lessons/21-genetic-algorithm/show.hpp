@@ -3,7 +3,7 @@
 // `lockstep demo 21`: a long evolution, with plots.
 
 #include "course/demo.hpp"
-#include "launches.hpp"
+#include "setup.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::genetic {
@@ -33,10 +33,10 @@ class Show {
 
   void run(Demo& demo) const {
     Problem problem({}, demo.seed());
-    const Evolution evolution(problem, Population(problem.random, n_, gene_count_), recipe_,
-                              generations_);
+    const Evolution evolution =
+        evolution_from(problem, Population(problem.random, n_, gene_count_), recipe_, generations_);
     Plan start = demo.plan(problem);
-    evolution.judge_founders(start);
+    judge_founders(start, evolution);
     start.reset();
     double seconds = start.run().wall_seconds;
 
@@ -48,7 +48,7 @@ class Show {
       while (done < stop) {
         const std::size_t next = std::min(stop, done + most);
         Plan batch = demo.sibling(start);
-        evolution.breed(batch, done, next);
+        breed(batch, evolution, done, next);
         seconds += batch.run().wall_seconds;
         done = next;
         demo.progress("breeding", done, generations_);

@@ -1,5 +1,7 @@
+#include "plan.hpp"
 #include "problems.hpp"
 #include "show.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::regression {
 
@@ -49,42 +51,26 @@ Step training_step() {
 }
 
 void train_exercise(Plan& plan, const TrainingProblem& p) {
-  const Trainer trainer(p, TrainingProblem::kDescent,
-                        [&](std::size_t count) { return plan.scratch<float>(count); });
-  trainer.record(plan, 0, p.curve.size);
-}
-
-/// Two launches an epoch, in groups of one thread.
-void train_on_cpu(Plan& plan, const TrainingProblem& p) {
-  const std::uint32_t n = u32(p.labels.size);
-  const std::uint32_t features = u32(p.weights.size);
-  const std::uint32_t chunk = plan.knob("chunk", {2048, 512, 4096});
-  const std::uint32_t chunks = u32(ceil_div(n, chunk));
-  const auto partials = plan.scratch<float>(std::size_t{chunks} * (features + 1));
-  const auto [rate, decay] = TrainingProblem::kDescent;
-  const auto sweep = plan.kernel("gradient_cpu", {{"CHUNK", std::to_string(chunk)}});
-  const auto finish = plan.kernel("update_cpu");
-  plan.zero(p.weights);
-  for (std::uint32_t epoch = 0; epoch < p.curve.size; ++epoch) {
-    sweep.launch({{chunks}, {1}}, p.x, p.labels, p.weights, partials, n, features);
-    finish.launch({{1}, {1}}, partials, p.weights, p.curve, n, features, chunks, epoch, rate,
-                  decay);
-  }
+  const Scratch scratch =
+      scratch_for(p, [&](std::size_t count) { return plan.scratch<float>(count); });
+  train_epochs(plan, p, scratch, TrainingProblem::kDescent, 0, p.curve.size);
 }
 
 void define(LessonBuilder& lesson) {
   lesson.step<ForwardProblem>(forward_step(), [](Plan& plan, const auto& p) {
-    forward(kernel(plan, "forward"), p.x, p.labels, p.weights, p.errors, p.losses);
+    forward(plan, p.x, p.labels, p.weights, p.errors, p.losses);
   });
   lesson.step<GradientProblem>(gradient_step(), [](Plan& plan, const auto& p) {
-    gradient(kernel(plan, "gradient"), p.x, p.errors, p.partials);
+    gradient(plan, p.x, p.errors, p.partials);
   });
   lesson.step<UpdateProblem>(update_step(), [](Plan& plan, const auto& p) {
-    update(kernel(plan, "update"), p.partials, p.weights, p.n, p.descent);
+    update(plan, p.partials, p.weights, p.n, p.descent);
   });
   lesson.step<TrainingProblem>(training_step(), train_exercise)
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
-             train_on_cpu);
+             [](Plan& plan, const TrainingProblem& p) {
+               train_on_cpu(plan, p, TrainingProblem::kDescent);
+             });
 }
 
 const LessonRegistration kRegistration("22-logistic-regression", define);

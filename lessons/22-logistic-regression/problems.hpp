@@ -3,7 +3,7 @@
 // Inputs, right answers and usual wrong ones.
 
 #include "course/demo.hpp"
-#include "plans.hpp"
+#include "setup.hpp"
 
 namespace lockstep::regression {
 
@@ -174,7 +174,7 @@ struct UpdateProblem {
       Vector slope(features);
       for (std::size_t j = 0; j < features; ++j)
         slope[j] = std::accumulate(&sums[j * chunks], &sums[j * chunks] + taken, 0.0) / divisor;
-      return how.step(as_doubles(ws), slope);
+      return descend(how, as_doubles(ws), slope);
     };
     Vector decayed_bias = stepped(count, chunks, descent);
     decayed_bias[0] -= double{descent.rate} * descent.decay * ws[0];
@@ -198,7 +198,7 @@ struct TrainingProblem : Model {
 
  private:
   TrainingProblem(Problem& problem, const Samples& samples)
-      : Model(problem, samples, setting_of(problem, "epochs")) {
+      : Model(model_for(problem, samples, setting_of(problem, "epochs"))) {
     const auto n = static_cast<double>(samples.count());
     const auto features = static_cast<double>(samples.features());
     const auto epochs = static_cast<double>(curve.size);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "course/lesson.hpp"
+#include "plan.hpp"
 
 namespace lockstep::regression {
 
@@ -48,16 +49,11 @@ inline double length(const Vector& v) {
   return std::sqrt(std::inner_product(v.begin(), v.end(), v.begin(), 0.0));
 }
 
-struct Descent {
-  float rate = 0;
-  float decay = 0;
-
-  [[nodiscard]] Vector step(Vector weights, const Vector& gradient) const {
-    for (std::size_t j = 0; j < weights.size(); ++j)
-      weights[j] -= rate * (gradient[j] + (j == 0 ? 0 : decay * weights[j]));
-    return weights;
-  }
-};
+inline Vector descend(const Descent& descent, Vector weights, const Vector& slope) {
+  for (std::size_t j = 0; j < weights.size(); ++j)
+    weights[j] -= descent.rate * (slope[j] + (j == 0 ? 0 : descent.decay * weights[j]));
+  return weights;
+}
 
 struct Training {
   Vector weights;
@@ -75,9 +71,9 @@ inline Training train(const Samples& samples, const Descent& descent, std::size_
       total += loss(errors[i], samples.labels[i]);
       errors[i] = probability(errors[i]) - samples.labels[i];
     }
-    const Vector gradient = samples.weighted_means(errors);
-    run.slopes.push_back(length(gradient));
-    run.weights = descent.step(run.weights, gradient);
+    const Vector slope = samples.weighted_means(errors);
+    run.slopes.push_back(length(slope));
+    run.weights = descend(descent, run.weights, slope);
   }
   return run;
 }

@@ -3,7 +3,7 @@
 // `lockstep demo 22`: trains a classifier, and draws its loss and its decision boundary.
 
 #include "data.hpp"
-#include "plans.hpp"
+#include "setup.hpp"
 
 namespace lockstep::regression {
 
@@ -63,9 +63,9 @@ class Show {
   Training train_on_device(Demo& demo, Problem& problem, const Samples& samples) const {
     const Descent descent{static_cast<float>(rate_ / (curvature(samples, problem.random) + decay_)),
                           static_cast<float>(decay_)};
-    const Model model(problem, samples, epochs_);
-    const Trainer trainer(model, descent,
-                          [&](std::size_t count) { return problem.output<float>("work", count); });
+    const Model model = model_for(problem, samples, epochs_);
+    const Scratch scratch =
+        scratch_for(model, [&](std::size_t count) { return problem.output<float>("work", count); });
     Plan state = demo.plan(problem);
     state.reset();
     const std::size_t per_batch = std::clamp<std::size_t>(20'000'000 / samples.x.size(), 1, 50);
@@ -73,7 +73,7 @@ class Show {
       Plan batch = demo.sibling(state);
       const std::size_t first =
           std::exchange(epoch, std::min<std::size_t>(epoch + per_batch, epochs_));
-      trainer.record(batch, first, epoch);
+      train_epochs(batch, model, scratch, descent, first, epoch);
       batch.run();
       demo.progress("training", epoch, epochs_);
     }

@@ -1,5 +1,7 @@
+#include "plan.hpp"
 #include "problems.hpp"
 #include "show.hpp"
+#include "tuned_plans.hpp"
 
 namespace lockstep::reaction {
 
@@ -43,32 +45,6 @@ auto each_run(void (*record)(Plan&, const Reaction&)) {
   };
 }
 
-/// The tuned versions take steps in pairs, and leave an odd number to the plain solution.
-void record_singly(Plan& plan, const Reaction& run) {
-  react(plan, run, plan.kernel("../gray_scott"), run.shape(), run.steps);
-}
-
-/// Step 4's solution, so that the benchmark shows it beside step 3's.
-void record_in_pairs(Plan& plan, const Reaction& run) {
-  run.steps % 2 == 0 ? record_twice(plan, run, "../") : record_singly(plan, run);
-}
-
-void record_for_cpu(Plan& plan, const Reaction& run) {
-  if (run.steps % 2 == 1) return record_singly(plan, run);
-  // Each band repeats two rows of its neighbours' work, so there are only a few for each core.
-  const std::size_t wanted =
-      std::size_t{plan.knob("bands_per_core", {4, 2, 8, 16})} * plan.device().compute_units;
-  const std::uint32_t bands = u32(std::clamp<std::size_t>(wanted, 1, ceil_div(run.height, 16)));
-  // The spare cache line keeps the six rows from competing for the same sets of the cache.
-  const std::uint32_t pitch = u32(round_up(run.width, 16) + 16);
-  const auto ring = plan.scratch<float>(std::size_t{6} * pitch * bands);
-  const auto kernel = plan.kernel("gray_scott_cpu");
-  ping_pong(plan, run, run.steps / 2, [&](const Chemicals& old, const Chemicals& next) {
-    kernel.launch({{bands}, {1}}, old.u, old.v, next.u, next.v, ring, run.width, run.height, pitch,
-                  run.feed, run.kill);
-  });
-}
-
 void define(LessonBuilder& lesson) {
   lesson.step<LifeProblem>(step_called("the Game of Life", 1), record_life);
   lesson.step<DiffusionProblem>(step_called("diffusion", 1), [](Plan& plan, const auto& p) {
@@ -87,9 +63,8 @@ void define(LessonBuilder& lesson) {
       .description = "to read at most 8 bytes of global memory for each cell and step",
       .cure = "Load the tile and its halo once, and take both steps in shared memory.",
       .measure = traffic};
-  lesson.step<TwiceProblem>(
-      reaction_step("two steps in one launch", 2, load_once),
-      each_run([](Plan& plan, const Reaction& run) { record_twice(plan, run); }));
+  lesson.step<TwiceProblem>(reaction_step("two steps in one launch", 2, load_once),
+                            each_run(record_twice));
 }
 
 const LessonRegistration kRegistration("23-reaction-diffusion", define);

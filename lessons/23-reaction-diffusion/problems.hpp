@@ -3,7 +3,7 @@
 // Inputs, right answers and usual wrong ones.
 
 #include "course/demo.hpp"
-#include "plans.hpp"
+#include "plan.hpp"
 #include "reference.hpp"
 
 namespace lockstep::reaction {

@@ -3,7 +3,7 @@
 // `lockstep demo 23`: a pattern grows, as an animation.
 
 #include "course/demo.hpp"
-#include "plans.hpp"
+#include "plan.hpp"
 #include "reference.hpp"
 #include "support/errors.hpp"
 

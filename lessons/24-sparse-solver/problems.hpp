@@ -3,7 +3,7 @@
 // Inputs, right answers and usual wrong ones.
 
 #include "course/demo.hpp"
-#include "plans.hpp"
+#include "setup.hpp"
 
 namespace lockstep::sparse {
 
@@ -61,7 +61,7 @@ struct ProductProblem {
   explicit ProductProblem(Problem& problem, const char* in = "x", const char* out = "y") {
     const Csr csr = ragged_matrix(problem);
     const std::vector<float> vector = random_values(problem, csr.rows());
-    a = Matrix(problem, csr);
+    a = matrix_from(problem, csr);
     x = problem.input(in, vector);
     y = problem.output<float>(out, csr.rows());
     xs = as_doubles(vector);
@@ -215,7 +215,7 @@ struct SolveProblem {
     truth->b = truth->matrix.times(truth->solution);
     truth->on_cpu = conjugate_gradients(truth->matrix, truth->b, iterations);
 
-    a = Matrix(problem, truth->matrix);
+    a = matrix_from(problem, truth->matrix);
     b = problem.input("b", std::vector<float>(truth->b.begin(), truth->b.end()));
     x = problem.output<float>("x", n);
     const auto rounds = static_cast<double>(iterations);

@@ -5,7 +5,7 @@
 #include <numbers>
 
 #include "course/demo.hpp"
-#include "plans.hpp"
+#include "setup.hpp"
 
 namespace lockstep::sparse {
 
@@ -37,11 +37,12 @@ class Show {
     const std::size_t per_batch = std::clamp<std::size_t>(4'000'000 / n, 2, 20);
 
     Problem problem({n}, demo.seed());
-    const Matrix a(problem, plate.matrix);
+    const Matrix a = matrix_from(problem, plate.matrix);
     const auto b = problem.input("b", heat);
     const auto x = problem.output<float>("x", n);
     const auto log = problem.output<float>("log", per_batch);
-    Solver solver(a, x, [&](std::size_t count) { return problem.output<float>("work", count); });
+    Solver solver =
+        solver_for(a, x, [&](std::size_t count) { return problem.output<float>("work", count); });
     Plan state = demo.plan(problem);
     solver.start(state, b);
     state.reset();

@@ -1,6 +1,7 @@
 #pragma once
 
-// The launches, which the checks and the demo share.
+// How Lockstep launches your kernels, in the checks and the demo alike. Every launch has one thread
+// for each cell, in square groups.
 
 #include "course/lesson.hpp"
 
@@ -8,13 +9,14 @@ namespace lockstep::reaction {
 
 inline constexpr std::uint32_t kTile = 16;
 
+/// Two grids, each stored row by row.
 struct Chemicals {
   Array<float> u;
   Array<float> v;
 };
 
-/// Some steps of a simulation. `from` is only read, unless it is also `to`, which is allowed if
-/// the number of launches is even.
+/// Some steps of a simulation, whose `State` is one grid or both Chemicals. `from` is only read,
+/// unless it is also `to`, which is allowed if the number of launches is even.
 template <class State>
 struct Run {
   std::uint32_t width = 0;
@@ -31,6 +33,7 @@ struct Reaction : Run<Chemicals> {
   float kill = 0;
 };
 
+/// The second buffer of the ping-pong, which never leaves the device.
 template <class T>
 Array<T> spare_for(Plan& plan, Array<T> array) {
   return plan.scratch<T>(array.size);
@@ -53,6 +56,7 @@ void ping_pong(Plan& plan, const Run<State>& run, std::size_t launches, Launch l
   }
 }
 
+/// Step 1: a launch for each generation.
 inline void record_life(Plan& plan, const Run<Array<std::uint32_t>>& run) {
   const auto kernel = plan.kernel("life");
   ping_pong(plan, run, run.steps, [&](auto cells, auto next) {
@@ -60,6 +64,7 @@ inline void record_life(Plan& plan, const Run<Array<std::uint32_t>>& run) {
   });
 }
 
+/// Step 2: a launch for each step in time.
 inline void record_diffusion(Plan& plan, const Run<Array<float>>& run, float rate) {
   const auto kernel = plan.kernel("diffuse");
   ping_pong(plan, run, run.steps, [&](auto u, auto next) {
@@ -67,21 +72,23 @@ inline void record_diffusion(Plan& plan, const Run<Array<float>>& run, float rat
   });
 }
 
-inline void react(Plan& plan, const Reaction& run, Plan::Launcher kernel, LaunchShape shape,
-                  std::size_t launches) {
+/// Both Gray-Scott kernels take the same arguments.
+inline void react(Plan& plan, const Reaction& run, Plan::Launcher kernel, std::size_t launches) {
   ping_pong(plan, run, launches, [&](const Chemicals& old, const Chemicals& next) {
-    kernel.launch(shape, old.u, old.v, next.u, next.v, run.width, run.height, run.feed, run.kill);
+    kernel.launch(run.shape(), old.u, old.v, next.u, next.v, run.width, run.height, run.feed,
+                  run.kill);
   });
 }
 
+/// Step 3: a launch for each step in time, which updates both chemicals.
 inline void record_once(Plan& plan, const Reaction& run) {
-  react(plan, run, plan.kernel("gray_scott"), run.shape(), run.steps);
+  react(plan, run, plan.kernel("gray_scott"), run.steps);
 }
 
-/// `run.steps` must be even. `folder` leads from the plan's own to the kernel's.
-inline void record_twice(Plan& plan, const Reaction& run, const std::string& folder = {}) {
-  react(plan, run, plan.kernel(folder + "gray_scott_twice", {{"TILE", std::to_string(kTile)}}),
-        run.shape(), run.steps / 2);
+/// Step 4 needs half as many launches, so `run.steps` must be even.
+inline void record_twice(Plan& plan, const Reaction& run) {
+  const auto kernel = plan.kernel("gray_scott_twice", {{"TILE", std::to_string(kTile)}});
+  react(plan, run, kernel, run.steps / 2);
 }
 
 }  // namespace lockstep::reaction

@@ -1,0 +1,27 @@
+#pragma once
+
+// The plans for the kernels in solutions/22-logistic-regression/tuned/.
+
+#include "plan.hpp"
+
+namespace lockstep::regression {
+
+/// Two launches an epoch, in groups of one thread.
+inline void train_on_cpu(Plan& plan, const Model& model, const Descent& descent) {
+  const std::uint32_t n = u32(model.labels.size);
+  const std::uint32_t features = u32(model.weights.size);
+  const std::uint32_t chunk = plan.knob("chunk", {2048, 512, 4096});
+  const std::uint32_t chunks = u32(ceil_div(n, chunk));
+  const auto partials = plan.scratch<float>(std::size_t{chunks} * (features + 1));
+  const auto [rate, decay] = descent;
+  const auto sweep = plan.kernel("gradient_cpu", {{"CHUNK", std::to_string(chunk)}});
+  const auto finish = plan.kernel("update_cpu");
+  plan.zero(model.weights);
+  for (std::uint32_t epoch = 0; epoch < model.curve.size; ++epoch) {
+    sweep.launch({{chunks}, {1}}, model.x, model.labels, model.weights, partials, n, features);
+    finish.launch({{1}, {1}}, partials, model.weights, model.curve, n, features, chunks, epoch,
+                  rate, decay);
+  }
+}
+
+}  // namespace lockstep::regression

@@ -31,7 +31,6 @@ Goal::Outcome traffic(const Inspection& seen) {
 
 Step reaction_step(std::string title, int steps_a_launch, Goal goal) {
   Step step = step_called(std::move(title), steps_a_launch);
-  // Each grid of the last case is a slice, so its size is a multiple of 256 bytes.
   step.large.push_back(grid_of(56, 40, 200, kEveryLaunch));
   step.goal_case = grid_of(kGoalSide, kGoalSide, 2);
   step.goals = {std::move(goal)};

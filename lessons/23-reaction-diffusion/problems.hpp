@@ -9,6 +9,8 @@
 namespace lockstep::reaction {
 
 inline constexpr const char* kEveryLaunch = "compared after every launch";
+/// NVIDIA's OpenCL takes a slice as an argument only if it starts at a multiple of 512 bytes.
+inline constexpr std::size_t kSliceAlignment = 512;
 
 inline std::size_t steps_of(const Problem& problem) {
   return narrow<std::size_t>(problem.size.settings.at("steps"));
@@ -134,10 +136,13 @@ struct ReactionProblem {
       vs[i] = 0;
     });
     Chemicals from{problem.input("u", us), problem.input("v", vs)};
-    const Chemicals all{problem.output<float>("next_u", count * n),
-                        problem.output<float>("next_v", count * n)};
+    // Each run's grid is a slice, so there may be a gap before the next one starts.
+    const std::size_t stride = round_up(n, kSliceAlignment / sizeof(float));
+    const std::size_t length = ((count - 1) * stride) + n;
+    const Chemicals all{problem.output<float>("next_u", length),
+                        problem.output<float>("next_v", length)};
     for (std::size_t i = 0; i < count; ++i) {
-      const Chemicals to{all.u.slice(i * n, n), all.v.slice(i * n, n)};
+      const Chemicals to{all.u.slice(i * stride, n), all.v.slice(i * stride, n)};
       runs.push_back({{u32(grid.width), u32(grid.height), steps / count, from, to},
                       static_cast<float>(recipe.feed),
                       static_cast<float>(recipe.kill)});

@@ -1,9 +1,10 @@
 cmake_minimum_required(VERSION 3.25)
-project(Lockstep VERSION 0.1.0 LANGUAGES C CXX)
+project(Lockstep VERSION 0.2.0 LANGUAGES C CXX)
 
 option(LOCKSTEP_EMULATOR "Build the emulator and the inspector (needs LLVM 19)" ON)
 option(LOCKSTEP_BENCH "Build the benchmark program" OFF)
 option(LOCKSTEP_TESTS "Build the tests" OFF)
+option(LOCKSTEP_UNITY "Compile several files as one. Turn it off to find missing includes" ON)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -32,8 +33,9 @@ include(cmake/Course.cmake)
 add_custom_target(learner)
 
 add_subdirectory(common)
+include(cmake/PublicHeaders.cmake)
 lockstep_add_course("${PROJECT_SOURCE_DIR}" OUTPUT "${LOCKSTEP_SHARE}/course")
-add_dependencies(learner lockstep lockstep-worker lockstep_module_course)
+add_dependencies(learner lockstep_module_course)
 
 if(LOCKSTEP_BENCH OR LOCKSTEP_TESTS)
   add_subdirectory(bench)

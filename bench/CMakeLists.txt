@@ -20,10 +20,8 @@ target_compile_definitions(lockstep-bench PRIVATE LOCKSTEP_VERSION="${PROJECT_VE
   LOCKSTEP_BASELINE_FLAGS="${flags} ${OpenMP_CXX_FLAGS}")
 lockstep_configure_target(lockstep-bench)
 
-file(GLOB kernels CONFIGURE_DEPENDS kernels/*)
-lockstep_share(bench ${kernels})
-file(GLOB page CONFIGURE_DEPENDS "${PROJECT_SOURCE_DIR}/common/report/page/*")
-lockstep_share(page ${page} "${LOCKSTEP_CHART_JS}")
+lockstep_share(bench kernels/*)
+lockstep_share(page "${PROJECT_SOURCE_DIR}/common/timing/page/*" "${LOCKSTEP_CHART_JS}")
 
 add_subdirectory(peers)
 
@@ -33,7 +31,7 @@ target_link_libraries(lockstep-bench-inspector PRIVATE lockstep_isolated)
 lockstep_configure_target(lockstep-bench-inspector)
 
 add_executable(lockstep-bench-class own/class.cpp)
-target_link_libraries(lockstep-bench-class PRIVATE lockstep_course)
+target_link_libraries(lockstep-bench-class PRIVATE lockstep_check)
 lockstep_configure_target(lockstep-bench-class)
 
 find_package(Vulkan REQUIRED)
@@ -41,5 +39,5 @@ find_package(OpenCL REQUIRED)
 add_executable(lockstep-bench-launch own/launch.cpp own/raw_launch.cpp)
 target_compile_definitions(lockstep-bench-launch PRIVATE CL_TARGET_OPENCL_VERSION=120)
 target_link_libraries(lockstep-bench-launch PRIVATE
-  lockstep_report lockstep_spirv lockstep_cuda OpenCL::OpenCL Vulkan::Vulkan)
+  lockstep_timing lockstep_spirv lockstep_cuda OpenCL::OpenCL Vulkan::Vulkan)
 lockstep_configure_target(lockstep-bench-launch)

@@ -3,7 +3,7 @@
 #include <functional>
 
 #include "compute/device.hpp"
-#include "report/measurements.hpp"
+#include "timing/measurements.hpp"
 
 namespace lockstep::bench {
 

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "course/trial.hpp"
-#include "report/measurements.hpp"
+#include "timing/measurements.hpp"
+#include "timing/trial.hpp"
 
 namespace lockstep::bench {
 
-/// What is known of a contender apart from its time.
+/// What is known of a subject apart from its time.
 struct Evidence {
   /// The ceiling for its mix of reads and writes.
   double Ceilings::* mix = &Ceilings::copy;

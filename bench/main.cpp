@@ -3,12 +3,12 @@
 
 #include <algorithm>
 
+#include "bench_run.hpp"
 #include "cli/commands.hpp"
 #include "cli/outputs.hpp"
 #include "cli/timing.hpp"
-#include "meeting.hpp"
-#include "report/bench_output.hpp"
 #include "support/errors.hpp"
+#include "timing/bench_output.hpp"
 
 namespace lockstep::bench {
 namespace {
@@ -23,7 +23,7 @@ void write_report(const std::string& file, const BenchReport& report,
 cli::ExitCode run_bench(const cli::Options& options) {
   cli::prepare_for_timing(options);
   cli::writable_outputs({options.html, options.csv});
-  const BenchReport report = Meeting(options).run();
+  const BenchReport report = BenchRun(options).run();
   cli::print(options.json
                  ? bench_json(report)
                  : render_bench(report, !options.lessons.empty(), Style::of(STDOUT_FILENO)));

@@ -25,7 +25,7 @@ PinnedThreads::PinnedThreads() {
     ::sched_setaffinity(0, sizeof one, &one);
   };
 
-  // Only once for the others, since waking them leaves them spinning beside the next contender.
+  // Only once for the others, since waking them leaves them spinning beside the next subject.
   static bool others_are_pinned = false;
   if (!others_are_pinned) {
     std::atomic<std::size_t> next = 1;

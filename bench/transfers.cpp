@@ -21,7 +21,7 @@ struct Shipment {
 
 }  // namespace
 
-Contender transfer(Device& device, Measurement row, bool uploads) {
+Subject transfer(Device& device, Measurement row, bool uploads) {
   const auto shipment = std::make_shared<Shipment>(device, row.size);
   row.operation = uploads ? "upload" : "download";
   row.role = "solution";

@@ -3,16 +3,11 @@
 # The package for find_package(Lockstep). It is in the build folder too, for those who never install.
 include(CMakePackageConfigHelpers)
 set(package "${PROJECT_BINARY_DIR}/lib/cmake/Lockstep")
-foreach(name LockstepConfig Targets Course)
+foreach(name LockstepConfig PublicTargets Targets Course)
   configure_file(cmake/${name}.cmake "${package}/${name}.cmake" COPYONLY)
 endforeach()
 write_basic_package_version_file("${package}/LockstepConfigVersion.cmake" COMPATIBILITY AnyNewerVersion)
 install(DIRECTORY "${package}" DESTINATION lib/cmake)
-foreach(folder support findings compute programs/record programs/history course)
-  cmake_path(GET folder FILENAME name)
-  install(DIRECTORY common/${folder}/ DESTINATION include/lockstep/${name}/${folder}
-    FILES_MATCHING PATTERN *.hpp PATTERN template EXCLUDE)
-endforeach()
 
 function(lockstep_install_targets_in folder)
   get_directory_property(targets DIRECTORY ${folder} BUILDSYSTEM_TARGETS)

@@ -1,3 +1,4 @@
+# Every library and program, each after those that it depends on. docs/architecture.md draws the graph.
 find_package(OpenCL REQUIRED)
 find_package(Vulkan REQUIRED)
 find_package(CLI11 REQUIRED)
@@ -6,55 +7,68 @@ pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
 pkg_check_modules(cgif REQUIRED IMPORTED_TARGET cgif)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 set(json nlohmann_json::nlohmann_json)
+set(toml tomlplusplus::tomlplusplus)
+set(version LOCKSTEP_VERSION="${PROJECT_VERSION}")
 
 lockstep_add_component(support PUBLIC fmt::fmt Threads::Threads PRIVATE ${CMAKE_DL_LIBS})
 lockstep_add_component(findings PUBLIC lockstep_support)
 lockstep_add_component(compute PUBLIC lockstep_findings)
 lockstep_add_component(spirv PUBLIC lockstep_compute)
-target_compile_definitions(lockstep_spirv PUBLIC SPV_ENABLE_UTILITY_CODE)
 
 # Each driver is a module loaded at run time, so a missing library removes only its own devices.
 lockstep_add_component(backends/opencl MODULE PRIVATE lockstep_compute OpenCL::OpenCL)
 lockstep_add_component(backends/vulkan MODULE PRIVATE lockstep_spirv Vulkan::Headers ${CMAKE_DL_LIBS})
 lockstep_add_component(backends/cuda PUBLIC lockstep_compute)
-include(backends/cuda/Headers.cmake)
 lockstep_add_component(backends/isolated PUBLIC lockstep_compute PRIVATE ${json})
+lockstep_add_program(lockstep-worker backends/isolated/main.cpp lockstep_isolated)
 
-add_executable(lockstep-worker backends/isolated/main.cpp)
-target_link_libraries(lockstep-worker PRIVATE lockstep_isolated)
-lockstep_configure_target(lockstep-worker)
+# Whole host programs. The observers are loaded into the program, and write the record of its calls.
+lockstep_add_component(host/record PUBLIC lockstep_findings PRIVATE ${json})
+lockstep_add_component(host/order PUBLIC lockstep_record)
+lockstep_add_component(host/build PUBLIC lockstep_compute PRIVATE ${json})
+lockstep_add_component(host/run PUBLIC lockstep_order PRIVATE lockstep_build)
+lockstep_add_component(host/observers/io_observer MODULE PRIVATE lockstep_record ${CMAKE_DL_LIBS})
+lockstep_add_component(host/observers/cl_observer MODULE
+  PRIVATE lockstep_record OpenCL::OpenCL ${CMAKE_DL_LIBS})
+lockstep_add_component(host/observers/vk_observer MODULE
+  PRIVATE lockstep_record lockstep_spirv Vulkan::Headers)
 
 if(LOCKSTEP_EMULATOR)
-  lockstep_add_component(inspect PUBLIC lockstep_findings)
-  # It runs at every access of a kernel.
-  target_compile_options(lockstep_inspect PRIVATE -O2)
-  include(emulator/Emulator.cmake)
+  include(../cmake/LLVM.cmake)
+  # These two run at every access of a kernel and between every two barriers, and so are optimised.
+  lockstep_add_component(inspect PUBLIC lockstep_findings OPTIONS -O2)
+  lockstep_add_component(emulator
+    PUBLIC lockstep_inspect lockstep_spirv PRIVATE "${LOCKSTEP_LLVM}"
+    SYSTEM_INCLUDES "${llvm_includedir}" DEFINITIONS LOCKSTEP_LIBCLC="${LOCKSTEP_LIBCLC}"
+    APART front spirv rewrite runtime)
+  file(GLOB scheduler emulator/runtime/*.cpp)
+  set_source_files_properties(${scheduler} "${CMAKE_CURRENT_BINARY_DIR}/lockstep_emulator_runtime.cxx"
+    PROPERTIES COMPILE_OPTIONS -O2)
   lockstep_add_component(backends/emulated MODULE PRIVATE lockstep_emulator)
+  # It stands in for NVIDIA's runtime, and only whole CUDA programs load it.
+  lockstep_add_component(cudart/runtime
+    PRIVATE lockstep_build lockstep_emulator lockstep_order ${CMAKE_DL_LIBS}
+    OPTIONS "-I${CMAKE_CURRENT_SOURCE_DIR}/cudart/headers" APART .)
 endif()
 
 lockstep_add_component(course
-  PUBLIC lockstep_compute PRIVATE ${json} tomlplusplus::tomlplusplus PkgConfig::stb PkgConfig::cgif)
-target_include_directories(lockstep_course SYSTEM PRIVATE "${XTENSOR_INCLUDE_DIR}")
-lockstep_add_component(report PUBLIC lockstep_course PRIVATE ${json} PkgConfig::md4c)
-lockstep_add_component(cli PUBLIC lockstep_report lockstep_isolated PRIVATE CLI11::CLI11)
-target_compile_definitions(lockstep_cli PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
+  PUBLIC lockstep_compute lockstep_order PRIVATE ${json} ${toml} PkgConfig::stb PkgConfig::cgif
+  SYSTEM_INCLUDES "${XTENSOR_INCLUDE_DIR}" DEFINITIONS ${version})
+lockstep_add_component(check PUBLIC lockstep_course PRIVATE lockstep_run lockstep_build ${toml})
+lockstep_add_component(workspace PUBLIC lockstep_check PRIVATE ${json})
+lockstep_add_component(authoring PUBLIC lockstep_course PRIVATE ${toml})
+lockstep_add_component(launch PUBLIC lockstep_course PRIVATE lockstep_isolated lockstep_build)
+lockstep_add_component(report PUBLIC lockstep_workspace lockstep_launch PRIVATE ${json} PkgConfig::md4c)
+lockstep_add_component(timing PUBLIC lockstep_report PRIVATE ${json})
 
-# CLI11 is parsed once for all the files that need it.
-file(GLOB grammar CONFIGURE_DEPENDS cli/grammar/*.cpp)
-lockstep_compile_together(lockstep_cli grammar ${grammar})
+lockstep_add_component(grading PUBLIC lockstep_report ${json} PRIVATE lockstep_isolated)
+lockstep_add_program(lockstep-marker grading/marker/main.cpp lockstep_grading)
+# It starts before each of a student's processes, and so loads none of our libraries.
+lockstep_add_program(lockstep-confine grading/sandbox/main.cpp)
 
-include(programs/Programs.cmake)
-include(cudart/Cudart.cmake)
-include(grading/Grading.cmake)
+lockstep_add_component(cli
+  PUBLIC lockstep_timing lockstep_grading lockstep_isolated PRIVATE lockstep_authoring CLI11::CLI11
+  DEFINITIONS ${version} APART grammar commands)
+lockstep_add_program(lockstep cli/main.cpp lockstep_cli)
 
-add_executable(lockstep cli/main.cpp)
-target_link_libraries(lockstep PRIVATE lockstep_cli)
-lockstep_configure_target(lockstep)
-configure_file("${PROJECT_SOURCE_DIR}/scripts/pack" "${LOCKSTEP_SHARE}/pack" COPYONLY)
-file(GLOB completion cli/completion/*)
-lockstep_share(completion ${completion})
-foreach(folder . lessons kernels solutions)
-  file(GLOB template LIST_DIRECTORIES false CONFIGURE_DEPENDS course/template/${folder}/*)
-  lockstep_share(template/${folder} ${template})
-endforeach()
-target_compile_definitions(lockstep_course PRIVATE LOCKSTEP_VERSION="${PROJECT_VERSION}")
+include(../cmake/SharedFiles.cmake)

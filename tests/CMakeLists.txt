@@ -6,7 +6,7 @@ lockstep_configure_target(lockstep-tests)
 target_compile_options(lockstep-tests PRIVATE -O0)
 target_compile_definitions(lockstep-tests PRIVATE LOCKSTEP_SOURCE="${PROJECT_SOURCE_DIR}")
 target_link_libraries(lockstep-tests PRIVATE
-  lockstep_cli lockstep_cuda nlohmann_json::nlohmann_json PkgConfig::stb util)
+  lockstep_cli lockstep_cuda lockstep_inspect nlohmann_json::nlohmann_json PkgConfig::stb util)
 add_dependencies(lockstep-tests learner lockstep-bench)
 if(Catch2_VERSION VERSION_LESS 3)
   # Version 2 has no library, so its main() is made here.
@@ -19,7 +19,7 @@ else()
 endif()
 
 foreach(tag conformance isolation judging workspace commands watch kernel-files pictures cases
-    differential bench bench-rows browser tune nvrtc cuda-driver)
+    differential inspector released bench bench-rows browser tune nvrtc cuda-driver)
   add_test(NAME ${tag} COMMAND lockstep-tests "[${tag}]")
 endforeach()
 
@@ -44,9 +44,19 @@ else()
   set_tests_properties(nvrtc cuda-driver PROPERTIES DISABLED ON)
 endif()
 
+add_library(lockstep_mock_opencl MODULE mock_opencl/layer.cpp)
+lockstep_configure_target(lockstep_mock_opencl)
+set_target_properties(lockstep_mock_opencl PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+set(strict_opencl "OPENCL_LAYERS=$<TARGET_FILE:lockstep_mock_opencl>")
+
+# `tests/run --full` runs the tests with the label "full", and otherwise those with "quick".
 file(GLOB lessons CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons" "${PROJECT_SOURCE_DIR}/lessons/[0-9]*")
 foreach(lesson IN LISTS lessons)
-  add_test(NAME verify-${lesson} COMMAND lockstep verify ${lesson} --validate --seed 1 --timeout 120)
+  set(verify lockstep verify ${lesson} --validate --seed 1 --timeout 120)
+  add_test(NAME verify-${lesson} COMMAND ${verify} --quick)
+  add_test(NAME mutants-${lesson} COMMAND ${verify})
+  set_tests_properties(verify-${lesson} PROPERTIES LABELS quick ENVIRONMENT "${strict_opencl}")
+  set_tests_properties(mutants-${lesson} PROPERTIES LABELS full ENVIRONMENT "${strict_opencl}")
 endforeach()
 # Host programs need a real driver.
 set(kernel_lessons)
@@ -65,9 +75,10 @@ endforeach()
 add_test(NAME manual COMMAND "${PROJECT_SOURCE_DIR}/scripts/manual" "${CMAKE_CURRENT_BINARY_DIR}/manual")
 
 # The install test builds it outside the checkout; here it meets the warnings and the linter.
-add_library(lockstep_own_program OBJECT own_program.cpp)
-target_link_libraries(lockstep_own_program PRIVATE Lockstep::compute)
+add_library(lockstep_own_program OBJECT own_program.cpp released/program.cpp)
+target_link_libraries(lockstep_own_program PRIVATE Lockstep::course)
 lockstep_configure_target(lockstep_own_program)
+set_target_properties(lockstep_own_program PROPERTIES UNITY_BUILD OFF)
 
 # Each of these adds the tests of one part.
 file(GLOB parts CONFIGURE_DEPENDS *.cmake)

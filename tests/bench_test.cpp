@@ -3,7 +3,8 @@
 #include <set>
 
 #include "helpers.hpp"
-#include "report/bench_output.hpp"
+#include "timing/bench_output.hpp"
+#include "timing/bench_tables.hpp"
 
 namespace lockstep::test::bench {
 
@@ -138,6 +139,19 @@ TEST_CASE("a device's name stays text in the page and the spreadsheet", "[bench]
   const BenchReport report{.results = {row("=1+\"</script><b>@data@", 1)}};
   CHECK_SAYS(bench_csv(report), "\"'=1+\"\"</script><b>@data@\"");
   CHECK_FALSE(contains(bench_html(report), "</script><b>"));
+}
+
+TEST_CASE("tables name a failure for what it is, count OpenBLAS, and have no empty phases",
+          "[bench]") {
+  std::vector rows{row("late", 1), row("tuned", 0.003), row("OpenBLAS", 0.002), row("peer", 0.004)};
+  rows[0].fail({.kind = FindingKind::hang, .title = "stopped"});
+  rows[1].role = "tuned";
+  rows[2].role = rows[2].backend = "cpu";
+  rows[3].role = "peer";
+  rows[2].is_library = rows[3].is_library = true;
+  CHECK(results_table(rows)[1][2] == "timed out");
+  CHECK(summary_table({.results = rows})[1][5] == "2.00 ms");
+  CHECK(phases_table(rows).size() == 1);
 }
 
 TEST_CASE("one card seen through three APIs is one card", "[bench]") {

@@ -1,6 +1,7 @@
 // Kernels with known verdicts, which are model-labelled. Each file in cases/ has
 //   // expect: clean            or    // expect: KIND LINE,LINE   (any of the lines will do)
 // and may have
+//   // also: KIND LINE,LINE     a further error, for a kernel that has two faults
 //   // result: ARG v0 v1 ...    the first values of a buffer.
 
 #include "course/npy.hpp"
@@ -14,6 +15,11 @@ bool names_a_line(const nlohmann::json& finding, const Words& lines) {
   return std::any_of(places.begin(), places.end(), [&](const nlohmann::json& place) {
     return std::count(lines.begin(), lines.end(), place["line"].dump()) > 0;
   });
+}
+
+bool is_as_stated(const nlohmann::json& finding, const Words& stated) {
+  return stated.size() > 1 && finding["kind"] == stated[0] &&
+         names_a_line(finding, split(stated[1], ','));
 }
 
 void check_result(const nlohmann::json& report, const Words& result) {
@@ -41,11 +47,15 @@ TEST_CASE("each kernel gets its known verdict", "[cases]") {
     REQUIRE((kind || expected[0] == "clean"));
     CHECK(report["exit"] == (kind && is_error(*kind) ? 1 : 0));
     if (kind) {
-      const Words lines = split(expected.at(1), ',');
-      CHECK(std::any_of(report["findings"].begin(), report["findings"].end(),
-                        [&](const nlohmann::json& finding) {
-                          return finding["kind"] == expected[0] && names_a_line(finding, lines);
-                        }));
+      CHECK(std::any_of(
+          report["findings"].begin(), report["findings"].end(),
+          [&](const nlohmann::json& finding) { return is_as_stated(finding, expected); }));
+    }
+    const Words also = directive(text, "also");
+    for (const nlohmann::json& finding : report["findings"]) {
+      INFO("an error that is not expected: " << finding["message"]);
+      CHECK((finding["severity"] != "error" || is_as_stated(finding, expected) ||
+             is_as_stated(finding, also)));
     }
     const Words result = directive(text, "result");
     if (result.empty()) continue;

@@ -93,6 +93,13 @@ TEST_CASE_METHOD(Terminal, "a seed repeats the inputs, and no seed gives fresh o
   const auto first = lockstep_json(here({"check", "1", "--backend", "cuda"}));
   CHECK(reason(first["seed"].dump()) == first["results"][0]["reason"]);
   CHECK(reason("1") != reason("2"));
+  // Seeds are short, so one pair in very many is equal by chance.
+  const auto differs = [&] {
+    const auto next = lockstep_json(here({"check", "1", "--backend", "cuda"}));
+    return next["seed"] != first["seed"] &&
+           next["results"][0]["reason"] != first["results"][0]["reason"];
+  };
+  CHECK((differs() || differs()));
 }
 
 TEST_CASE_METHOD(Terminal, "hints come one at a time, in the learner's language", "[commands]") {

@@ -9,9 +9,9 @@
 
 #include <csignal>
 
-#include "cudart/builder/build.hpp"
-#include "cudart/builder/report.hpp"
 #include "helpers.hpp"
+#include "host/build/build.hpp"
+#include "host/build/report.hpp"
 
 namespace lockstep::test::cuda_programs {
 

@@ -3,11 +3,12 @@
 #include <set>
 
 #include "backends/cuda/nvrtc.hpp"
-#include "cli/launch_spec.hpp"
+#include "cli/commands.hpp"
 #include "compute/buffer.hpp"
 #include "course/catalogue.hpp"
-#include "cudart/builder/build.hpp"
 #include "helpers.hpp"
+#include "host/build/build.hpp"
+#include "launch/launch_spec.hpp"
 
 namespace lockstep::test::cuda {
 
@@ -53,7 +54,7 @@ class CompilingDevice : public Device {
 TEST_CASE("NVRTC compiles every starter, solution and tuned kernel to fit its launches",
           "[nvrtc]") {
   std::set<fs::path> compiled;
-  Workbench workbench(std::make_unique<CompilingDevice>(compiled));
+  KernelCache cache(std::make_unique<CompilingDevice>(compiled));
   const Catalogue catalogue;
   for (const Lesson& lesson : catalogue.lessons()) {
     for (const Step& step : lesson.steps) {
@@ -62,7 +63,7 @@ TEST_CASE("NVRTC compiles every starter, solution and tuned kernel to fit its la
       Problem problem(step.large.empty() ? step.cases.front() : step.large.back(), 1);
       const std::any posed = step.pose(problem);
       const auto record = [&](const Approach& approach, const fs::path& folder) {
-        Plan plan(workbench, problem, folder);
+        Plan plan(cache, problem, folder);
         approach.record(plan, posed);
         plan.run();
       };
@@ -86,7 +87,9 @@ TEST_CASE("NVRTC compiles every CUDA case that the emulator does", "[nvrtc]") {
   for (const fs::path& file : sorted_entries(source_folder() / "tests" / "cases")) {
     if (file.extension() != ".cu") continue;
     INFO(file);
-    const KernelSource source = cli::read_launch({.file = file}, {1 << 28, 1 << 26}).source;
+    const KernelSource source =
+        read_launch({.file = file, .parse_comment = cli::parse_launch_comment}, {1 << 28, 1 << 26})
+            .source;
     const Words expected = directive(source.text, "expect");
     const auto compile = [&] { lockstep::cuda::compile_with_nvrtc(source, kHopper); };
     if (expected.at(0) == "compile-error") {

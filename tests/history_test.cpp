@@ -1,8 +1,10 @@
+#include <random>
+
 #include "helpers.hpp"
-#include "programs/history/activity.hpp"
-#include "programs/history/hazards.hpp"
-#include "programs/history/timeline.hpp"
-#include "programs/vk_observer/observer.hpp"
+#include "host/observers/vk_observer/observer.hpp"
+#include "host/order/activity.hpp"
+#include "host/order/hazards.hpp"
+#include "host/order/timeline.hpp"
 
 /// The layer would end the program here.
 void lockstep::vk_observer::stop(const Finding& finding, const record::Origin& /*origin*/) {
@@ -30,6 +32,37 @@ std::optional<Finding> race_in(const std::vector<record::Entry>& rest) {
     return std::vector<Place>{{"program", origin.line}};
   };
   return programs::Hazards(after_setup(rest), Backend::cuda, by_line).race();
+}
+
+TEST_CASE("the order of random commands is that of a search of their graph", "[history]") {
+  std::mt19937 random(GENERATE(range(0U, 200U)));
+  programs::CommandOrder order;
+  std::vector<programs::Timestamp> stamps;
+  std::vector<std::set<std::size_t>> ancestors;
+  std::set<std::size_t> awaited;
+  const auto add_with_ancestors = [&](std::set<std::size_t>& set, std::size_t command) {
+    set.insert(command);
+    set.insert(ancestors[command].begin(), ancestors[command].end());
+  };
+  for (std::size_t next = 0; next < 30; ++next) {
+    std::vector<const programs::Timestamp*> after;
+    ancestors.push_back(awaited);
+    for (std::size_t edges = next == 0 ? 0 : random() % 3; edges > 0; --edges) {
+      const std::size_t earlier = random() % next;
+      after.push_back(&stamps[earlier]);
+      add_with_ancestors(ancestors[next], earlier);
+    }
+    stamps.push_back(order.issue(after));
+    std::set<std::size_t> covered;
+    for (std::size_t earlier = 0; earlier < next; ++earlier) {
+      if (stamps[next].covers(stamps[earlier])) covered.insert(earlier);
+    }
+    REQUIRE(covered == ancestors[next]);
+    if (random() % 6 != 0) continue;
+    const std::size_t ended = random() % stamps.size();
+    order.wait_for(stamps[ended]);
+    add_with_ancestors(awaited, ended);
+  }
 }
 
 TEST_CASE("commands that share bytes race unless something orders them", "[history]") {
@@ -93,7 +126,7 @@ TEST_CASE("Vulkan orders only what a barrier or a semaphore names", "[history]")
   const record::Call call;
   const record::Id first = call->add_queue();
   const record::Id second = call->add_queue();
-  vk_observer::Ordering ordering;
+  vk_observer::Dependencies ordering;
   const record::Id upload =
       ordering.issue({.queue = first, .work = Work::upload, .accesses = {kFillFirstHalf}});
   const auto kernel_follows = [&](record::Id queue) {

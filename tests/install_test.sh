@@ -27,15 +27,24 @@ fails_with() {
 "$lockstep" new switch --in "my course"
 fails_with 2 "exists already" "$lockstep" new edge-cases --in "my course"
 fails_with 2 "cannot name a lesson" "$lockstep" new ../out --in "my course"
-cp "$tests/own_program.cpp" "my course"
+cp "$tests/own_program.cpp" "$tests/released/program.cpp" "my course"
+cp -r "$tests/released/course" "my course/old"
+# Each header of version 0.1 is where it was, and each that is installed now compiles.
+while read -r header; do compgen -G "$prefix/include/lockstep/*/$header"; done <"$tests/released/headers.txt"
+find "$prefix/include/lockstep" -name '*.hpp' -printf '%P\n' | sed 's|^[a-z]*/\(.*\)|#include "\1"|' >>"my course/program.cpp"
 cat >>"my course/CMakeLists.txt" <<'END'
 add_executable(own_program own_program.cpp)
 target_link_libraries(own_program PRIVATE Lockstep::compute)
+add_executable(old_program program.cpp)
+target_link_libraries(old_program PRIVATE Lockstep::course)
+lockstep_add_course("${PROJECT_SOURCE_DIR}/old" OUTPUT "${PROJECT_BINARY_DIR}/old")
 END
 # With CMake's default generator, as in the command that `new` prints.
 cmake -S "my course" -B built -DCMAKE_PREFIX_PATH="$prefix" >/dev/null
 cmake --build built --parallel 2
 "$lockstep" --course built/course verify 1 --seed 1
+"$lockstep" --course built/old check 1 --solutions
+[[ $(built/old_program) == works ]]
 [[ $(built/own_program "$prefix/share/lockstep/course/solutions/01-buffer-transfer") == "3 of 3 copied" ]]
 
 "$lockstep" --course built/course handout given switch
@@ -47,8 +56,8 @@ fails_with 2 "without its solutions" "$lockstep" --course given solution switch
 cp "my course"/solutions/02-switch/* workspace/02-switch
 (cd workspace/02-switch && "$lockstep" --course ../../given check switch)
 "$lockstep" --course given bench --size 1000 --quick --backend vulkan | grep -c yours
-echo 0.0.1 >given/lockstep-version
-fails_with 2 "was built for Lockstep 0.0.1" "$lockstep" --course given list
+echo 0.1.0 >given/lockstep-version
+fails_with 2 "was built for Lockstep 0.1.0" "$lockstep" --course given list
 
 # shellcheck source=common/cli/completion/lockstep.bash
 source "$prefix/share/bash-completion/completions/lockstep"

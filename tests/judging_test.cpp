@@ -1,10 +1,11 @@
 #include <bit>
 #include <numeric>
 
+#include "check/comparison.hpp"
+#include "check/mutations.hpp"
+#include "check/verifier.hpp"
 #include "compute/memory.hpp"
 #include "course/accuracy.hpp"
-#include "course/comparison.hpp"
-#include "course/mutations.hpp"
 #include "findings/compiler_log.hpp"
 #include "helpers.hpp"
 
@@ -83,6 +84,17 @@ TEST_CASE("each compiler's errors point at the learner's file and line", "[judgi
   }
   CHECK(compile_error("a log of no known form", "f").findings().at(0).label ==
         "a log of no known form");
+}
+
+TEST_CASE("a mutant that only a clock stops is not proved caught", "[judging]") {
+  const auto is_caught = [](FindingKind kind, FindingCode code) {
+    StepVerdict step;
+    step.fail({{.kind = kind, .title = "it failed", .code = code}});
+    return fails_when_run(step);
+  };
+  CHECK(is_caught(FindingKind::hang, FindingCode::endless_loop));
+  CHECK_FALSE(is_caught(FindingKind::hang, FindingCode::time_limit));
+  CHECK_FALSE(is_caught(FindingKind::compile_error, FindingCode::general));
 }
 
 TEST_CASE("mutants lose exactly one barrier or guard each", "[judging]") {

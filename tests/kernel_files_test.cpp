@@ -212,6 +212,29 @@ TEST_CASE("a finding names the variable, the index, the threads and the cure, on
   CHECK(lockstep_json({"inspect", file}) == report);
 }
 
+TEST_CASE("faults on one line number of two files are two findings", "[kernel-files]") {
+  const Sandbox sandbox;
+  sandbox.write("b.cuh", "\n__device__ void f(float* x) {\n  x[5] = 1;\n}\n");
+  const std::string file = sandbox.write(
+      "a.cu", "#include \"b.cuh\"\n__global__ void k(float* x) {\n  x[4] = 1;\n  f(x);\n}\n");
+  const auto findings = lockstep_json(
+      {"inspect", file, "--groups", "1", "--group-size", "1", "--arg", "f32[4]"})["findings"];
+  REQUIRE(findings.size() == 2);
+  CHECK(findings[0]["code"] == "out-of-bounds.past-bounds");
+  CHECK(findings[0].value("file", "").ends_with("a.cu"));
+  CHECK(findings[1].value("file", "").ends_with("b.cuh"));
+}
+
+TEST_CASE("a corrected built-in is used however its name is made", "[kernel-files]") {
+  const std::string name = GENERATE("F=sub_sat", "F=JOIN(sub_s,at)");
+  const auto report = inspect_text("k.cl",
+                                   "#define JOIN(a, b) a##b\n__kernel void k(__global int* x, int "
+                                   "least) { x[0] = F(0, least); }",
+                                   {"-D", name, "--groups", "1", "--group-size", "1", "--arg",
+                                    "i32[1]", "--arg", "i32=-2147483648"});
+  CHECK(report["buffers"][0]["head"][0] == 2147483647);
+}
+
 TEST_CASE("the page keeps the user's text as text", "[kernel-files]") {
   const Sandbox sandbox;
   const std::string page = sandbox.path() / "page.html";

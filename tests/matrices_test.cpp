@@ -1,5 +1,5 @@
+#include "check/comparison.hpp"
 #include "course/catalogue.hpp"
-#include "course/comparison.hpp"
 #include "helpers.hpp"
 
 namespace lockstep::test::matrices {

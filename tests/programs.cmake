@@ -1,6 +1,7 @@
 foreach(tag history programs)
   add_test(NAME ${tag} COMMAND lockstep-tests "[${tag}]")
 endforeach()
+set_tests_properties(programs PROPERTIES ENVIRONMENT "${strict_opencl}")
 
 # Each solution builds outside the repository, with the lines that its lesson prints.
 foreach(file opencl.cpp vulkan.cpp cuda.cu)
@@ -18,7 +19,7 @@ else()
 endif()
 
 # lavapipe has one queue, so the rules between queues are tested without a driver.
-target_sources(lockstep-tests PRIVATE "${PROJECT_SOURCE_DIR}/common/programs/vk_observer/ordering.cpp")
-target_include_directories(lockstep-tests PRIVATE "${PROJECT_BINARY_DIR}/include/lockstep/vk_observer")
-set_source_files_properties("${PROJECT_SOURCE_DIR}/common/programs/vk_observer/ordering.cpp"
+target_sources(lockstep-tests PRIVATE "${PROJECT_SOURCE_DIR}/common/host/observers/vk_observer/ordering.cpp")
+target_include_directories(lockstep-tests PRIVATE "${PROJECT_BINARY_DIR}/components/vk_observer")
+set_source_files_properties("${PROJECT_SOURCE_DIR}/common/host/observers/vk_observer/ordering.cpp"
   PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)

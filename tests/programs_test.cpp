@@ -46,15 +46,45 @@ TEST_CASE("a program cannot pass its own failure off as the machine's", "[progra
   CHECK(learner.check("opencl")["status"] == "fail");
 }
 
-TEST_CASE("no lesson builds through CLHPP's constructor, which needs OpenCL C 2.0", "[programs]") {
-  // Some drivers accept it, so running the programs would not show this.
-  for (const char* part : {"kernels", "solutions"}) {
-    for (const fs::path& lesson : sorted_entries(source_folder() / part)) {
-      if (!fs::exists(lesson / "opencl.cpp")) continue;
-      INFO(lesson);
-      CHECK_FALSE(contains(read_text(lesson / "opencl.cpp"), "kSource, true)"));
-    }
-  }
+// ctest runs this, and every lesson's solutions, behind mock_opencl/, which lacks OpenCL C 2.0.
+TEST_CASE("CLHPP's building constructor fails on a driver without OpenCL C 2.0", "[programs]") {
+  const Learner learner;
+  const std::ptrdiff_t line =
+      learner.edit("opencl.cpp", "(context, kSource)", "(context, kSource, true)");
+  const nlohmann::json finding = learner.check("opencl")["findings"][0];
+  CHECK(finding["line"] == line);
+  CHECK_SAYS(finding.value("message", ""), "CL_INVALID_BUILD_OPTIONS");
+}
+
+/// Lesson 18 in CUDA, with the two streams' buffers `gap` elements apart in shared allocations.
+nlohmann::json check_shared_allocation(const std::string& gap) {
+  std::string text = read_text(source_folder() / "solutions/18-parallel-queues/cuda.cu");
+  const std::string slots =
+      "Slot slots[] = {Slot(even, sequence.chunk), Slot(odd, sequence.chunk)};";
+  REQUIRE(contains(text, slots));
+  text = replace_all(text, "for (unsigned* each : {x, y}) cudaFree(each);", "");
+  text = replace_all(text, slots,
+                     slots + fmt::format(R"(
+    for (unsigned* Slot::*each : {{&Slot::x, &Slot::y}}) {{
+      for (Slot& slot : slots) cudaFree(slot.*each);
+      cudaMalloc(&(slots[0].*each), 2 * sequence.chunk * sizeof(unsigned));
+      slots[1].*each = slots[0].*each + ({});
+    }})",
+                                         gap));
+  const Sandbox sandbox;
+  lockstep({"init", sandbox.path()});
+  sandbox.write("18-parallel-queues/cuda.cu", text);
+  return lockstep_json({"check", "18", "--backend", "cuda", "--workspace", sandbox.path(),
+                        "--timeout", "120"})["results"][0];
+}
+
+TEST_CASE("two streams race on one allocation only if their bytes overlap", "[programs]") {
+  CHECK(check_shared_allocation("sequence.chunk")["reason"] == "");
+  CHECK(check_shared_allocation("sequence.chunk - 1")["findings"][0]["code"] ==
+        "race.between-commands");
+  // Only the large case, which is not inspected, has chunks of this size.
+  CHECK(check_shared_allocation("std::min(sequence.chunk, 249'999U)")["findings"][0]["code"] ==
+        "race.between-commands");
 }
 
 TEST_CASE("a program from a Windows editor passes, and reset takes only its language",

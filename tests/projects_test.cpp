@@ -2,8 +2,8 @@
 #include "../lessons/20-path-integral/statistics.hpp"
 #include "../lessons/21-genetic-algorithm/convergence.hpp"
 #include "backends/isolated/isolated.hpp"
-#include "course/checker.hpp"
-#include "course/mistakes.hpp"
+#include "check/checker.hpp"
+#include "check/mistakes.hpp"
 #include "helpers.hpp"
 
 namespace lockstep::test::projects {

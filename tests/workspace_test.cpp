@@ -1,4 +1,4 @@
-#include "course/workspace.hpp"
+#include "workspace/workspace.hpp"
 
 #include <thread>
 
@@ -14,6 +14,17 @@ struct Learner {
                       [this](const std::string& notice) { notices.push_back(notice); }};
   const Lesson& first = catalogue.lessons().front();
 };
+
+TEST_CASE("each lesson's text links to its plan, which the workspace has", "[workspace]") {
+  const Sandbox sandbox;
+  REQUIRE(lockstep({"init", sandbox.path()}).exit_code == 0);
+  for (const fs::path& lesson : sorted_entries(source_folder() / "lessons")) {
+    if (!fs::is_directory(lesson)) continue;
+    const fs::path copy = sandbox.path() / lesson.filename();
+    CHECK_SAYS(read_text(copy / "README.md"), "(plan.hpp)");
+    CHECK(read_text(copy / "plan.hpp") == read_text(lesson / "plan.hpp"));
+  }
+}
 
 TEST_CASE("a lesson is found by number or name, however it is typed", "[workspace]") {
   const Catalogue catalogue;

@@ -47,6 +47,9 @@ struct Baseline {
 };
 
 /// Makes baselines known. Each file in this folder has one.
+/// The name of the baselines that are a library's, and not ours.
+inline constexpr const char* kOpenBlas = "OpenBLAS";
+
 class BaselineRegistration {
  public:
   BaselineRegistration(std::initializer_list<Baseline> added);

@@ -240,10 +240,10 @@ void sgemm_openblas(const HostData& data) {
 const BaselineRegistration kRegistration{
     {"transpose", "serial", transpose_serial},
     {"transpose", "OpenMP", transpose_openmp},
-    {"transpose", "OpenBLAS", transpose_openblas},
+    {"transpose", kOpenBlas, transpose_openblas},
     {"sgemm", "serial", sgemm_serial},
     {"sgemm", "OpenMP", sgemm_openmp},
-    {"sgemm", "OpenBLAS", sgemm_openblas},
+    {"sgemm", kOpenBlas, sgemm_openblas},
 };
 
 }  // namespace lockstep::bench::matrices

@@ -95,11 +95,11 @@ void copy_openmp(const HostData& data) {
 }
 
 const BaselineRegistration kRegistration{
-    {"copy", "serial", copy_serial},       {"copy", "OpenMP", copy_openmp},
-    {"saxpy", "serial", saxpy_serial},     {"saxpy", "OpenMP", saxpy_openmp},
-    {"saxpy", "OpenBLAS", saxpy_openblas}, {"sum", "serial", sum_serial},
-    {"sum", "OpenMP", sum_openmp},         {"dot", "serial", dot_serial},
-    {"dot", "OpenMP", dot_openmp},         {"dot", "OpenBLAS", dot_openblas},
+    {"copy", "serial", copy_serial},      {"copy", "OpenMP", copy_openmp},
+    {"saxpy", "serial", saxpy_serial},    {"saxpy", "OpenMP", saxpy_openmp},
+    {"saxpy", kOpenBlas, saxpy_openblas}, {"sum", "serial", sum_serial},
+    {"sum", "OpenMP", sum_openmp},        {"dot", "serial", dot_serial},
+    {"dot", "OpenMP", dot_openmp},        {"dot", kOpenBlas, dot_openblas},
 };
 
 }  // namespace lockstep::bench::vectors

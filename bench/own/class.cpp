@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "course/mistakes.hpp"
+#include "check/mistakes.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::bench {

@@ -5,9 +5,9 @@
 #include "compute/buffer.hpp"
 #include "compute/driver.hpp"
 #include "raw_launch.hpp"
-#include "report/measurements.hpp"
 #include "support/installation.hpp"
 #include "support/text.hpp"
+#include "timing/measurements.hpp"
 
 namespace lockstep::bench {
 namespace {

@@ -7,7 +7,7 @@ namespace lockstep::cli {
 using Handler = ExitCode(const Options&);
 
 /// Bare `lockstep`.
-Handler run_course;
+Handler run_watch;
 Handler run_list;
 Handler run_show;
 Handler run_hint;

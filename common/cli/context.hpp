@@ -1,9 +1,9 @@
 #pragma once
 
+#include "check/checker.hpp"
 #include "cli/options.hpp"
-#include "course/checker.hpp"
-#include "course/workspace.hpp"
 #include "report/style.hpp"
+#include "workspace/workspace.hpp"
 
 namespace lockstep::cli {
 

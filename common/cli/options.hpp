@@ -5,21 +5,11 @@
 #include <vector>
 
 #include "compute/driver.hpp"
+#include "launch/request.hpp"
 
 namespace lockstep::cli {
 
 enum ExitCode : std::uint8_t { kPassed = 0, kKernelFailed = 1, kBadUsage = 2, kMachineFault = 3 };
-
-/// A launch as it was typed, on the command line or in a `// launch:` comment.
-struct LaunchWords {
-  std::string groups;
-  std::string group_size;
-  std::string subgroup_size;
-  std::string kernel;
-  std::vector<std::string> defines;
-  std::vector<std::string> constants;
-  std::vector<std::string> arguments;
-};
 
 /// Everything that the command line can say. Each command reads its own part.
 struct Options {
@@ -40,7 +30,8 @@ struct Options {
   std::string picture;
   /// For bench; 0 keeps each lesson's own.
   std::size_t size = 0;
-  /// For bench: the rows alone, without ceilings, reasons or the size sweep.
+  /// For bench: the rows alone, without ceilings, reasons or the size sweep. For verify: no
+  /// mistakes.
   bool quick = false;
   std::string csv;
 

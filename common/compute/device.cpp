@@ -2,11 +2,23 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "compute/validation.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {
+
+Limits limits_of(const CardLimits& card) {
+  return {.groups = {card.groups[0], card.groups[1], card.groups[2]},
+          .group_size = {card.group_size[0], card.group_size[1], card.group_size[2]},
+          .group_threads = card.group_threads,
+          .shared_bytes = card.shared_bytes,
+          // The inspector keeps offsets in 32 bits.
+          .buffer_bytes = std::min<std::size_t>(card.memory_bytes, UINT32_MAX),
+          .offset_alignment = 16};
+}
 
 std::string pci_address_of(std::uint32_t domain, std::uint32_t bus, std::uint32_t device) {
   return fmt::format("{:04x}:{:02x}:{:02x}", domain, bus, device);

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "compute/shape.hpp"
+#include "findings/card.hpp"
 #include "findings/language.hpp"
 
 namespace lockstep {
@@ -27,6 +28,9 @@ struct Limits {
   /// A kernel's buffer argument must start at a multiple of this.
   std::size_t offset_alignment = 1;
 };
+
+/// A card's limits, in the form in which launches are checked against them.
+Limits limits_of(const CardLimits& card);
 
 /// What a kernel may need beyond the core of its language.
 struct Features {

@@ -66,6 +66,13 @@ std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<B
   return files;
 }
 
+std::vector<fs::path> reading_files(const Lesson& lesson) {
+  const fs::path plan = lesson.text_file.parent_path() / "plan.hpp";
+  // A course may have a file of this name that holds answers, and then does not link to it.
+  const bool is_shown = fs::exists(plan) && contains(read_text(lesson.text_file), "(plan.hpp)");
+  return is_shown ? std::vector{lesson.text_file, plan} : std::vector{lesson.text_file};
+}
+
 bool is_lesson_folder(const fs::path& folder) {
   const std::string name = folder.filename();
   return name.find_first_not_of("0123456789") == 2 && name[2] == '-';

@@ -34,6 +34,9 @@ struct Lesson {
 /// launch.toml.
 std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<Backend>& backends);
 
+/// What a learner reads: the text, and plan.hpp if the text links to it.
+std::vector<fs::path> reading_files(const Lesson& lesson);
+
 /// Whether its name is like "04-reduction".
 bool is_lesson_folder(const fs::path& folder);
 

@@ -23,15 +23,14 @@ DemoDefinition find_demo(const std::string& folder) {
 
 Demo::Demo(std::unique_ptr<Device> device, Surroundings surroundings)
     : surroundings_(std::move(surroundings)),
-      workbench_(std::move(device)),
+      cache_(std::move(device)),
       out_(surroundings_.out),
-      outcome_{.emulated = workbench_.device().info().emulated()} {}
+      outcome_{.emulated = cache_.device().info().emulated()} {}
 
 Plan Demo::plan(const Problem& problem, const Features& needs) {
-  if (provides(device().info().features, needs))
-    return {workbench_, problem, surroundings_.kernels};
+  if (provides(device().info().features, needs)) return {cache_, problem, surroundings_.kernels};
   if (!emulator_) {
-    emulator_ = std::make_unique<Workbench>(surroundings_.open_emulator());
+    emulator_ = std::make_unique<KernelCache>(surroundings_.open_emulator());
     outcome_.emulated = true;
     say("This driver lacks a feature that part of the demo needs, so that ran on the emulator.");
   }
@@ -43,7 +42,7 @@ Plan Demo::sibling(const Plan& plan) const { return plan.sibling(surroundings_.k
 const Kernel& Demo::kernel(const std::string& name, const Defines& defines) {
   const fs::path file =
       surroundings_.kernels / fmt::format("{}{}", name, words(device().info().backend).extension);
-  return *workbench_.compile(KernelSource::load(file, name, defines)).kernel;
+  return *cache_.compile(KernelSource::load(file, name, defines)).kernel;
 }
 
 void Demo::progress(const std::string& task, std::size_t done, std::size_t total) const {

@@ -52,7 +52,7 @@ class Demo {
   [[nodiscard]] Plan sibling(const Plan& plan) const;
 
   /// For Buffer and Batch, where a plan does not serve.
-  [[nodiscard]] Device& device() const { return workbench_.device(); }
+  [[nodiscard]] Device& device() const { return cache_.device(); }
   [[nodiscard]] const Kernel& kernel(const std::string& name, const Defines& defines = {});
 
   /// Moves the progress bar. `done == total` ends it.
@@ -82,8 +82,8 @@ class Demo {
   void write(const std::string& name, std::string_view content);
 
   Surroundings surroundings_;
-  Workbench workbench_;
-  std::unique_ptr<Workbench> emulator_;
+  KernelCache cache_;
+  std::unique_ptr<KernelCache> emulator_;
   OutputFolder out_;
   DemoOutcome outcome_;
 };

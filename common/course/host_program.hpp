@@ -3,7 +3,7 @@
 // The one header that a lesson.cpp includes if its learner writes a whole program.
 
 #include "course/lesson.hpp"
-#include "programs/history/activity.hpp"
+#include "host/order/activity.hpp"
 
 namespace lockstep {
 

@@ -37,19 +37,19 @@ auto from_learner_file(const fs::path& file, Read read) {
 
 }  // namespace
 
-Plan::Plan(Workbench& workbench, const Problem& problem, fs::path folder)
-    : workbench_(&workbench),
+Plan::Plan(KernelCache& cache, const Problem& problem, fs::path folder)
+    : cache_(&cache),
       problem_(&problem),
       folder_(std::move(folder)),
       settings_(problem.size.settings) {
   for (const HostArray& array : problem.arrays()) {
-    memories_.push_back(workbench.device().allocate(array.bytes));
+    memories_.push_back(cache.device().allocate(array.bytes));
   }
 }
 
 Plan Plan::sibling(fs::path folder, Settings settings) const {
   Plan plan;
-  plan.workbench_ = workbench_;
+  plan.cache_ = cache_;
   plan.problem_ = problem_;
   plan.folder_ = std::move(folder);
   plan.settings_ = std::move(settings);
@@ -62,7 +62,7 @@ Plan Plan::sibling(fs::path folder, Settings settings) const {
 Plan::Launcher Plan::kernel(const std::string& name, const Defines& defines) {
   const fs::path file =
       (folder_ / fmt::format("{}{}", name, words(device().backend).extension)).lexically_normal();
-  const Workbench::Compiled& compiled = workbench_->compile(from_learner_file(
+  const KernelCache::Compiled& compiled = cache_->compile(from_learner_file(
       file, [&] { return KernelSource::load(file, file.stem().string(), defines); }));
   const auto is_this = [&](const auto& used) { return used.second == compiled.kernel; };
   if (std::ranges::none_of(kernels_, is_this)) {
@@ -128,7 +128,7 @@ void Plan::reset() {
 Timing Plan::run(bool timestamps) {
   batch_.timestamps = timestamps;
   const Stopwatch stopwatch;
-  const Timing timing = workbench_->device().queue().run(batch_);
+  const Timing timing = cache_->device().queue().run(batch_);
   costs_.launch = timing.wall_seconds;
   costs_.arguments = stopwatch.seconds() - timing.wall_seconds;
   return timing;

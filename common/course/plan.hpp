@@ -2,8 +2,8 @@
 
 #include <filesystem>
 
+#include "course/kernel_cache.hpp"
 #include "course/problem.hpp"
-#include "course/workbench.hpp"
 
 namespace lockstep {
 
@@ -45,11 +45,11 @@ class Plan {
   };
 
   /// Kernels and launch.toml are taken from `folder`.
-  Plan(Workbench& workbench, const Problem& problem, std::filesystem::path folder);
+  Plan(KernelCache& cache, const Problem& problem, std::filesystem::path folder);
   /// Another plan for the same problem on the same device, sharing the problem's buffers.
   [[nodiscard]] Plan sibling(std::filesystem::path folder, Settings settings) const;
 
-  [[nodiscard]] const DeviceInfo& device() const { return workbench_->device().info(); }
+  [[nodiscard]] const DeviceInfo& device() const { return cache_->device().info(); }
 
   /// The kernel `name` from the file NAME.cl, NAME.cu or NAME.comp, whichever the device speaks.
   Launcher kernel(const std::string& name, const Defines& defines = {});
@@ -63,7 +63,7 @@ class Plan {
   /// Working memory, poisoned before the run.
   template <class T>
   Array<T> scratch(std::size_t count) {
-    memories_.push_back(workbench_->device().allocate(count * sizeof(T)));
+    memories_.push_back(cache_->device().allocate(count * sizeof(T)));
     return {memories_.size() - 1, count};
   }
   template <class T>
@@ -111,7 +111,7 @@ class Plan {
     return value;
   }
 
-  Workbench* workbench_ = nullptr;
+  KernelCache* cache_ = nullptr;
   const Problem* problem_ = nullptr;
   std::filesystem::path folder_;
   Settings settings_;

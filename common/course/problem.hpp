@@ -34,7 +34,7 @@ struct Array {
   std::size_t size = 0;
   std::size_t first = 0;
 
-  /// As a kernel's argument, a slice must start at a multiple of 256 bytes.
+  /// As a kernel's argument, a slice must start at a multiple of 512 bytes.
   [[nodiscard]] Array slice(std::size_t from, std::size_t count) const {
     return {id, count, first + from};
   }

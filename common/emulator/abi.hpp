@@ -4,13 +4,9 @@
 #include <cstdint>
 
 #include "emulator/headers/codes.h"
-#include "inspect/model.hpp"
+#include "inspect/event_sink.hpp"
 
 // The structures that generated code and the scheduler both read and write.
-
-namespace lockstep::inspect {
-class Analyser;
-}
 
 namespace lockstep::emulator {
 
@@ -25,8 +21,8 @@ struct GroupState {
   std::byte* shared = nullptr;
 
   GroupRunner* runner = nullptr;
-  /// These two are set only when inspecting.
-  inspect::Analyser* analyser = nullptr;
+  /// These two are set only for a watched launch.
+  inspect::EventSink* events = nullptr;
   const inspect::OpenRequest* open_requests = nullptr;
   inspect::Transfer transfer;
 };

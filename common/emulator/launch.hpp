@@ -4,7 +4,6 @@
 
 #include "compute/batch.hpp"
 #include "emulator/program.hpp"
-#include "inspect/analyser.hpp"
 #include "support/mapping.hpp"
 
 namespace lockstep::emulator {

@@ -3,6 +3,7 @@
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/Module.h>
 
+#include "emulator/builtins.hpp"
 #include "emulator/program.hpp"
 
 namespace lockstep::emulator {
@@ -77,6 +78,9 @@ llvm::CallInst* call(llvm::IRBuilder<>& builder, const llvm::Twine& name, llvm::
 
 /// `value` as a call of the function `name`; null if it is anything else.
 llvm::CallInst* as_call_of(llvm::Value* value, llvm::StringRef name);
+
+/// The built-in that `value` is a call of; null if it is anything else.
+const BuiltinTraits* builtin_of(const llvm::Value* value);
 
 /// Every call of the function `name` in the module.
 std::vector<llvm::CallInst*> calls_of(const Unit& unit, llvm::StringRef name);

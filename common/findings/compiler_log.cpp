@@ -104,9 +104,13 @@ KernelError compile_error(std::string_view log, const std::string& file) {
       }
       continue;
     }
-    const bool same_line = !errors.empty() && errors.back().place.line == error->place.line;
+    const bool same_line = !errors.empty() && errors.back().place.line == error->place.line &&
+                           errors.back().place.file == error->place.file;
     if (same_line || contains(error->label, "compilation terminated")) continue;
     error->cure = cure_for(error->label, i + 1 < lines.size() ? lines[i + 1] : "");
+    if (contains(error->label, "not found") || contains(error->label, "#include") ||
+        contains(error->label, "No such file") || contains(error->label, "cannot open source"))
+      error->code = FindingCode::missing_header;
     errors.push_back(*error);
   }
   if (errors.empty()) {

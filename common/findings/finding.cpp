@@ -23,6 +23,31 @@ constexpr std::array<std::string_view, 16> kKindNames{"compile-error",
                                                       "atomic-contention",
                                                       "same-value-write"};
 
+constexpr std::array kCodeNames{"",
+                                "missing-header",
+                                "quoted-line",
+                                "left-to-validation",
+                                "past-bounds",
+                                "inner-index",
+                                "null-pointer",
+                                "stray-pointer",
+                                "host-pointer",
+                                "device-pointer",
+                                "use-after-free",
+                                "between-threads",
+                                "lost-update",
+                                "between-commands",
+                                "with-host",
+                                "unset-memory",
+                                "unset-variable",
+                                "absent-lane",
+                                "bad-mask",
+                                "endless-loop",
+                                "time-limit",
+                                "assertion",
+                                "trap",
+                                "needs-driver"};
+
 }  // namespace
 
 std::string_view name_of(FindingKind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
@@ -31,6 +56,14 @@ std::optional<FindingKind> finding_kind_named(std::string_view name) {
   const auto* found = std::find(kKindNames.begin(), kKindNames.end(), name);
   if (found == kKindNames.end()) return std::nullopt;
   return static_cast<FindingKind>(found - kKindNames.begin());
+}
+
+std::string Finding::code_name() const {
+  const auto index = static_cast<std::size_t>(code);
+  std::string name(name_of(kind));
+  // A learner's program writes some findings itself, and so the code may be any number.
+  if (index > 0 && index < kCodeNames.size()) name.append(".").append(kCodeNames[index]);
+  return name;
 }
 
 std::string Finding::message() const {

@@ -29,6 +29,41 @@ enum class FindingKind : std::uint8_t {
   same_value_write,
 };
 
+/// Which fault of its kind a finding is. Code branches on this, and never on a message's words.
+/// The names appear in JSON and so never change.
+enum class FindingCode : std::uint8_t {
+  /// The kind says all that is known.
+  general,
+  missing_header,
+  /// A driver's error in a kernel that the program built. `picture` holds the line at fault.
+  quoted_line,
+  /// Only a place: Vulkan's validation layer has the words.
+  left_to_validation,
+  past_bounds,
+  inner_index,
+  null_pointer,
+  stray_pointer,
+  host_pointer,
+  device_pointer,
+  use_after_free,
+  between_threads,
+  lost_update,
+  between_commands,
+  with_host,
+  unset_memory,
+  unset_variable,
+  absent_lane,
+  bad_mask,
+  /// The inspector counted its steps, so it hangs on any machine.
+  endless_loop,
+  /// A clock stopped it, which a slow machine could have caused.
+  time_limit,
+  assertion,
+  trap,
+  /// The emulator cannot follow it, and knows no way to rewrite it.
+  needs_driver,
+};
+
 /// The name in JSON and in lists of mistakes, such as "out-of-bounds".
 std::string_view name_of(FindingKind kind);
 std::optional<FindingKind> finding_kind_named(std::string_view name);
@@ -64,7 +99,10 @@ struct Finding {
   std::vector<Related> related;
   /// Lines of fixed-width text that draw the accesses, or quote a compiler.
   std::vector<std::string> picture;
+  FindingCode code = FindingCode::general;
 
+  /// The kind and the code, as in "race.lost-update"; only the kind if the code is `general`.
+  [[nodiscard]] std::string code_name() const;
   /// Title, label, detail and cure as one paragraph.
   [[nodiscard]] std::string message() const;
 };

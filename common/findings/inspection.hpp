@@ -4,15 +4,10 @@
 #include <string>
 #include <vector>
 
+#include "findings/card.hpp"
 #include "findings/finding.hpp"
 
 namespace lockstep {
-
-/// The hardware model behind every count.
-inline constexpr std::uint32_t kModelLanes = 32;
-inline constexpr std::uint32_t kSectorBytes = 32;
-inline constexpr std::uint32_t kBanks = 32;
-inline constexpr std::uint32_t kBankBytes = 4;
 
 enum class Space : std::uint8_t { global, shared, constant, thread_private };
 enum class Operation : std::uint8_t { read, write, atomic, branch };

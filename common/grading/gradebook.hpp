@@ -1,6 +1,10 @@
 #pragma once
 
-#include "course/verdict.hpp"
+#include <memory>
+
+#include <nlohmann/json_fwd.hpp>
+
+#include "check/verdict.hpp"
 
 namespace lockstep::grading {
 
@@ -19,7 +23,7 @@ struct Mark {
   /// A few words that are the same for everyone who made this mistake; empty if there was none.
   std::string mistake;
   /// The result as `check --json` gives it.
-  std::string json;
+  std::shared_ptr<const nlohmann::ordered_json> json;
   /// A busy or failing machine could have caused it. Not stored.
   bool doubtful = false;
 

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "course/checker.hpp"
+#include "check/checker.hpp"
 #include "grading/journal.hpp"
 #include "grading/marking.hpp"
 #include "grading/reports/reports.hpp"

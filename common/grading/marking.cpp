@@ -4,7 +4,7 @@
 
 #include "grading/records.hpp"
 #include "grading/sandbox/policy.hpp"
-#include "report/json.hpp"
+#include "report/json_document.hpp"
 #include "report/verdict_text.hpp"
 #include "support/text.hpp"
 
@@ -40,9 +40,7 @@ void make_safe(StepVerdict& step) {
     for (Related& related : finding.related) keep_inside(related.place);
     for (std::string* text : {&finding.title, &finding.label, &finding.detail, &finding.cure})
       shorten(*text, kMaxSentenceBytes);
-    if (finding.kind == FindingKind::compile_error &&
-        (contains(finding.label, "not found") || contains(finding.label, "#include") ||
-         contains(finding.label, "No such file"))) {
+    if (finding.code == FindingCode::missing_header) {
       finding.cure = "Only the exercise files are graded, so they can include no other of yours.";
       if (&finding == &step.findings.front()) step.reason = finding.message();
     }
@@ -64,10 +62,6 @@ bool could_be_the_machine(const StepVerdict& step) {
          kind == FindingKind::compile_error;
 }
 
-Json result_of(const Verdict& verdict) {
-  return Json::parse(verdicts_json({verdict}, 0)).at("results").at(0);
-}
-
 }  // namespace
 
 Mark mark_of(Verdict verdict) {
@@ -75,7 +69,7 @@ Mark mark_of(Verdict verdict) {
   Mark mark{.backend = verdict.backend,
             .status = verdict.status(),
             .reason = clean_text(verdict.reason()),
-            .json = result_of(verdict).dump()};
+            .json = std::make_shared<Json>(verdict_json(verdict))};
   if (mark.status == Status::pass || verdict.steps.empty()) return mark;
 
   mark.feedback = render_verdict(verdict, Detail::brief, Style{});
@@ -90,19 +84,19 @@ Mark mark_of(Verdict verdict) {
 Mark mark_without_verdict(const Lesson& lesson, Backend backend, Status status,
                           const std::string& reason) {
   const std::string text = clean_text(reason);
-  Json result = result_of({.lesson = &lesson, .backend = backend});
+  Json result = verdict_json({.lesson = &lesson, .backend = backend});
   result["status"] = name_of(status);
   result["reason"] = text;
   return {.backend = backend,
           .status = status,
           .reason = text,
           .feedback = Style{}.wrap(text, "  "),
-          .json = result.dump(),
+          .json = std::make_shared<Json>(std::move(result)),
           .doubtful = status == Status::error};
 }
 
 std::string clean_text(const std::string& text) {
-  const std::string valid = Json::parse(json_text(printable(text)));
+  const std::string valid = valid_utf8(printable(text));
   // XML forbids these two as well.
   return replace_all(replace_all(valid, "\xEF\xBF\xBE", "?"), "\xEF\xBF\xBF", "?");
 }

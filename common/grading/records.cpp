@@ -77,7 +77,7 @@ std::string json_text(const Json& value, int indent) {
 }
 
 Json mark_json(const Mark& mark) {
-  Json record = Json::parse(mark.json);
+  Json record = *mark.json;
   record["attempted"] = mark.attempted;
   record["mistake"] = mark.mistake;
   record["feedback"] = mark.feedback;
@@ -91,7 +91,7 @@ Mark mark_from(const Json& record) {
           .reason = clean_text(record.at("reason")),
           .feedback = record.at("feedback"),
           .mistake = record.at("mistake"),
-          .json = record.dump()};
+          .json = std::make_shared<Json>(record)};
 }
 
 std::string gradebook_json(const Gradebook& book) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "course/verdict.hpp"
+#include "check/verdict.hpp"
 
 namespace lockstep::grading {
 

@@ -1,18 +1,29 @@
+// The analyser judges each access of a launch as it happens.
+//
+// The idea. An access passes three tests, in order of cause. Is it inside the variable that its
+// pointer was computed from? Is it ordered after the others to the same bytes (shadow_memory.hpp)?
+// Has what it reads been written? For the last, each byte of a buffer has a flag, and each byte of
+// a local variable has an origin: the site at which its unset value came into being.
+//
+// The invariant. One fault gives one finding. An access that is out of bounds goes to scratch
+// memory and reads zeros that count as set, so that it neither damages other data nor breeds
+// further findings. A read that is unset only because it won a race is withdrawn when the write
+// arrives.
+//
+// An example. `tile[t] = x[i]; y[i] = tile[t + 1];` lacks a barrier. Thread 0 runs first and reads
+// tile[1], which nothing has written: that is logged as an uninitialised read. Thread 1 then writes
+// tile[1], and shadow memory finds thread 0's read unordered with it. The first finding is
+// withdrawn, and the learner is told of the race alone.
 #pragma once
 
 #include <memory>
 
-#include "inspect/journal.hpp"
+#include "inspect/event_sink.hpp"
+#include "inspect/finding_log.hpp"
 #include "inspect/narrator.hpp"
 #include "inspect/profiler.hpp"
 
 namespace lockstep::inspect {
-
-/// The private memory of all the threads of a group, one after another.
-struct PrivateMemory {
-  std::byte* begin = nullptr;
-  std::size_t bytes_each = 0;
-};
 
 /// Unlike subtraction, this is defined for unrelated pointers.
 inline std::int64_t distance_between(const std::byte* from, const std::byte* to) {
@@ -21,42 +32,31 @@ inline std::int64_t distance_between(const std::byte* from, const std::byte* to)
 }
 
 /// Turns the events of one launch into findings and counts.
-class Analyser {
+class Analyser final : public EventSink {
  public:
-  /// `bindings` has an entry for each of the model's variables.
-  Analyser(const KernelModel& model, const Geometry& geometry, const std::vector<Binding>& bindings,
-           PrivateMemory privates, Surroundings* surroundings = nullptr);
+  Analyser(const KernelModel& model, const Geometry& geometry, const LaunchMemory& memory,
+           Surroundings* surroundings = nullptr);
 
-  void begin_group(std::uint32_t group);
-  /// Later events come from this thread of the group.
-  void switch_to(std::uint32_t local) {
-    if (local / kModelLanes != local_ / kModelLanes) profiler_.close_requests();
-    local_ = local;
-    order_.switch_to(local);
+  void begin_group(std::uint32_t group) override;
+  void switch_to(std::uint32_t local) override;
+  std::byte* on_access(SiteId id, DerivedPointer pointer, std::uint64_t stamp,
+                       Transfer& transfer) override;
+  void on_copy(SiteId read, SiteId write, DerivedPointer from, DerivedPointer to,
+               std::uint64_t bytes, std::uint64_t stamp, Transfer& transfer) override;
+  void on_fill(SiteId write, DerivedPointer to, std::byte value, std::uint64_t bytes,
+               std::uint64_t stamp, Transfer& transfer) override;
+  void on_branch(SiteId id, std::uint64_t stamp, std::uint32_t direction) override;
+  [[nodiscard]] const OpenRequest* open_requests() const override {
+    return profiler_.open_requests();
   }
-
-  /// `base` is the pointer that `address` was computed from. Returns the address to use, which is
-  /// harmless scratch memory if the access is out of bounds.
-  std::byte* access(SiteId id, std::byte* address, const std::byte* base, std::uint64_t stamp,
-                    Transfer& transfer);
-  /// Carries out a memcpy, in pieces of the sites' size. `from` and `to` are each an address and
-  /// its base. A source without a base is the kernel's own constant data, and is not watched.
-  void copy(SiteId read, SiteId write, std::array<std::byte*, 2> from, std::array<std::byte*, 2> to,
-            std::uint64_t bytes, std::uint64_t stamp, Transfer& transfer);
-  /// Carries out a memset in the same way.
-  void fill(SiteId write, std::array<std::byte*, 2> to, std::byte value, std::uint64_t bytes,
-            std::uint64_t stamp, Transfer& transfer);
-  void branch(SiteId id, std::uint64_t stamp, std::uint32_t direction) {
-    profiler_.note(id, stamp, local_ % kModelLanes, direction);
+  void on_barrier(std::uint32_t reach) override;
+  void on_warp_barrier(std::uint32_t first_local, std::uint64_t lanes) override {
+    order_.pass_warp_barrier(first_local, lanes);
   }
-  [[nodiscard]] const OpenRequest* open_requests() const { return profiler_.open_requests(); }
-  void declare(SiteId id);
-  [[gnu::noinline]] void use(SiteId id, Origin origin);
-  /// Notes that a shuffle by `local` read a lane that took no part, and returns the value's origin.
-  Origin undefined_shuffle(SiteId id, std::uint32_t local, std::uint32_t source_lane);
-
-  void pass_barrier(std::uint32_t reach);
-  Ordering& ordering() { return order_; }
+  void on_fence(std::uint32_t reach) override { order_.fence(reach); }
+  void on_declaration(SiteId id) override;
+  [[gnu::noinline]] void on_unset_use(SiteId id, Origin origin) override;
+  Origin on_undefined_shuffle(SiteId id, std::uint32_t local, std::uint32_t source_lane) override;
 
   /// Call once, at the end. `fatal` is what stopped the launch early, if anything did.
   Inspection finish(const std::optional<Finding>& fatal);
@@ -69,11 +69,11 @@ class Analyser {
     /// Of the object within its storage.
     std::size_t offset = 0;
     std::uint8_t* is_set = nullptr;
-    History* history = nullptr;
+    ShadowMemory* shadow = nullptr;
   };
   /// An uninitialised read that a racing write may yet explain.
   struct EarlyRead {
-    Journal::Key key;
+    FindingLog::Key key;
     const std::byte* address;
     std::uint32_t group;
   };
@@ -84,36 +84,39 @@ class Analyser {
                                                       std::size_t element_bytes);
   [[nodiscard]] VariableId nearest_variable(const std::byte* base) const;
   void report_uses() const;
-  [[nodiscard]] Journal::Key key_of(FindingKind kind, const Touch& touch) const;
-  // access() takes in all that it calls, apart from the rare paths that are marked here.
-  [[gnu::noinline]] std::byte* refuse(const Site& site, const Touch& touch, const std::byte* base,
-                                      Transfer& transfer);
-  [[gnu::noinline]] void access_private(const Site& site, const Touch& touch,
+  [[nodiscard]] FindingLog::Key key_of(FindingKind kind, const ThreadAccess& access) const;
+  // on_access() takes in all that it calls, apart from the rare paths that are marked here.
+  [[gnu::noinline]] std::byte* refuse(const Site& site, const ThreadAccess& access,
+                                      const std::byte* base, Transfer& transfer);
+  [[gnu::noinline]] void access_private(const Site& site, const ThreadAccess& access,
                                         const std::byte* address, Transfer& transfer);
-  void access_shared(const Site& site, const Touch& touch, const Object& object,
+  void access_shared(const Site& site, const ThreadAccess& access, const Object& object,
                      Transfer& transfer);
-  [[gnu::noinline]] void read_unset(const Site& site, Touch touch, const std::uint8_t* is_set,
-                                    Transfer& transfer);
-  void write_origins(const Site& site, const Touch& touch, std::uint8_t* is_set,
+  [[gnu::noinline]] void read_unset(const Site& site, ThreadAccess access,
+                                    const std::uint8_t* is_set, Transfer& transfer);
+  void write_origins(const Site& site, const ThreadAccess& access, std::uint8_t* is_set,
                      const Transfer& transfer);
-  [[gnu::noinline]] void report_misaligned(const Touch& touch);
-  void report_unset_read(const Touch& touch);
-  [[gnu::noinline]] void report_conflict(const Site& site, Touch touch, const Conflict& conflict);
+  [[gnu::noinline]] void report_misaligned(const ThreadAccess& access);
+  void report_unset_read(const ThreadAccess& access);
+  [[gnu::noinline]] void report_conflict(const Site& site, ThreadAccess access,
+                                         const Conflict& conflict);
 
   const KernelModel* model_;
   Narrator narrator_;
-  Ordering order_;
+  HappensBefore order_;
   Profiler profiler_;
-  Journal journal_;
+  FindingLog log_;
+  /// By site.
+  std::vector<LineId> lines_;
   std::vector<Object> objects_;
-  std::map<const std::byte*, std::unique_ptr<History>> histories_;
+  std::map<const std::byte*, std::unique_ptr<ShadowMemory>> shadows_;
   Surroundings* surroundings_;
   /// The variables that the surroundings have added, by address. They follow the kernel's own.
   std::map<const std::byte*, VariableId, std::greater<>> adopted_;
   PrivateMemory privates_;
   std::vector<Origin> private_origins_;
   /// For each thread of the group and each origin, the access that last produced it.
-  std::map<std::pair<std::uint32_t, Origin>, Touch> sources_;
+  std::map<std::pair<std::uint32_t, Origin>, ThreadAccess> sources_;
   std::vector<EarlyRead> early_reads_;
   std::uint32_t group_ = 0;
   std::uint32_t local_ = 0;

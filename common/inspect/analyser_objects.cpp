@@ -1,4 +1,9 @@
 // The analyser's list of the memory that a launch can reach. analyser.cpp judges the accesses.
+//
+// Most sites know their variable before the run. A pointer that was kept in memory does not say
+// where it came from, so its variable is found by address: the one that holds it, else memory that
+// the program around the launch vouches for, else the nearest. Variables have gaps between them so
+// that `tile + 256`, just past an array of 256, is nearest to `tile` and not inside its neighbour.
 
 #include <algorithm>
 
@@ -13,17 +18,17 @@ constexpr std::uintptr_t kNearBytes = 4096;
 
 }  // namespace
 
-Analyser::Analyser(const KernelModel& model, const Geometry& geometry,
-                   const std::vector<Binding>& bindings, PrivateMemory privates,
+Analyser::Analyser(const KernelModel& model, const Geometry& geometry, const LaunchMemory& memory,
                    Surroundings* surroundings)
     : model_(&model),
       narrator_(model, geometry),
       order_(geometry),
       profiler_(model),
+      lines_(number_lines(model.sites)),
       surroundings_(surroundings),
-      privates_(privates),
-      private_origins_(privates.bytes_each * geometry.group_threads()) {
-  for (const Binding& binding : bindings) add_object(binding);
+      privates_(memory.privates),
+      private_origins_(privates_.bytes_each * geometry.group_threads()) {
+  for (const Binding& binding : memory.bindings) add_object(binding);
 }
 
 void Analyser::add_object(const Binding& binding) {
@@ -35,9 +40,9 @@ void Analyser::add_object(const Binding& binding) {
   object = {variable.space, storage.begin + offset, bytes, offset};
   if (storage.is_set != nullptr) object.is_set = storage.is_set + offset;
   if (variable.space == Space::constant) return;
-  std::unique_ptr<History>& history = histories_[storage.begin];
-  if (!history) history = std::make_unique<History>(storage.bytes, variable.space);
-  object.history = history.get();
+  std::unique_ptr<ShadowMemory>& shadow = shadows_[storage.begin];
+  if (!shadow) shadow = std::make_unique<ShadowMemory>(storage.bytes, variable.space);
+  object.shadow = shadow.get();
 }
 
 VariableId Analyser::variable_at(const std::byte* base, std::size_t element_bytes) {
@@ -79,17 +84,17 @@ VariableId Analyser::nearest_variable(const std::byte* base) const {
 }
 
 void Analyser::report_uses() const {
-  for (const auto& [storage, history] : histories_) {
+  for (const auto& [storage, shadow] : shadows_) {
     if (!surroundings_->wants_uses(storage)) continue;
     for (const Operation how : {Operation::read, Operation::write, Operation::atomic})
-      surroundings_->note_use(storage, how, history->stretches(how));
+      surroundings_->note_use(storage, how, shadow->stretches(how));
   }
 }
 
 Inspection Analyser::finish(const std::optional<Finding>& fatal) {
   profiler_.close_requests();
   if (surroundings_ != nullptr) report_uses();
-  Inspection inspection{journal_.findings(), profiler_.costs(), accesses_, model_->uses_doubles};
+  Inspection inspection{log_.findings(), profiler_.costs(), accesses_, model_->uses_doubles};
   const bool is_consequence = fatal && fatal->kind == FindingKind::hang && refusals_in_group_ > 0;
   if (fatal && !is_consequence) {
     // Threads that pass a barrier by go on to race and to read what was never written.

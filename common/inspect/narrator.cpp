@@ -68,24 +68,24 @@ std::string Narrator::who(std::uint32_t thread) const {
                      coordinates(thread / size, geometry_.groups));
 }
 
-std::string Narrator::deed(const Touch& touch) const {
-  return fmt::format("{} {} {}", who(touch.thread), verb_of(site(touch.site)),
-                     element_at(variable(touch), touch.offset));
+std::string Narrator::deed(const ThreadAccess& access) const {
+  return fmt::format("{} {} {}", who(access.thread), verb_of(site(access.site)),
+                     element_at(variable(access), access.offset));
 }
 
-std::string Narrator::subject(const Touch& touch) const {
+std::string Narrator::subject(const ThreadAccess& access) const {
   const std::array<std::string_view, 4> memories{say_->global_memory, say_->shared_memory,
                                                  "constant memory", "a local variable"};
-  return fmt::format("`{}` ({})", part_at(variable(touch), touch.offset).name,
-                     memories.at(static_cast<std::size_t>(variable(touch).space)));
+  return fmt::format("`{}` ({})", part_at(variable(access), access.offset).name,
+                     memories.at(static_cast<std::size_t>(variable(access).space)));
 }
 
-std::string Narrator::bounds_cure(const Touch& touch) const {
-  const Variable& target = variable(touch);
-  if (touch.offset < 0) return "Test or clamp an index that can go below zero before you use it.";
+std::string Narrator::bounds_cure(const ThreadAccess& access) const {
+  const Variable& target = variable(access);
+  if (access.offset < 0) return "Test or clamp an index that can go below zero before you use it.";
   const std::vector<std::size_t>& strides = target.parts.back().strides;
   if (target.space == Space::global && !strides.empty() &&
-      static_cast<std::size_t>(touch.offset) / strides[0] == touch.thread) {
+      static_cast<std::size_t>(access.offset) / strides[0] == access.thread) {
     return fmt::format(
         "A launch has whole {}s, so there may be more {}s than elements. Guard the access, as in "
         "`if (i < n)`, with `<` and not `<=`.",
@@ -107,17 +107,18 @@ std::string Narrator::bounds_cure(const Touch& touch) const {
   return "Keep the index below the array's length, or make the array longer.";
 }
 
-Finding Narrator::out_of_bounds(const Touch& touch, std::size_t variable_bytes) const {
-  Finding finding = start(FindingKind::out_of_bounds, touch.site, touch.variable);
-  finding.title = "out of bounds in " + subject(touch);
-  finding.label = deed(touch);
-  finding.cure = bounds_cure(touch);
+Finding Narrator::out_of_bounds(const ThreadAccess& access, std::size_t variable_bytes) const {
+  Finding finding = start(FindingKind::out_of_bounds, access.site, access.variable);
+  finding.code = FindingCode::past_bounds;
+  finding.title = "out of bounds in " + subject(access);
+  finding.label = deed(access);
+  finding.cure = bounds_cure(access);
 
-  const Variable::Part& part = part_at(variable(touch), touch.offset);
+  const Variable::Part& part = part_at(variable(access), access.offset);
   if (part.strides.empty() || part.offset + part.strides[0] > variable_bytes) {
     finding.detail = fmt::format("It touches {} at byte {}, but `{}` holds {}.",
-                                 counted(site(touch.site).bytes, "byte"), touch.offset,
-                                 variable(touch).name, counted(variable_bytes, "byte"));
+                                 counted(site(access.site).bytes, "byte"), access.offset,
+                                 variable(access).name, counted(variable_bytes, "byte"));
     return finding;
   }
   const std::size_t count = (variable_bytes - part.offset) / part.strides[0];
@@ -130,14 +131,14 @@ Finding Narrator::out_of_bounds(const Touch& touch, std::size_t variable_bytes) 
         "If the host packs its data tightly, declare plain numbers here and index those: a "
         "3-vector takes the room of four, and std140 rounds every element up to 16 bytes. "
         "Otherwise guard the index.";
-  } else if (part.strides.back() != site(touch.site).bytes) {
+  } else if (part.strides.back() != site(access.site).bytes) {
     finding.detail += fmt::format(" Each takes {}.", counted(part.strides[0], "byte"));
   }
-  if (site(touch.site).bytes > part.strides.back()) {
-    finding.detail += fmt::format(" This access is {} bytes wide.", site(touch.site).bytes);
+  if (site(access.site).bytes > part.strides.back()) {
+    finding.detail += fmt::format(" This access is {} bytes wide.", site(access.site).bytes);
   }
   constexpr std::int64_t kWrap = std::int64_t{1} << 32;
-  const std::int64_t index = touch.offset / static_cast<std::int64_t>(part.strides.back());
+  const std::int64_t index = access.offset / static_cast<std::int64_t>(part.strides.back());
   if (index > kWrap - (1 << 24) && index < kWrap) {
     finding.detail +=
         fmt::format(" That index is what {} becomes as an unsigned number.", index - kWrap);
@@ -146,46 +147,48 @@ Finding Narrator::out_of_bounds(const Touch& touch, std::size_t variable_bytes) 
   return finding;
 }
 
-Finding Narrator::inner_out_of_bounds(const Touch& touch, const Transfer& transfer) const {
-  Finding finding = start(FindingKind::out_of_bounds, touch.site, touch.variable);
-  finding.title = "out of bounds in " + subject(touch);
-  finding.label = fmt::format("{} uses index {} in an array of {}", who(touch.thread),
+Finding Narrator::inner_out_of_bounds(const ThreadAccess& access, const Transfer& transfer) const {
+  Finding finding = start(FindingKind::out_of_bounds, access.site, access.variable);
+  finding.code = FindingCode::inner_index;
+  finding.title = "out of bounds in " + subject(access);
+  finding.label = fmt::format("{} uses index {} in an array of {}", who(access.thread),
                               transfer.inner_index, transfer.inner_length);
   finding.detail =
       fmt::format("That array is a row or a member of `{}`, so the access lands next door, in {}.",
-                  variable(touch).name, element_at(variable(touch), touch.offset));
+                  variable(access).name, element_at(variable(access), access.offset));
   finding.cure = "Keep each index below the length of its own array, or make that array longer.";
   return finding;
 }
 
-Finding Narrator::stray_pointer(const Touch& touch, bool is_null) const {
-  Finding finding = start(FindingKind::out_of_bounds, touch.site);
+Finding Narrator::stray_pointer(const ThreadAccess& access, bool is_null) const {
+  Finding finding = start(FindingKind::out_of_bounds, access.site);
+  finding.code = is_null ? FindingCode::null_pointer : FindingCode::stray_pointer;
   finding.title = is_null ? "access through a null pointer" : "access through a stray pointer";
-  finding.label = fmt::format("{} {} memory that is in no buffer or variable", who(touch.thread),
-                              verb_of(site(touch.site)));
+  finding.label = fmt::format("{} {} memory that is in no buffer or variable", who(access.thread),
+                              verb_of(site(access.site)));
   finding.cure =
       "Pointers kept inside a buffer mean nothing on the device. Keep offsets there, and "
       "pass each buffer as an argument.";
   return finding;
 }
 
-Finding Narrator::unreachable(const Touch& touch, Finding why) const {
-  const Finding here = start(FindingKind::out_of_bounds, touch.site);
+Finding Narrator::unreachable(const ThreadAccess& access, Finding why) const {
+  const Finding here = start(FindingKind::out_of_bounds, access.site);
   why.place = here.place;
   why.related.insert(why.related.begin(), here.related.begin(), here.related.end());
   why.label =
-      fmt::format("{} {} through {}", who(touch.thread), verb_of(site(touch.site)),
-                  touch.variable == kUnknownVariable ? "it" : '`' + variable(touch).name + '`');
+      fmt::format("{} {} through {}", who(access.thread), verb_of(site(access.site)),
+                  access.variable == kUnknownVariable ? "it" : '`' + variable(access).name + '`');
   return why;
 }
 
-Finding Narrator::misaligned(const Touch& touch) const {
-  Finding finding = start(FindingKind::misaligned, touch.site, touch.variable);
-  finding.title = "misaligned access to " + subject(touch);
-  finding.label = fmt::format("{} {} {} at byte {}", who(touch.thread), verb_of(site(touch.site)),
-                              counted(site(touch.site).bytes, "byte"), touch.offset);
+Finding Narrator::misaligned(const ThreadAccess& access) const {
+  Finding finding = start(FindingKind::misaligned, access.site, access.variable);
+  finding.title = "misaligned access to " + subject(access);
+  finding.label = fmt::format("{} {} {} at byte {}", who(access.thread), verb_of(site(access.site)),
+                              counted(site(access.site).bytes, "byte"), access.offset);
   finding.detail = fmt::format("A value of this type must start at a multiple of {} bytes.",
-                               site(touch.site).alignment);
+                               site(access.site).alignment);
   finding.cure =
       model_->backend == Backend::opencl
           ? "Round the offset up, or use vload and vstore, which need only an element's alignment."
@@ -193,11 +196,12 @@ Finding Narrator::misaligned(const Touch& touch) const {
   return finding;
 }
 
-Finding Narrator::unset_read(const Touch& touch) const {
-  Finding finding = start(FindingKind::uninitialized, touch.site, touch.variable);
-  finding.title = "uninitialised read of " + subject(touch);
-  finding.label = deed(touch);
-  if (variable(touch).space == Space::shared) {
+Finding Narrator::unset_read(const ThreadAccess& access) const {
+  Finding finding = start(FindingKind::uninitialized, access.site, access.variable);
+  finding.code = FindingCode::unset_memory;
+  finding.title = "uninitialised read of " + subject(access);
+  finding.label = deed(access);
+  if (variable(access).space == Space::shared) {
     finding.detail =
         fmt::format("Nothing has written it. Each {}'s {} starts with whatever was left there.",
                     say_->group, say_->shared_memory);
@@ -214,11 +218,12 @@ Finding Narrator::unset_read(const Touch& touch) const {
   return finding;
 }
 
-Finding Narrator::unset_use(SiteId use, const Touch& source) const {
+Finding Narrator::unset_use(SiteId use, const ThreadAccess& source) const {
   const Site& origin = site(source.site);
   if (origin.kind == Site::Kind::declaration) {
     const Variable& local = model_->variables[origin.variable];
     Finding finding = start(FindingKind::uninitialized, use);
+    finding.code = FindingCode::unset_variable;
     finding.title = fmt::format("`{}` is used before it is set", local.name);
     finding.label = source.variable == kUnknownVariable
                         ? fmt::format("{} uses its value", who(source.thread))
@@ -242,6 +247,7 @@ Finding Narrator::unset_use(SiteId use, const Touch& source) const {
     return finding;
   }
   Finding finding = start(FindingKind::uninitialized, source.site);
+  finding.code = FindingCode::absent_lane;
   finding.title = "shuffle from a lane that takes no part";
   finding.label = fmt::format("{} reads lane {}", who(source.thread), source.offset);
   finding.detail = fmt::format(

@@ -2,12 +2,12 @@
 
 #include <optional>
 
-#include "inspect/history.hpp"
+#include "inspect/shadow_memory.hpp"
 
 namespace lockstep::inspect {
 
 /// One access, as a message describes it.
-struct Touch {
+struct ThreadAccess {
   SiteId site = 0;
   /// The thread's number in the launch.
   std::uint32_t thread = 0;
@@ -28,19 +28,21 @@ class Narrator {
  public:
   Narrator(const KernelModel& model, const Geometry& geometry);
 
-  [[nodiscard]] Finding out_of_bounds(const Touch& touch, std::size_t variable_bytes) const;
-  [[nodiscard]] Finding inner_out_of_bounds(const Touch& touch, const Transfer& transfer) const;
-  [[nodiscard]] Finding stray_pointer(const Touch& touch, bool is_null) const;
+  [[nodiscard]] Finding out_of_bounds(const ThreadAccess& access, std::size_t variable_bytes) const;
+  [[nodiscard]] Finding inner_out_of_bounds(const ThreadAccess& access,
+                                            const Transfer& transfer) const;
+  [[nodiscard]] Finding stray_pointer(const ThreadAccess& access, bool is_null) const;
   /// Completes what Surroundings::why_unreachable() has said.
-  [[nodiscard]] Finding unreachable(const Touch& touch, Finding why) const;
-  [[nodiscard]] Finding misaligned(const Touch& touch) const;
-  [[nodiscard]] Finding race(const Touch& touch, const Conflict& conflict,
+  [[nodiscard]] Finding unreachable(const ThreadAccess& access, Finding why) const;
+  [[nodiscard]] Finding misaligned(const ThreadAccess& access) const;
+  [[nodiscard]] Finding race(const ThreadAccess& access, const Conflict& conflict,
                              bool barrier_between) const;
-  [[nodiscard]] Finding same_value_write(const Touch& touch, const Conflict& conflict) const;
+  [[nodiscard]] Finding same_value_write(const ThreadAccess& access,
+                                         const Conflict& conflict) const;
 
-  [[nodiscard]] Finding unset_read(const Touch& touch) const;
+  [[nodiscard]] Finding unset_read(const ThreadAccess& access) const;
   /// `source` is a declaration, or a shuffle whose `offset` is the lane that it read.
-  [[nodiscard]] Finding unset_use(SiteId use, const Touch& source) const;
+  [[nodiscard]] Finding unset_use(SiteId use, const ThreadAccess& source) const;
 
   /// `waiting` threads of the group are at `first`'s barrier, and `other` is not.
   [[nodiscard]] Finding divergent_barrier(const Waiter& first, std::uint32_t waiting,
@@ -56,8 +58,8 @@ class Narrator {
 
  private:
   [[nodiscard]] const Site& site(SiteId id) const { return model_->sites[id]; }
-  [[nodiscard]] const Variable& variable(const Touch& touch) const {
-    return model_->variables[touch.variable];
+  [[nodiscard]] const Variable& variable(const ThreadAccess& access) const {
+    return model_->variables[access.variable];
   }
   /// A finding at a site, with the calls that led there and the variable's declaration.
   [[nodiscard]] Finding start(FindingKind kind, SiteId at,
@@ -66,12 +68,12 @@ class Narrator {
   /// "thread 5 of block 2".
   [[nodiscard]] std::string who(std::uint32_t thread) const;
   /// "thread 5 of block 2 reads tile[3][4]".
-  [[nodiscard]] std::string deed(const Touch& touch) const;
+  [[nodiscard]] std::string deed(const ThreadAccess& access) const;
   /// "`tile` (shared memory)".
-  [[nodiscard]] std::string subject(const Touch& touch) const;
-  [[nodiscard]] std::string bounds_cure(const Touch& touch) const;
-  [[nodiscard]] bool is_lost_update(const Touch& touch, const Conflict& conflict) const;
-  [[nodiscard]] std::pair<std::string, std::string> why_unordered(const Touch& touch,
+  [[nodiscard]] std::string subject(const ThreadAccess& access) const;
+  [[nodiscard]] std::string bounds_cure(const ThreadAccess& access) const;
+  [[nodiscard]] bool is_lost_update(const ThreadAccess& access, const Conflict& conflict) const;
+  [[nodiscard]] std::pair<std::string, std::string> why_unordered(const ThreadAccess& access,
                                                                   const Conflict& conflict,
                                                                   bool barrier_between) const;
 

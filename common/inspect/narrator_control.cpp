@@ -47,6 +47,7 @@ Finding Narrator::divergent_barrier(const Waiter& first, std::uint32_t waiting,
 
 Finding Narrator::outside_own_mask(const Waiter& caller, std::uint64_t mask) const {
   Finding finding = start(FindingKind::divergent_barrier, caller.site.value_or(0));
+  finding.code = FindingCode::bad_mask;
   finding.title = "a lane is missing from its own mask";
   finding.label =
       fmt::format("{} is lane {}, but the mask is {:#010x}", who(caller.thread),
@@ -61,6 +62,7 @@ Finding Narrator::outside_own_mask(const Waiter& caller, std::uint64_t mask) con
 Finding Narrator::absent_from_warp(const Waiter& caller, std::uint64_t mask,
                                    const Waiter& absent) const {
   Finding finding = start(FindingKind::divergent_barrier, caller.site.value_or(0));
+  finding.code = FindingCode::bad_mask;
   finding.title = "a lane in the mask never makes this call";
   finding.label = fmt::format("{} waits for the lanes in {:#010x}", who(caller.thread), mask);
   const Place& place = site(absent.site.value_or(0)).place;
@@ -82,6 +84,7 @@ Finding Narrator::hang(const Waiter& stuck, const std::array<std::uint32_t, kMax
   const SiteId loop = loops[busiest - trips.begin()];
 
   Finding finding = start(FindingKind::hang, loop);
+  finding.code = FindingCode::endless_loop;
   finding.title = "this loop does not end";
   finding.label =
       fmt::format("{} is still here after {}", who(stuck.thread), counted(*busiest, "iteration"));
@@ -102,6 +105,7 @@ Finding Narrator::hang(const Waiter& stuck, const std::array<std::uint32_t, kMax
 Finding Narrator::trap(const Waiter& thread) const {
   const SiteId at = thread.site.value_or(0);
   Finding finding = start(FindingKind::crash, at);
+  finding.code = site(at).text.empty() ? FindingCode::trap : FindingCode::assertion;
   finding.title = site(at).text.empty() ? "the kernel stopped itself"
                                         : fmt::format("the assertion `{}` failed", site(at).text);
   finding.label = fmt::format("{} stops here", who(thread.thread));

@@ -33,33 +33,33 @@ bool is_across_iterations(const KernelModel& model, const Site& first, const Sit
 
 }  // namespace
 
-bool Narrator::is_lost_update(const Touch& touch, const Conflict& conflict) const {
-  const Site& read = site(touch.site);
+bool Narrator::is_lost_update(const ThreadAccess& access, const Conflict& conflict) const {
+  const Site& read = site(access.site);
   const Site& write = site(conflict.other.site);
   return conflict.both_read && read.loops == write.loops && read.place.line <= write.place.line;
 }
 
-std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
+std::pair<std::string, std::string> Narrator::why_unordered(const ThreadAccess& access,
                                                             const Conflict& conflict,
                                                             bool barrier_between) const {
   const std::uint32_t size = geometry_.group_threads();
   const std::uint32_t other = conflict.other.thread - 1;
   const Site& theirs = site(conflict.other.site);
   const std::string_view barrier =
-      variable(touch).space == Space::shared ? say_->barrier : say_->global_barrier;
-  if (is_lost_update(touch, conflict)) {
+      variable(access).space == Space::shared ? say_->barrier : say_->global_barrier;
+  if (is_lost_update(access, conflict)) {
     return {"Both read the old value and then write a new one, so one of the updates can be lost.",
             fmt::format("Give each {} a place of its own and combine them afterwards, or use an "
                         "atomic such as {}.",
                         say_->thread, say_->atomic_add)};
   }
-  if (theirs.kind == Site::Kind::write && touch.site == conflict.other.site) {
+  if (theirs.kind == Site::Kind::write && access.site == conflict.other.site) {
     return {"They write different values to one place, and either may come last.",
             fmt::format("Give each {} its own element, by an index that differs for each, or let "
                         "only one of them write.",
                         say_->thread)};
   }
-  if (other / size != touch.thread / size) {
+  if (other / size != access.thread / size) {
     return {
         fmt::format("They are in different {}s, which run in any order and which no barrier joins.",
                     say_->group),
@@ -73,7 +73,7 @@ std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
   }
   std::string cure = fmt::format("Put {} between the two, where every {} of the {} reaches it.",
                                  barrier, say_->thread, say_->group);
-  const Site& mine = site(touch.site);
+  const Site& mine = site(access.site);
   if (!mine.loops.empty() && mine.loops == theirs.loops &&
       !has_barrier(*model_, mine.loops.back())) {
     cure = fmt::format(
@@ -90,7 +90,7 @@ std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
             fmt::format("Put a second {} at the end of the loop's body.", barrier)};
   }
   const std::uint32_t width = geometry_.subgroup_size;
-  if (other % size / width != touch.thread % size / width) {
+  if (other % size / width != access.thread % size / width) {
     return {"No barrier comes between them, so either may go first.", cure};
   }
   return {fmt::format(
@@ -100,22 +100,26 @@ std::pair<std::string, std::string> Narrator::why_unordered(const Touch& touch,
           cure};
 }
 
-Finding Narrator::race(const Touch& touch, const Conflict& conflict, bool barrier_between) const {
-  const Touch theirs{conflict.other.site, conflict.other.thread - 1, touch.variable, touch.offset};
-  Finding finding = start(FindingKind::race, touch.site, touch.variable);
-  finding.title = "race on " + subject(touch);
-  finding.label = deed(touch);
-  std::tie(finding.detail, finding.cure) = why_unordered(touch, conflict, barrier_between);
+Finding Narrator::race(const ThreadAccess& access, const Conflict& conflict,
+                       bool barrier_between) const {
+  const ThreadAccess theirs{conflict.other.site, conflict.other.thread - 1, access.variable,
+                            access.offset};
+  Finding finding = start(FindingKind::race, access.site, access.variable);
+  finding.code =
+      is_lost_update(access, conflict) ? FindingCode::lost_update : FindingCode::between_threads;
+  finding.title = "race on " + subject(access);
+  finding.label = deed(access);
+  std::tie(finding.detail, finding.cure) = why_unordered(access, conflict, barrier_between);
 
   const bool may_have_lock =
       std::any_of(model_->sites.begin(), model_->sites.end(), [&](const Site& each) {
-        return each.kind == Site::Kind::atomic && each.variable != touch.variable &&
-               each.position <= site(touch.site).position && each.atomic_reads;
+        return each.kind == Site::Kind::atomic && each.variable != access.variable &&
+               each.position <= site(access.site).position && each.atomic_reads;
       });
-  if (may_have_lock && is_lost_update(touch, conflict)) {
+  if (may_have_lock && is_lost_update(access, conflict)) {
     finding.cure +=
         fmt::format(" If a lock is meant to guard this, call {} before it is released.",
-                    variable(touch).space == Space::shared && model_->backend == Backend::vulkan
+                    variable(access).space == Space::shared && model_->backend == Backend::vulkan
                         ? "memoryBarrierShared()"
                         : say_->fence);
   }
@@ -130,10 +134,10 @@ Finding Narrator::race(const Touch& touch, const Conflict& conflict, bool barrie
   return finding;
 }
 
-Finding Narrator::same_value_write(const Touch& touch, const Conflict& conflict) const {
-  Finding finding = start(FindingKind::same_value_write, touch.site, touch.variable);
-  finding.title = fmt::format("several {}s write one value to {}", say_->thread, subject(touch));
-  finding.label = deed(touch);
+Finding Narrator::same_value_write(const ThreadAccess& access, const Conflict& conflict) const {
+  Finding finding = start(FindingKind::same_value_write, access.site, access.variable);
+  finding.title = fmt::format("several {}s write one value to {}", say_->thread, subject(access));
+  finding.label = deed(access);
   finding.detail = fmt::format(
       "{} has written the same value there. The result is right, but the work is repeated.",
       capitalised(who(conflict.other.thread - 1)));

@@ -25,7 +25,7 @@ class SortedOffsets {
   [[nodiscard]] const std::uint32_t* begin() const { return values_.data(); }
   [[nodiscard]] const std::uint32_t* end() const { return values_.data() + count_; }
 
-  /// Calls `visit` once for each block of `unit` bytes that accesses of `bytes` touch.
+  /// Calls `visit` once for each block of `unit` bytes that accesses of `bytes` access.
   template <class Visit>
   void for_each_block(std::uint32_t bytes, std::uint32_t unit, Visit visit) const {
     std::uint32_t next = 0;

@@ -1,3 +1,16 @@
+// Counts what each access and branch would cost a warp.
+//
+// The idea. A GPU runs the 32 lanes of a warp together, and one instruction of theirs is a request.
+// The emulator runs them one after another, so requests are put together again: the lanes that come
+// to one site with one stamp, which stands for the iteration of every loop around it, share one.
+//
+// The invariant. A request stays open until its warp gives way or meets a barrier. No lane can join
+// it after that, so it is then priced once and forgotten.
+//
+// An example. At `x[2 * i]`, on floats, the lanes leave the offsets 0, 8, ..., 248. Those lie in 8
+// sectors of 32 bytes, where 4 would hold the 128 bytes that are wanted: the cost is 8 and the
+// ideal
+// 4. In shared memory the same offsets put two words in each of 16 banks, which takes 2 passes.
 #pragma once
 
 #include "inspect/model.hpp"

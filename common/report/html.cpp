@@ -6,6 +6,7 @@
 #include <set>
 
 #include "report/findings_text.hpp"
+#include "report/kernel_run_text.hpp"
 #include "report/lane_picture.hpp"
 #include "support/markup.hpp"
 #include "support/text.hpp"

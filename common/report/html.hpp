@@ -1,6 +1,6 @@
 #pragma once
 
-#include "report/kernel_run.hpp"
+#include "launch/kernel_run.hpp"
 
 namespace lockstep {
 

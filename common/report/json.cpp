@@ -7,44 +7,6 @@ namespace {
 
 using Json = OrderedJson;
 
-Json finding_json(const Finding& finding) {
-  return {{"kind", name_of(finding.kind)},
-          {"severity", is_error(finding.kind) ? "error" : "advice"},
-          {"file", finding.place.file},
-          {"line", finding.place.line},
-          {"column", finding.place.column},
-          {"message", finding.message()},
-          {"related", array_of(finding.related, [](const Related& related) {
-             return Json{{"file", related.place.file}, {"line", related.place.line}};
-           })}};
-}
-
-Json verdict_json(const Verdict& verdict) {
-  Json findings = Json::array();
-  for (const StepVerdict& step : verdict.steps) {
-    for (const Finding& finding : step.findings) {
-      const Json entry = finding_json(finding);
-      if (std::find(findings.begin(), findings.end(), entry) == findings.end())
-        findings.push_back(entry);
-    }
-  }
-  return {{"lesson", verdict.lesson->name},
-          {"backend", words(verdict.backend).id},
-          {"device", verdict.device.name},
-          {"emulated", verdict.emulated},
-          {"inspected", verdict.inspected},
-          {"status", name_of(verdict.status())},
-          {"reason", verdict.reason()},
-          {"findings", findings},
-          {"steps", array_of(verdict.steps, [](const StepVerdict& step) {
-             return Json{{"title", step.title},
-                         {"status", name_of(step.status)},
-                         {"case", step.failed_case},
-                         {"reason", step.reason},
-                         {"remarks", step.remarks}};
-           })}};
-}
-
 Json scalar_json(const Scalar& scalar) {
   return visit_type(scalar.type, [&](auto value) {
     std::memcpy(&value, &scalar.bits, sizeof value);
@@ -85,6 +47,45 @@ Json device_json(const DeviceInfo& device) {
 
 }  // namespace
 
+Json finding_json(const Finding& finding) {
+  return {{"kind", name_of(finding.kind)},
+          {"code", finding.code_name()},
+          {"severity", is_error(finding.kind) ? "error" : "advice"},
+          {"file", finding.place.file},
+          {"line", finding.place.line},
+          {"column", finding.place.column},
+          {"message", finding.message()},
+          {"related", array_of(finding.related, [](const Related& related) {
+             return Json{{"file", related.place.file}, {"line", related.place.line}};
+           })}};
+}
+
+Json verdict_json(const Verdict& verdict) {
+  Json findings = Json::array();
+  for (const StepVerdict& step : verdict.steps) {
+    for (const Finding& finding : step.findings) {
+      const Json entry = finding_json(finding);
+      if (std::find(findings.begin(), findings.end(), entry) == findings.end())
+        findings.push_back(entry);
+    }
+  }
+  return {{"lesson", verdict.lesson->name},
+          {"backend", words(verdict.backend).id},
+          {"device", verdict.device.name},
+          {"emulated", verdict.emulated},
+          {"inspected", verdict.inspected},
+          {"status", name_of(verdict.status())},
+          {"reason", verdict.reason()},
+          {"findings", findings},
+          {"steps", array_of(verdict.steps, [](const StepVerdict& step) {
+             return Json{{"title", step.title},
+                         {"status", name_of(step.status)},
+                         {"case", step.failed_case},
+                         {"reason", step.reason},
+                         {"remarks", step.remarks}};
+           })}};
+}
+
 std::string lessons_json(const Catalogue& catalogue) {
   return document({{"lessons", array_of(catalogue.lessons(), [](const Lesson& lesson) {
                       return Json{{"number", lesson.number},
@@ -111,6 +112,10 @@ std::string kernel_run_json(const KernelRun& run) {
             {"output", run.output},
             {"device", run.device.name},
             {"emulated", run.device.emulated()}};
+  if (run.program) {
+    body["launches"] = run.program->launches;
+    body["exit_code"] = run.program->exit_code ? Json(*run.program->exit_code) : Json();
+  }
   if (run.timing) body["seconds"] = run.timing->device_seconds;
   return document(body);
 }

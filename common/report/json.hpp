@@ -1,7 +1,7 @@
 #pragma once
 
-#include "course/verdict.hpp"
-#include "report/kernel_run.hpp"
+#include "check/verdict.hpp"
+#include "launch/kernel_run.hpp"
 
 // The documents that --json prints. docs/commands.md describes them.
 

@@ -2,13 +2,19 @@
 
 #include <nlohmann/json.hpp>
 
-// For the files in this folder that write JSON.
+#include "check/verdict.hpp"
+
+// For the files that write JSON, and so link nlohmann_json.
 
 namespace lockstep {
 
 using OrderedJson = nlohmann::ordered_json;
 
 inline constexpr int kDocumentFormat = 1;
+
+OrderedJson finding_json(const Finding& finding);
+/// One entry of the results of `check`.
+OrderedJson verdict_json(const Verdict& verdict);
 
 /// The text of `body`, with its format's number in front.
 inline std::string document(const OrderedJson& body) {

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "course/progress.hpp"
-#include "course/verdict.hpp"
+#include "check/verdict.hpp"
 #include "report/style.hpp"
+#include "workspace/progress.hpp"
 
 namespace lockstep {
 

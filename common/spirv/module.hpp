@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <span>
+#define SPV_ENABLE_UTILITY_CODE
 #include <spirv/unified1/spirv.hpp>
 #include <string>
 #include <vector>

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <locale>
 #include <numeric>
 #include <utility>
 
@@ -71,6 +72,21 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 
 bool contains(std::string_view text, std::string_view part) {
   return text.find(part) != std::string_view::npos;
+}
+
+std::string valid_utf8(std::string_view text) {
+  const auto& decoder =
+      std::use_facet<std::codecvt<char16_t, char8_t, std::mbstate_t>>(std::locale::classic());
+  std::string valid;
+  while (!text.empty()) {
+    std::mbstate_t state{};
+    const auto* begin = reinterpret_cast<const char8_t*>(text.data());
+    const auto good =
+        static_cast<std::size_t>(decoder.length(state, begin, begin + text.size(), text.size()));
+    valid.append(good > 0 ? text.substr(0, good) : "\uFFFD");
+    text.remove_prefix(std::max<std::size_t>(good, 1));
+  }
+  return valid;
 }
 
 std::uint64_t stable_hash(std::string_view text) {

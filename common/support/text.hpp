@@ -15,6 +15,9 @@ std::string capitalised(std::string text);
 std::string replace_all(std::string_view text, std::string_view from, std::string_view to);
 bool contains(std::string_view text, std::string_view part);
 
+/// With U+FFFD in place of each byte that is not UTF-8.
+std::string valid_utf8(std::string_view text);
+
 /// FNV-1a. Unlike std::hash it is the same on every machine, so it can be stored and shared.
 std::uint64_t stable_hash(std::string_view text);
 

@@ -10,19 +10,16 @@ namespace {
 
 /// The limits are those of NVIDIA's cards, so that what runs here runs there.
 DeviceInfo describe(Backend backend, std::uint32_t subgroup_size) {
-  const std::uint32_t groups_down = backend == Backend::opencl ? 0x7FFFFFFF : 65535;
+  Limits limits = limits_of(kEmulatedCard);
+  // OpenCL counts threads and not groups, and has no smaller limit along y and z.
+  if (backend == Backend::opencl) limits.groups.y = limits.groups.z = limits.groups.x;
   return {
       .backend = backend,
       .id = "emulator",
       .name = "Lockstep emulator",
       .driver = "LLVM 19 on this processor",
       .kind = DeviceKind::emulator,
-      .limits = {.groups = {0x7FFFFFFF, groups_down, groups_down},
-                 .group_size = {1024, 1024, 64},
-                 .group_threads = 1024,
-                 .shared_bytes = std::size_t{48} << 10,
-                 .buffer_bytes = (std::size_t{4} << 30) - 1,
-                 .offset_alignment = 16},
+      .limits = limits,
       .features = {.doubles = true, .int64 = true, .subgroups = true},
       .subgroup_size = backend == Backend::cuda ? kModelLanes : subgroup_size,
       .compute_units = std::thread::hardware_concurrency(),

@@ -3,6 +3,7 @@
 #include <nlohmann/json.hpp>
 
 #include "compute/driver.hpp"
+#include "findings/serialisation.hpp"
 
 // What the parent and the worker say to each other: CBOR messages on a socket, each after its
 // length, while the contents of buffers cross in a window of shared memory.
@@ -19,13 +20,6 @@ struct nlohmann::adl_serializer<std::optional<T>> {
 
 namespace lockstep {
 
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Place, file, line, column)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Related, place, note)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, title, label, detail, cure, related,
-                                   picture)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteCost, place, variable, space, operation, bytes_each,
-                                   accesses, requests, cost, ideal, worst_request)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspection, findings, costs, accesses, uses_doubles)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Extent, x, y, z)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, groups, group_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scalar, type, bits)

@@ -132,7 +132,8 @@ void Worker::report_timeout(Request request) {
                    ? "the compiler did not finish"
                    : fmt::format("the kernel was stopped after {:g} s", timeout_seconds_),
       .cure = "Look for a loop whose condition never becomes false. If the work really takes this "
-              "long, raise --timeout."});
+              "long, raise --timeout.",
+      .code = FindingCode::time_limit});
 }
 
 }  // namespace lockstep::isolated

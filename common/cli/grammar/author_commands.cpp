@@ -1,4 +1,4 @@
-#include "cli/authoring.hpp"
+#include "cli/commands/authoring.hpp"
 #include "cli/grammar/grammar.hpp"
 
 namespace lockstep::cli {
@@ -20,6 +20,7 @@ void add_author_commands(Grammar& grammar) {
   CLI::App& verify = grammar.command("verify", "Prove that lessons are sound", run_verify);
   verify.add_option("lesson", options.lessons, "Numbers or names; all by default");
   verify.add_flag("--verbose", options.verbose, "Show what a learner is told for each mistake");
+  verify.add_flag("--quick", options.quick, "Try the solutions and starters, but no mistakes");
   add_number(verify, "--seed", options.seed, "Repeat the inputs of an earlier run");
 }
 

@@ -49,7 +49,7 @@ class CommandLine {
       throw InputError(explain(error));
     }
     for (const std::string& name : backend_names_) add_backend(name);
-    if (app_.get_subcommands().empty()) return run_course(options_);
+    if (app_.get_subcommands().empty()) return run_watch(options_);
     const std::string& name = app_.get_subcommands().front()->get_name();
     if (options_.json && std::ranges::count(kCommandsWithoutJson, name) > 0) {
       throw InputError(fmt::format("{} has no JSON form. Leave out --json.", name));

@@ -1,4 +1,4 @@
-#include "cli/demo.hpp"
+#include "cli/commands/demo.hpp"
 #include "cli/grammar/grammar.hpp"
 
 namespace lockstep::cli {

@@ -1,4 +1,4 @@
-#include "cli/grade.hpp"
+#include "cli/commands/grade.hpp"
 #include "cli/grammar/grammar.hpp"
 
 namespace lockstep::cli {

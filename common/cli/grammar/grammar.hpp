@@ -5,7 +5,7 @@
 #include <CLI/CLI.hpp>
 
 #include "cli/commands.hpp"
-#include "cli/numbers.hpp"
+#include "support/numbers.hpp"
 
 namespace lockstep::cli {
 

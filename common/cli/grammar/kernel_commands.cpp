@@ -1,5 +1,5 @@
+#include "cli/commands/inspect.hpp"
 #include "cli/grammar/grammar.hpp"
-#include "cli/kernel_file.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::cli {

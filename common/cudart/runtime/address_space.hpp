@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cudart/runtime/call_site.hpp"
+#include "findings/card.hpp"
 #include "support/mapping.hpp"
 
 namespace lockstep::cudart {
@@ -58,7 +59,6 @@ class AddressSpace {
  public:
   /// Free on every 64-bit Linux, down to those with 39 bits of address.
   static constexpr Range kWindow{std::uintptr_t{64} << 30, std::uintptr_t{192} << 30};
-  static constexpr std::size_t kCapacity = std::size_t{8} << 30;
 
   /// Null if there is no room. `tracks_writes` gives it Allocation::is_set.
   Allocation* allocate(Allocation::Kind kind, std::size_t bytes, const CallSite& site,

@@ -45,7 +45,8 @@ const Signature& signature_of(Runtime& runtime, Kernels::Entry& entry) {
 
 std::size_t dynamic_shared_limit(const Kernels::Entry& entry, const Signature& kernel) {
   return entry.max_dynamic_shared_bytes.value_or(
-      kSharedBytes - std::min(kSharedBytes, kernel.static_shared_bytes));
+      kEmulatedCard.shared_bytes -
+      std::min(kEmulatedCard.shared_bytes, kernel.static_shared_bytes));
 }
 
 void check_launch(Runtime& runtime, const Kernels::Entry& entry, const Signature& kernel,
@@ -68,15 +69,16 @@ void check_launch(Runtime& runtime, const Kernels::Entry& entry, const Signature
                        shape.group_size.count(), kernel.max_group_threads),
            "Use smaller blocks, or raise the bound.");
   }
-  if (kernel.static_shared_bytes > kSharedBytes ||
+  if (kernel.static_shared_bytes > kEmulatedCard.shared_bytes ||
       shared_bytes > dynamic_shared_limit(entry, kernel)) {
-    refuse(cudaErrorInvalidValue,
-           fmt::format("It declares {} of shared memory, and the launch asks for {} more. A block "
-                       "may have {} in all.",
-                       counted(kernel.static_shared_bytes, "byte"), with_commas(shared_bytes),
-                       with_commas(std::min(kSharedBytes, kernel.static_shared_bytes) +
-                                   dynamic_shared_limit(entry, kernel))),
-           "Use smaller tiles, or raise the dynamic part's limit with cudaFuncSetAttribute.");
+    refuse(
+        cudaErrorInvalidValue,
+        fmt::format("It declares {} of shared memory, and the launch asks for {} more. A block "
+                    "may have {} in all.",
+                    counted(kernel.static_shared_bytes, "byte"), with_commas(shared_bytes),
+                    with_commas(std::min(kEmulatedCard.shared_bytes, kernel.static_shared_bytes) +
+                                dynamic_shared_limit(entry, kernel))),
+        "Use smaller tiles, or raise the dynamic part's limit with cudaFuncSetAttribute.");
   }
 }
 
@@ -94,6 +96,7 @@ void launch(Runtime& runtime, const void* stub, const Configuration& how, void**
       arguments);
   Work work{record::Work::kernel, kernel.name, runtime.site,
             [bound](Work& self) { return bound->run(self); }};
+  work.bounds = bound->bounds();
   for (const std::byte* pointer : bound->pointers()) {
     const Allocation* allocation = runtime.memory.around(pointer);
     if (allocation != nullptr && allocation->is_on_both_sides())
@@ -179,7 +182,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     if (value < 0 ||
         static_cast<std::size_t>(value) + signature_of(runtime, entry).static_shared_bytes >
-            kSharedBytesOnRequest) {
+            lockstep::kEmulatedCard.shared_bytes_on_request) {
       runtime.refuse_argument(cudaErrorInvalidValue, "more shared memory than a block can have",
                               "The property sharedMemPerBlockOptin gives the limit.");
     }

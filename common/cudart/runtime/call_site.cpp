@@ -6,7 +6,7 @@
 #include <bit>
 
 #include "emulator/image.hpp"
-#include "programs/record/recorder.hpp"
+#include "host/record/recorder.hpp"
 #include "support/files.hpp"
 
 namespace lockstep::cudart {

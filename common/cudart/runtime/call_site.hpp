@@ -1,6 +1,6 @@
 #pragma once
 
-#include "programs/record/entries.hpp"
+#include "host/record/entries.hpp"
 
 namespace lockstep::cudart {
 

@@ -52,7 +52,8 @@ Finding race_between_streams(const Work& later, const Work& earlier, const Footp
       .related = with_history(
           {place_of(earlier.site), fmt::format("{} {} it, in another stream", subject_for(earlier),
                                                verb_for(clash.theirs))},
-          allocation)};
+          allocation),
+      .code = FindingCode::between_commands};
 }
 
 Finding race_with_host(const Work& work, const Footprint::Clash& clash,
@@ -72,7 +73,8 @@ Finding race_with_host(const Work& work, const Footprint::Clash& clash,
           "Wait first, with cudaStreamSynchronize on that stream, cudaEventSynchronize on an event "
           "recorded after the work, or cudaDeviceSynchronize.",
       .related = {{place_of(work.site), fmt::format("{} {} it, and may not have ended",
-                                                    subject_for(work), verb_for(clash.theirs))}}};
+                                                    subject_for(work), verb_for(clash.theirs))}},
+      .code = FindingCode::with_host};
 }
 
 Finding use_after_free(const Allocation& allocation) {
@@ -81,7 +83,8 @@ Finding use_after_free(const Allocation& allocation) {
           .cure =
               "Free it after its last use. Setting the pointer to nullptr then makes a later use "
               "plain.",
-          .related = allocation.history()};
+          .related = allocation.history(),
+          .code = FindingCode::use_after_free};
 }
 
 std::optional<Finding> forbidden_on_host(const Allocation& allocation, Footprint::Span access,
@@ -97,6 +100,7 @@ std::optional<Finding> forbidden_on_host(const Allocation& allocation, Footprint
         "device.";
     finding.cure = "Use cudaMemcpyToSymbol and cudaMemcpyFromSymbol, or declare it `__managed__`.";
   } else if (allocation.kind == Allocation::Kind::device) {
+    finding.code = FindingCode::device_pointer;
     finding.title = "the host uses a device pointer";
     finding.detail =
         "That address is in the device's memory. With a GPU, this is a segmentation fault.";
@@ -106,6 +110,7 @@ std::optional<Finding> forbidden_on_host(const Allocation& allocation, Footprint
   } else if (allocation.freed) {
     finding = use_after_free(allocation);
   } else {
+    finding.code = FindingCode::past_bounds;
     finding.title = "out of bounds in " + allocation.title();
     finding.detail = fmt::format(
         "It uses {}.", bytes_within(access.begin, count, allocation.begin, allocation.bytes));
@@ -127,15 +132,18 @@ std::optional<Finding> forbidden_on_device(const void* pointer, const Allocation
     finding.cure =
         "Use the variable by name inside the kernel, or ask cudaGetSymbolAddress for a pointer.";
   } else if (pointer == nullptr) {
+    finding.code = FindingCode::null_pointer;
     finding.title = "a kernel uses a null pointer";
     finding.cure = "See that cudaMalloc was given this pointer's address, and that it succeeded.";
   } else if (is_mapped(pointer)) {
+    finding.code = FindingCode::host_pointer;
     finding.title = "a kernel uses a host pointer";
     finding.detail = "That address is in the host's own memory, which a GPU cannot reach.";
     finding.cure =
         "Allocate with cudaMalloc, copy the data there, and use that pointer. Copying a struct "
         "does not copy what its pointers point to.";
   } else {
+    finding.code = FindingCode::stray_pointer;
     finding.title = "a kernel uses a stray pointer";
     finding.detail = "That address is in no allocation.";
     finding.cure =

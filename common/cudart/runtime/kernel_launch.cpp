@@ -11,10 +11,6 @@
 namespace lockstep::cudart {
 namespace {
 
-// The inspector keeps up to 60 bytes about each word that a kernel touches.
-constexpr std::uint64_t kMaxInspectedThreads = std::uint64_t{1} << 26;
-constexpr std::size_t kMaxInspectedBytes = std::size_t{256} << 20;
-
 /// What a GPU says when a kernel has this fault; success if it carries on.
 cudaError_t error_for(const Finding& finding) {
   switch (finding.kind) {
@@ -22,7 +18,7 @@ cudaError_t error_for(const Finding& finding) {
     case FindingKind::misaligned: return cudaErrorMisalignedAddress;
     case FindingKind::hang: return cudaErrorLaunchTimeout;
     case FindingKind::crash:
-      return contains(finding.title, "assertion") ? cudaErrorAssert : cudaErrorLaunchFailure;
+      return finding.code == FindingCode::assertion ? cudaErrorAssert : cudaErrorLaunchFailure;
     case FindingKind::divergent_barrier: return cudaErrorLaunchFailure;
     default: return cudaSuccess;
   }
@@ -103,18 +99,35 @@ std::vector<const std::byte*> KernelLaunch::pointers() const {
   return found;
 }
 
-std::vector<record::Access> KernelLaunch::accesses() const {
-  std::vector<record::Access> found;
+std::vector<KernelLaunch::Reach> KernelLaunch::reaches() const {
+  std::vector<Reach> found;
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
     if (kernel_->signature.parameters[i].kind != Parameter::Kind::buffer) continue;
     const std::byte* pointer = pointer_in(i);
     const Allocation* allocation = runtime_->memory.around(pointer);
     if (is_forbidden(pointer) || !allocation->holds(pointer, 0)) continue;
+    found.push_back({pointer, allocation, !kernel_->program.model.variables[i].points_to_const});
+  }
+  std::ranges::sort(found, {}, &Reach::pointer);
+  return found;
+}
+
+std::vector<record::Access> KernelLaunch::accesses() const {
+  std::vector<record::Access> found;
+  for (const auto& [pointer, allocation, writes] : reaches()) {
     const auto offset = static_cast<std::size_t>(pointer - allocation->begin);
-    found.push_back({allocation->traced, offset, allocation->bytes - offset,
-                     !kernel_->program.model.variables[i].points_to_const});
+    found.push_back({allocation->traced, offset, allocation->bytes - offset, writes});
   }
   return found;
+}
+
+Footprint KernelLaunch::bounds() const {
+  Footprint bounds;
+  for (const auto& [pointer, allocation, writes] : reaches()) {
+    bounds.add(writes ? Operation::write : Operation::read,
+               {pointer, allocation->begin + allocation->bytes});
+  }
+  return bounds;
 }
 
 bool KernelLaunch::is_forbidden(const std::byte* pointer) const {

@@ -18,9 +18,20 @@ class KernelLaunch : private inspect::Surroundings {
   [[nodiscard]] std::vector<const std::byte*> pointers() const;
   /// What the arguments let it use, for the trace.
   [[nodiscard]] std::vector<record::Access> accesses() const;
+  /// The same, as addresses.
+  [[nodiscard]] Footprint bounds() const;
   Outcome run(Work& work);
 
  private:
+  /// A pointer argument lets a kernel use its allocation from there on.
+  struct Reach {
+    const std::byte* pointer;
+    const Allocation* allocation;
+    bool writes;
+  };
+
+  /// In order of address.
+  [[nodiscard]] std::vector<Reach> reaches() const;
   [[nodiscard]] const std::byte* pointer_in(std::size_t parameter, std::size_t offset = 0) const;
   [[nodiscard]] bool is_forbidden(const std::byte* pointer) const;
   [[nodiscard]] emulator::BoundLaunch bind(emulator::Image::Kernel& kernel) const;

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "cudart/builder/build.hpp"
+#include "host/build/build.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::cudart {

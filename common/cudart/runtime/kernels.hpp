@@ -5,10 +5,6 @@
 
 namespace lockstep::cudart {
 
-/// What a block may have of shared memory, by default and when its kernel has asked for more.
-inline constexpr std::size_t kSharedBytes = std::size_t{48} << 10;
-inline constexpr std::size_t kSharedBytesOnRequest = std::size_t{163} << 10;
-
 /// The program's kernels, which are compiled when first launched, and its device variables.
 class Kernels {
  public:

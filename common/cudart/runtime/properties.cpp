@@ -3,33 +3,32 @@
 #include <climits>
 #include <thread>
 
-#include "cudart/runtime/kernels.hpp"
-
 namespace lockstep::cudart {
 
 cudaDeviceProp device_properties() {
+  constexpr const CardLimits& kCard = kEmulatedCard;
   // Programs divide by the clock rates and the bus width, so they have nominal values.
   return {
       .name = {"Lockstep emulator"},
-      .totalGlobalMem = AddressSpace::kCapacity,
-      .sharedMemPerBlock = kSharedBytes,
-      .sharedMemPerBlockOptin = kSharedBytesOnRequest,
-      .sharedMemPerMultiprocessor = std::size_t{164} << 10,
-      .totalConstMem = std::size_t{64} << 10,
+      .totalGlobalMem = kCard.memory_bytes,
+      .sharedMemPerBlock = kCard.shared_bytes,
+      .sharedMemPerBlockOptin = kCard.shared_bytes_on_request,
+      .sharedMemPerMultiprocessor = kCard.resident_shared_bytes,
+      .totalConstMem = kCard.constant_bytes,
       .memPitch = INT_MAX,
       .textureAlignment = 512,
       .texturePitchAlignment = 32,
-      .major = 8,
-      .minor = 0,
+      .major = kCard.capability / 10,
+      .minor = kCard.capability % 10,
       .multiProcessorCount = static_cast<int>(std::max(1U, std::thread::hardware_concurrency())),
-      .warpSize = 32,
-      .regsPerBlock = 65536,
-      .regsPerMultiprocessor = 65536,
-      .maxThreadsPerBlock = 1024,
-      .maxThreadsDim = {1024, 1024, 64},
-      .maxGridSize = {INT_MAX, 65535, 65535},
-      .maxThreadsPerMultiProcessor = 2048,
-      .maxBlocksPerMultiProcessor = 32,
+      .warpSize = kModelLanes,
+      .regsPerBlock = kCard.resident_registers,
+      .regsPerMultiprocessor = kCard.resident_registers,
+      .maxThreadsPerBlock = kCard.group_threads,
+      .maxThreadsDim = {kCard.group_size[0], kCard.group_size[1], kCard.group_size[2]},
+      .maxGridSize = {kCard.groups[0], kCard.groups[1], kCard.groups[2]},
+      .maxThreadsPerMultiProcessor = kCard.resident_threads,
+      .maxBlocksPerMultiProcessor = kCard.resident_groups,
       .memoryBusWidth = 64,
       .l2CacheSize = 1 << 20,
       .asyncEngineCount = 2,
@@ -44,15 +43,7 @@ cudaDeviceProp device_properties() {
 }
 
 DeviceInfo device_limits() {
-  static const cudaDeviceProp properties = device_properties();
-  const auto extent = [](const int(&axes)[3]) {
-    return Extent{narrow<std::uint32_t>(axes[0]), narrow<std::uint32_t>(axes[1]),
-                  narrow<std::uint32_t>(axes[2])};
-  };
-  return {.backend = Backend::cuda,
-          .name = "a GPU",
-          .limits = {extent(properties.maxGridSize), extent(properties.maxThreadsDim),
-                     narrow<std::uint32_t>(properties.maxThreadsPerBlock)}};
+  return {.backend = Backend::cuda, .name = "a GPU", .limits = limits_of(kEmulatedCard)};
 }
 
 }  // namespace lockstep::cudart

@@ -6,7 +6,7 @@
 
 namespace lockstep::cudart {
 
-/// The limits are those of compute capability 8.0. Each core stands for a multiprocessor.
+/// The limits are those of kEmulatedCard. Each core stands for a multiprocessor.
 cudaDeviceProp device_properties();
 
 /// The same limits on launches, in the form that compute/ checks.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cudart/builder/report.hpp"
+#include "host/build/report.hpp"
 
 namespace lockstep::cudart {
 

@@ -50,7 +50,7 @@ void Runtime::guarded(const std::function<void(Runtime&)>& body) {
   } catch (const KernelError& error) {
     Finding finding = error.findings().front();
     if (finding.place.line == 0) finding.place = place_of(runtime.site);
-    if (contains(finding.cure, "`lockstep run`"))
+    if (finding.code == FindingCode::needs_driver)
       finding.cure = "Do without it here, or run the program on a GPU.";
     runtime.reporter.stop(finding);
   } catch (const std::exception& error) {

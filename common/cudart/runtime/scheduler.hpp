@@ -1,5 +1,7 @@
 #pragma once
 
+#include <deque>
+
 #include "cudart/runtime/address_space.hpp"
 #include "cudart/runtime/reporter.hpp"
 #include "cudart/runtime/work.hpp"
@@ -38,7 +40,9 @@ class Scheduler {
   void wait_for_everything();
   /// Says "not yet" twice, so that a program that asks once and carries on regardless is caught.
   bool poll(const WorkPointer& work);
-  [[nodiscard]] bool is_known_to_have_ended(const Work& work) const { return host_.covers(work); }
+  [[nodiscard]] bool is_known_to_have_ended(const Work& work) const {
+    return order_.host().covers(work.order);
+  }
 
   /// Reports a race if the host's access clashes with work that it has not waited for. Returns the
   /// stretch around it that may be used in the same way until the next call of the API.
@@ -60,10 +64,11 @@ class Scheduler {
     record::Id traced = 0;
   };
 
-  void run_covered_by(Clock clock);
+  void run_covered_by(VectorClock clock);
   void execute(const WorkPointer& work);
   void look_for_race(const Work& work);
-  void learn(const Clock& clock);
+  void learn(const Work& ended);
+  void watch_if_suspect(Work& work);
 
   Reporter* reporter_;
   AddressSpace* memory_;
@@ -72,8 +77,9 @@ class Scheduler {
   std::deque<WorkPointer> pending_;
   /// Has run, and may still turn out to race.
   std::deque<WorkPointer> recent_;
-  Clock host_;
-  std::uint64_t issued_ = 0;
+  programs::CommandOrder order_;
+  /// The launches that watch_if_suspect() has slowed down.
+  std::size_t suspects_ = 0;
   const Work* running_ = nullptr;
   cudaError_t sticky_error_ = cudaSuccess;
   Stopwatch stopwatch_;

@@ -1,6 +1,6 @@
 #include "cudart/runtime/trace.hpp"
 
-#include "programs/record/recorder.hpp"
+#include "host/record/recorder.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cudart::trace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "programs/record/entries.hpp"
+#include "host/record/entries.hpp"
 
 // The record of API calls that a lesson's checker reads. Each function does nothing, and gives 0,
 // when no checker has asked for one.

@@ -15,7 +15,8 @@
 namespace lockstep::emulator {
 namespace {
 
-std::vector<std::string> clang_command(Backend backend, const KernelSource& source) {
+std::vector<std::string> clang_command(Backend backend, const KernelSource& source,
+                                       bool corrects_libclc) {
   // -O1 without its passes: the code is as written, but has the lifetimes of its variables.
   std::vector<std::string> command = split(
       "clang-19 -O1 -Xclang -disable-llvm-passes -Xclang -debug-info-kind=limited "
@@ -24,10 +25,8 @@ std::vector<std::string> clang_command(Backend backend, const KernelSource& sour
       ' ');
   const std::string language =
       backend == Backend::cuda
-          ? "-x cuda --cuda-device-only --cuda-gpu-arch=sm_80 --cuda-feature=+ptx70 -nocudainc "
-            "-nostdinc "
-            "--cuda-path=/nonexistent -std=c++20 -fno-strict-return -fno-threadsafe-statics "
-            "-Xclang -fcuda-allow-variadic-functions"
+          ? clang_cuda_options(kEmulatedCard) +
+                " -x cuda --cuda-device-only -nostdinc -std=c++20 -fno-threadsafe-statics"
           : "-x cl -cl-std=CL1.2 --target=nvptx64--nvidiacl "
             "-Xclang -cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics";
   for (std::string& word : split(language, ' ')) command.push_back(std::move(word));
@@ -39,25 +38,31 @@ std::vector<std::string> clang_command(Backend backend, const KernelSource& sour
   }
   command.insert(command.end(),
                  {"-include", headers / (backend == Backend::cuda ? "cuda.cuh" : "opencl.clh")});
-  const auto is_named = [&](const char* word) { return contains(source.text, word); };
-  if (backend == Backend::opencl &&
-      llvm::any_of(std::array{"include", "_sat", "gamma", "ldexp", "nan", "smoothstep"},
-                   is_named)) {
-    command.insert(command.end(), {"-include", headers / "opencl_rare.clh"});
-  }
+  if (corrects_libclc) command.insert(command.end(), {"-include", headers / "opencl_rare.clh"});
   if (const auto folder = source.include_folder()) command.push_back(fmt::format("-I{}", *folder));
   command.emplace_back("-");
   return command;
 }
 
 std::unique_ptr<llvm::Module> run_clang(Backend backend, const KernelSource& source,
-                                        llvm::LLVMContext& context) {
+                                        llvm::LLVMContext& context, bool corrects_libclc = false) {
   std::string text = source.text_with_defines();
   if (contains(source.entry, "<"))
     text += fmt::format("void __lockstep_instantiate() {{ (void)&{}; }}\n", source.entry);
-  const CommandResult result = run_command(clang_command(backend, source), text);
+  const CommandResult result = run_command(clang_command(backend, source, corrects_libclc), text);
   if (result.exit_code != 0) throw compile_error(result.errors, source.file);
   return read_bitcode(result.output, context);
+}
+
+/// Whether the kernel calls a function that opencl_rare.clh replaces. The compiled code is asked,
+/// since a macro can make a name that is nowhere in the text.
+bool calls_a_corrected_function(const llvm::Module& module) {
+  constexpr std::array kCorrected{"sub_sat", "mad_sat", "tgamma",    "lgamma",
+                                  "ldexp",   "nan",     "smoothstep"};
+  return llvm::any_of(module, [&](const llvm::Function& function) {
+    return function.isDeclaration() &&
+           llvm::is_contained(kCorrected, unmangled(function.getName().str()));
+  });
 }
 
 /// libclc is large, and a kernel that calls none of it need not wait for it.
@@ -151,6 +156,8 @@ void take_kernel(Unit& unit, std::unique_ptr<llvm::Module> module, llvm::Functio
 Unit compile_with_clang(Backend backend, const KernelSource& source) {
   Unit unit(backend, source.file);
   std::unique_ptr<llvm::Module> module = run_clang(backend, source, *unit.context);
+  if (backend == Backend::opencl && calls_a_corrected_function(*module))
+    module = run_clang(backend, source, *unit.context, true);
   llvm::Function& kernel = choose_kernel(*module, source);
   if (backend == Backend::opencl) link_libclc(*module);
   take_kernel(unit, std::move(module), kernel);

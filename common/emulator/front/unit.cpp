@@ -115,6 +115,11 @@ llvm::CallInst* as_call_of(llvm::Value* value, llvm::StringRef name) {
   return found != nullptr && found->getCalledOperand()->getName() == name ? found : nullptr;
 }
 
+const BuiltinTraits* builtin_of(const llvm::Value* value) {
+  const auto* site = llvm::dyn_cast<llvm::CallInst>(value);
+  return site != nullptr ? builtin_named(site->getCalledOperand()->getName()) : nullptr;
+}
+
 std::vector<llvm::CallInst*> calls_of(const Unit& unit, llvm::StringRef name) {
   std::vector<llvm::CallInst*> calls;
   if (llvm::Function* function = unit.module->getFunction(name)) {
@@ -143,7 +148,8 @@ void refuse(const Place& place, const std::string& what, const std::string& cure
               .detail = "It gives no verdict on code that it cannot see.",
               .cure = cure.empty()
                           ? "Do without it here, or try the kernel on a driver with `lockstep run`."
-                          : cure});
+                          : cure,
+              .code = cure.empty() ? FindingCode::needs_driver : FindingCode::general});
 }
 
 }  // namespace lockstep::emulator

@@ -1,3 +1,20 @@
+// Puts a hook before each load, store and atomic of the kernel.
+//
+// The idea. An address alone cannot show an overrun, since it may land in another buffer. So the
+// hook is also given the pointer that the address was computed from, and the access is judged
+// against that pointer's variable. The hook returns the address to use.
+//
+// The invariant. Every access to the user's memory goes through a hook, and uses only what it
+// returns.
+//
+// An example. `y[i] = v` becomes
+//
+//   transfer.value = v
+//   p = lockstep_access(group, site, &y[i], y, stamp)
+//   *p = v
+//
+// For `(left ? a : b)[i]` the base is itself a choice between `a` and `b`, made in the same way.
+
 #include <llvm/Analysis/ValueTracking.h>
 
 #include <llvm/IR/IntrinsicInst.h>
@@ -62,11 +79,11 @@ bool starts_bit_field_store(const llvm::LoadInst& load) {
 
 class AccessWatcher {
  public:
-  explicit AccessWatcher(Workshop& shop)
-      : shop_(shop), builder_(shop.builder), guesses_(find_guesses(shop.instructions())) {}
+  explicit AccessWatcher(KernelEditor& editor)
+      : editor_(editor), builder_(editor.builder), guesses_(find_guesses(editor.instructions())) {}
 
   std::vector<WatchedAccess> run() {
-    for (llvm::Instruction* instruction : shop_.instructions()) {
+    for (llvm::Instruction* instruction : editor_.instructions()) {
       if (auto* block = llvm::dyn_cast<llvm::MemIntrinsic>(instruction)) {
         watch_block(*block);
       } else if (llvm::isa<llvm::LoadInst, llvm::StoreInst, llvm::AtomicRMWInst,
@@ -125,20 +142,20 @@ class AccessWatcher {
 
   /// The emulator's own state, arguments passed by value, and the tables of built-in functions.
   bool is_ours(llvm::Value* base) {
-    if (base == shop_.thread()) return true;
+    if (base == editor_.thread()) return true;
     if (auto* cast = llvm::dyn_cast<llvm::IntToPtrInst>(base))
       return as_call_of(cast->getOperand(0), kArgumentCall) != nullptr;
     const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
     if (global == nullptr || !global->isConstant()) return false;
     const inspect::VariableId id = variable_of(base);
-    return id == inspect::kUnknownVariable || shop_.variable(id).place.line == 0;
+    return id == inspect::kUnknownVariable || editor_.variable(id).place.line == 0;
   }
 
   /// Hands over the first index that leaves an array inside the variable, such as a row or a
   /// member.
   bool pass_inner_index(llvm::Value* pointer, inspect::VariableId variable) {
     const std::size_t whole =
-        variable == inspect::kUnknownVariable ? 0 : shop_.variable(variable).bytes;
+        variable == inspect::kUnknownVariable ? 0 : editor_.variable(variable).bytes;
     llvm::Value* index = nullptr;
     llvm::Value* length = nullptr;
     // After pointer arithmetic, an address one past an array may have come back into it.
@@ -149,7 +166,7 @@ class AccessWatcher {
       llvm::Type* array = step->getSourceElementType();
       if (step->getNumIndices() != 2 || !array->isArrayTy() || array->getArrayNumElements() <= 1)
         continue;
-      if (shop_.layout.getTypeAllocSize(array) == whole || is_first_row(pointer, *step, variable))
+      if (editor_.layout.getTypeAllocSize(array) == whole || is_first_row(pointer, *step, variable))
         continue;
       llvm::Value* here = builder_.CreateSExtOrTrunc(step->getOperand(2), builder_.getInt64Ty());
       llvm::Value* limit = builder_.getInt64(array->getArrayNumElements());
@@ -158,8 +175,8 @@ class AccessWatcher {
       length = length == nullptr ? limit : builder_.CreateSelect(is_out, limit, length);
     }
     if (index == nullptr) return false;
-    builder_.CreateStore(index, shop_.transfer_field(offsetof(Transfer, inner_index)));
-    builder_.CreateStore(length, shop_.transfer_field(offsetof(Transfer, inner_length)));
+    builder_.CreateStore(index, editor_.transfer_field(offsetof(Transfer, inner_index)));
+    builder_.CreateStore(length, editor_.transfer_field(offsetof(Transfer, inner_length)));
     return true;
   }
 
@@ -167,19 +184,19 @@ class AccessWatcher {
   bool is_first_row(llvm::Value* row, const llvm::GetElementPtrInst& step,
                     inspect::VariableId variable) {
     if (variable == inspect::kUnknownVariable ||
-        shop_.unit.program.model.backend == Backend::vulkan)
+        editor_.unit.program.model.backend == Backend::vulkan)
       return false;
-    const std::vector<std::size_t>& strides = shop_.variable(variable).parts[0].strides;
+    const std::vector<std::size_t>& strides = editor_.variable(variable).parts[0].strides;
     return as_call_of(row->stripPointerCasts(), kAddressCall) != nullptr &&
            llvm::is_contained(
                llvm::drop_begin(strides, strides.empty() ? 0 : 1),
-               shop_.layout.getTypeAllocSize(step.getResultElementType()).getFixedValue());
+               editor_.layout.getTypeAllocSize(step.getResultElementType()).getFixedValue());
   }
 
   inspect::SiteId add_site(Site::Kind kind, llvm::Instruction& at, llvm::Value* base,
                            std::uint64_t bytes, llvm::Align alignment) {
-    const inspect::SiteId id = shop_.add_site(kind, at);
-    Site& site = shop_.site(id);
+    const inspect::SiteId id = editor_.add_site(kind, at);
+    Site& site = editor_.site(id);
     site.variable = variable_of(base);
     site.bytes = narrow<std::uint32_t>(bytes);
     // clang states the alignment that it has worked out; the hardware needs only the access's own.
@@ -198,9 +215,9 @@ class AccessWatcher {
 
     const bool is_plain = load != nullptr || store != nullptr;
     llvm::Type* type = is_plain ? llvm::getLoadStoreType(&access) : access.getOperand(1)->getType();
-    const std::uint64_t bytes = shop_.layout.getTypeStoreSize(type);
+    const std::uint64_t bytes = editor_.layout.getTypeStoreSize(type);
     if (bytes > Transfer::kMaxBytes)
-      refuse(shop_.unit.places_of(access).front(), "a vector this wide");
+      refuse(editor_.unit.places_of(access).front(), "a vector this wide");
     Site::Kind kind = load != nullptr ? Site::Kind::read : Site::Kind::write;
     if (access.isAtomic() || guesses_.contains(&access)) kind = Site::Kind::atomic;
     const inspect::SiteId id =
@@ -208,7 +225,7 @@ class AccessWatcher {
                  is_plain ? llvm::getLoadStoreAlignment(&access) : llvm::Align(bytes));
 
     builder_.SetInsertPoint(&access);
-    Site& site = shop_.site(id);
+    Site& site = editor_.site(id);
     if (const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type))
       site.lanes = vector->getNumElements();
     site.is_copy = access.getMetadata(kCopyTag) != nullptr;
@@ -222,11 +239,12 @@ class AccessWatcher {
     if (is_bit_field) site.is_copy = site.tracks_origins = true;
     if (kind == Site::Kind::write) {
       builder_.CreateAlignedStore(store->getValueOperand(),
-                                  shop_.transfer_field(offsetof(Transfer, value)), llvm::Align(1));
+                                  editor_.transfer_field(offsetof(Transfer, value)),
+                                  llvm::Align(1));
     }
     llvm::CallInst* hook =
-        shop_.hook("access", builder_.getPtrTy(),
-                   {builder_.getInt32(id), flat(pointer), flat(base), shop_.stamp_at(access)});
+        editor_.hook("access", builder_.getPtrTy(),
+                     {builder_.getInt32(id), flat(pointer), flat(base), editor_.stamp_at(access)});
     pointer.set(builder_.CreateAddrSpaceCast(hook, pointer->getType()));
     // A misaligned access is reported and then carried out, so it must not trap.
     if (kind == Site::Kind::read) load->setAlignment(llvm::Align(1));
@@ -245,7 +263,7 @@ class AccessWatcher {
     const auto end_at = [&](Site::Kind kind, llvm::Value* pointer) -> std::array<llvm::Value*, 3> {
       llvm::Value* base = base_of(pointer);
       const inspect::SiteId id = add_site(kind, block, base, piece.value(), piece);
-      Site& site = shop_.site(id);
+      Site& site = editor_.site(id);
       site.lanes = site.bytes;
       site.is_copy = site.tracks_origins = copy != nullptr;
       builder_.SetInsertPoint(&block);
@@ -256,17 +274,17 @@ class AccessWatcher {
     llvm::append_range(arguments, end_at(Site::Kind::write, block.getRawDest()));
     arguments.insert(
         arguments.end(),
-        {builder_.CreateZExt(block.getLength(), builder_.getInt64Ty()), shop_.stamp_at(block)});
+        {builder_.CreateZExt(block.getLength(), builder_.getInt64Ty()), editor_.stamp_at(block)});
     if (copy != nullptr) {
       llvm::append_range(arguments, end_at(Site::Kind::read, copy->getRawSource()));
     } else {
       arguments.push_back(builder_.CreateZExt(block.getArgOperand(1), builder_.getInt32Ty()));
     }
-    shop_.hook(copy != nullptr ? "copy" : "fill", builder_.getVoidTy(), arguments);
+    editor_.hook(copy != nullptr ? "copy" : "fill", builder_.getVoidTy(), arguments);
     block.eraseFromParent();
   }
 
-  Workshop& shop_;
+  KernelEditor& editor_;
   llvm::IRBuilder<>& builder_;
   llvm::SmallPtrSet<const llvm::Value*, 4> guesses_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> bases_;
@@ -275,6 +293,8 @@ class AccessWatcher {
 
 }  // namespace
 
-std::vector<WatchedAccess> watch_accesses(Workshop& shop) { return AccessWatcher(shop).run(); }
+std::vector<WatchedAccess> watch_accesses(KernelEditor& editor) {
+  return AccessWatcher(editor).run();
+}
 
 }  // namespace lockstep::emulator

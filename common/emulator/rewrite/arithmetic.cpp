@@ -37,15 +37,15 @@ llvm::Value* tamed_shift(llvm::IRBuilder<>& builder, llvm::BinaryOperator& shift
 
 }  // namespace
 
-void tame_arithmetic(Workshop& shop) {
-  llvm::IRBuilder<>& builder = shop.builder;
-  const bool is_cuda = shop.unit.program.model.backend == Backend::cuda;
-  for (llvm::Instruction* instruction : shop.instructions()) {
+void tame_arithmetic(KernelEditor& editor) {
+  llvm::IRBuilder<>& builder = editor.builder;
+  const bool is_cuda = editor.unit.program.model.backend == Backend::cuda;
+  for (llvm::Instruction* instruction : editor.instructions()) {
     // An overflow or a wild index must give a value that can be reported, not undefined behaviour.
-    if (shop.inspecting) instruction->dropPoisonGeneratingFlags();
+    if (editor.inspecting) instruction->dropPoisonGeneratingFlags();
     instruction->dropUnknownNonDebugMetadata();
     if (instruction->isBinaryOp() && instruction->getType()->getScalarType()->isDoubleTy())
-      shop.unit.program.model.uses_doubles = true;
+      editor.unit.program.model.uses_doubles = true;
     builder.SetInsertPoint(instruction);
     llvm::Value* tamed = nullptr;
     if (instruction->isIntDivRem()) {

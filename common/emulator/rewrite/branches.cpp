@@ -1,3 +1,13 @@
+// Watches the branches that can split a warp.
+//
+// The idea. A value can differ between lanes only if it is computed from a thread's id, from memory
+// or from a warp operation. Following the uses of those finds every branch worth a hook.
+//
+// The invariant. A branch with no hook goes the same way in all the lanes that are at it together.
+//
+// An example. In `for (k = 0; k < n; ++k) if (t < k) ...`, the loop's test uses only a counter and
+// an argument, and is left alone. `t < k` uses an id, so each lane reports which way it went.
+
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 #include "emulator/rewrite/stages.hpp"
@@ -6,22 +16,21 @@ namespace lockstep::emulator {
 namespace {
 
 bool differs_between_lanes(llvm::Instruction& instruction) {
-  if (const llvm::CallInst* id = as_call_of(&instruction, "__lockstep_id")) {
-    const auto* which = llvm::dyn_cast<llvm::ConstantInt>(id->getArgOperand(0));
-    return which == nullptr || which->getZExtValue() < kLockstepGroupId ||
-           which->equalsInt(kLockstepLocalIndex);
-  }
-  return as_call_of(&instruction, "lockstep_access") != nullptr ||
-         as_call_of(&instruction, "__lockstep_shuffle") != nullptr ||
-         as_call_of(&instruction, "__lockstep_collective") != nullptr;
+  using enum BuiltinTraits::Divergence;
+  const BuiltinTraits* builtin = builtin_of(&instruction);
+  if (builtin == nullptr) return as_call_of(&instruction, "lockstep_access") != nullptr;
+  if (builtin->divergence != for_a_thread_id) return builtin->divergence == always;
+  const auto* which = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(0));
+  return which == nullptr || which->getZExtValue() < kLockstepGroupId ||
+         which->equalsInt(kLockstepLocalIndex);
 }
 
 }  // namespace
 
-void watch_branches(Workshop& shop) {
+void watch_branches(KernelEditor& editor) {
   // A branch on arguments and loop counters alone cannot split a warp, and need not be watched.
   llvm::SmallPtrSet<const llvm::Value*, 32> varying;
-  std::vector<llvm::Instruction*> pending = shop.instructions();
+  std::vector<llvm::Instruction*> pending = editor.instructions();
   std::erase_if(pending, [](llvm::Instruction* each) { return !differs_between_lanes(*each); });
   while (!pending.empty()) {
     llvm::Instruction* instruction = pending.back();
@@ -31,8 +40,8 @@ void watch_branches(Workshop& shop) {
       pending.push_back(llvm::cast<llvm::Instruction>(user));
   }
 
-  llvm::IRBuilder<>& builder = shop.builder;
-  for (llvm::Instruction* branch : shop.instructions()) {
+  llvm::IRBuilder<>& builder = editor.builder;
+  for (llvm::Instruction* branch : editor.instructions()) {
     if (!branch->isTerminator() || !varying.contains(branch) ||
         branch->getMetadata(kBuiltinTag) != nullptr)
       continue;
@@ -51,24 +60,24 @@ void watch_branches(Workshop& shop) {
       direction =
           builder.CreateZExt(builder.CreateNot(branch->getOperand(0)), builder.getInt32Ty());
     }
-    const inspect::SiteId site = shop.add_site(inspect::Site::Kind::branch, *branch);
-    shop.hook("branch", builder.getVoidTy(),
-              {builder.getInt32(site), shop.stamp_at(*branch), direction});
+    const inspect::SiteId site = editor.add_site(inspect::Site::Kind::branch, *branch);
+    editor.hook("branch", builder.getVoidTy(),
+                {builder.getInt32(site), editor.stamp_at(*branch), direction});
   }
 }
 
-void shorten_branch_hooks(Workshop& shop) {
+void shorten_branch_hooks(KernelEditor& editor) {
   using inspect::OpenRequest;
-  llvm::IRBuilder<>& builder = shop.builder;
+  llvm::IRBuilder<>& builder = editor.builder;
   const auto load = [&](llvm::Type* type, llvm::Value* base, std::size_t offset) {
-    return builder.CreateLoad(type, shop.field(base, offset));
+    return builder.CreateLoad(type, editor.field(base, offset));
   };
-  for (llvm::CallInst* hook : calls_of(shop.unit, "lockstep_branch")) {
+  for (llvm::CallInst* hook : calls_of(editor.unit, "lockstep_branch")) {
     builder.SetInsertPoint(hook);
     const std::size_t at =
         llvm::cast<llvm::ConstantInt>(hook->getArgOperand(1))->getZExtValue() * sizeof(OpenRequest);
     llvm::Value* table =
-        load(builder.getPtrTy(), shop.group(), offsetof(GroupState, open_requests));
+        load(builder.getPtrTy(), editor.group(), offsetof(GroupState, open_requests));
     llvm::Value* entries = load(builder.getPtrTy(), table, at + offsetof(OpenRequest, entries));
     llvm::Value* stamp = load(builder.getInt64Ty(), table, at + offsetof(OpenRequest, stamp));
     llvm::Value* is_open = builder.CreateAnd(builder.CreateIsNotNull(entries),
@@ -80,7 +89,7 @@ void shorten_branch_hooks(Workshop& shop) {
     hook->moveBefore(otherwise);
     builder.SetInsertPoint(when_open);
     llvm::Value* lane = builder.CreateAnd(
-        load(builder.getInt32Ty(), shop.thread(), offsetof(ThreadState, local_index)),
+        load(builder.getInt32Ty(), editor.thread(), offsetof(ThreadState, local_index)),
         kModelLanes - 1);
     builder.CreateStore(hook->getArgOperand(3),
                         builder.CreateGEP(builder.getInt32Ty(), entries, lane));

@@ -1,11 +1,19 @@
+// Makes the kernel an LLVM coroutine, so that a thread can stop in the middle with no stack of its
+// own.
+//
+// LLVM splits the function at each suspension, and keeps in a frame only the values that live
+// across one. In `a = x[i]; barrier(); y[i] = a;` the frame holds `a`, `i` and which part comes
+// next. A frame starts with the address of the function that resumes it, which is all that the
+// runner needs.
+
 #include "emulator/rewrite/stages.hpp"
 
 namespace lockstep::emulator {
 
-void make_coroutine(Workshop& shop) {
+void make_coroutine(KernelEditor& editor) {
   namespace intrinsic = llvm::Intrinsic;
-  llvm::IRBuilder<>& builder = shop.builder;
-  llvm::Function& entry = *shop.unit.entry;
+  llvm::IRBuilder<>& builder = editor.builder;
+  llvm::Function& entry = *editor.unit.entry;
   entry.setPresplitCoroutine();
   std::vector<llvm::BasicBlock*> endings;
   for (llvm::BasicBlock& block : entry) {
@@ -21,7 +29,7 @@ void make_coroutine(Workshop& shop) {
   llvm::Value* size = builder.CreateIntrinsic(intrinsic::coro_size, {builder.getInt64Ty()}, {});
   llvm::Value* frame = builder.CreateIntrinsic(
       intrinsic::coro_begin, {},
-      {id, call(builder, "lockstep_frame", builder.getPtrTy(), {shop.thread(), size})});
+      {id, call(builder, "lockstep_frame", builder.getPtrTy(), {editor.thread(), size})});
 
   // Returning and suspending both just leave: ThreadState::wait tells the scheduler which it was.
   llvm::BasicBlock* leave = llvm::BasicBlock::Create(builder.getContext(), "", &entry);
@@ -32,7 +40,7 @@ void make_coroutine(Workshop& shop) {
     block->getTerminator()->eraseFromParent();
     llvm::BranchInst::Create(leave, block);
   }
-  for (llvm::CallInst* site : calls_of(shop.unit, kSuspendCall)) {
+  for (llvm::CallInst* site : calls_of(editor.unit, kSuspendCall)) {
     llvm::BasicBlock* block = site->getParent();
     llvm::BasicBlock* resumed = block->splitBasicBlock(site);
     site->eraseFromParent();

@@ -1,3 +1,14 @@
+// Makes the kernel one function.
+//
+// The idea. With every call inlined, each access belongs to one chain of calls, most pointers can
+// be traced to their variable before the run, and only one function has to become a coroutine.
+//
+// The invariant. Afterwards the only calls are of LLVM's intrinsics and of emulator/builtins.hpp.
+// Anything else is refused by name, and never run wrongly.
+//
+// An example. A kernel that calls `swap(a, b)` and `swap(c, d)` gets two sets of sites. Each has
+// the line inside `swap` as its place, and its own call as "called from here".
+
 #include <fmt/core.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -108,7 +119,7 @@ bool translate_intrinsic(llvm::CallInst& site) {
   llvm::IRBuilder<> builder(&site);
   const llvm::Intrinsic::ID id = site.getIntrinsicID();
   if (id == llvm::Intrinsic::nvvm_barrier0) {
-    call(builder, "__lockstep_barrier", builder.getInt32Ty(),
+    call(builder, symbol_of(Builtin::barrier), builder.getInt32Ty(),
          {builder.getInt32(kLockstepOrdersShared | kLockstepOrdersGlobal), builder.getInt32(0)});
   } else if (id == llvm::Intrinsic::nvvm_atomic_load_inc_32 ||
              id == llvm::Intrinsic::nvvm_atomic_load_dec_32) {
@@ -119,7 +130,7 @@ bool translate_intrinsic(llvm::CallInst& site) {
                                                     site.getArgOperand(1), llvm::Align(4),
                                                     llvm::AtomicOrdering::SequentiallyConsistent));
   } else if (id == llvm::Intrinsic::trap) {
-    call(builder, "__lockstep_trap", builder.getVoidTy(),
+    call(builder, symbol_of(Builtin::trap), builder.getVoidTy(),
          {llvm::ConstantPointerNull::get(builder.getPtrTy())});
   } else if (id != llvm::Intrinsic::assume &&
              id != llvm::Intrinsic::experimental_noalias_scope_decl) {
@@ -142,7 +153,7 @@ void vet_call(const Unit& unit, llvm::CallInst& site) {
   const llvm::StringRef name = callee->getName();
   const bool is_known = callee->isIntrinsic()
                             ? !callee->isTargetIntrinsic() && !name.starts_with("llvm.nvvm.")
-                            : name.contains("__lockstep_") || name.starts_with("lockstep.");
+                            : builtin_named(name) != nullptr || name.starts_with("lockstep.");
   if (!is_known) refuse(place(), fmt::format("a call of `{}`", unmangled(name.str())));
 }
 

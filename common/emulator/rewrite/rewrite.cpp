@@ -24,26 +24,26 @@ const char* pipeline_for(const CompileOptions& options) {
 
 void rewrite(Unit& unit, const CompileOptions& options) {
   flatten(unit);
-  Workshop shop(unit, options.inspect);
-  place_globals(shop);
+  KernelEditor editor(unit, options.inspect);
+  place_globals(editor);
   split_accesses(unit);
-  place_locals(shop);
-  shop.count_loops();
+  place_locals(editor);
+  editor.count_loops();
   if (options.inspect) {
-    const std::vector<WatchedAccess> accesses = watch_accesses(shop);
-    watch_branches(shop);
-    follow_unset_values(shop, accesses);
+    const std::vector<WatchedAccess> accesses = watch_accesses(editor);
+    watch_branches(editor);
+    follow_unset_values(editor, accesses);
   }
-  lower_waits(shop);
+  lower_waits(editor);
   if (options.inspect) {
-    limit_steps(shop);
-    shorten_branch_hooks(shop);
+    limit_steps(editor);
+    shorten_branch_hooks(editor);
   }
-  tame_arithmetic(shop);
-  lower_builtins(shop);
+  tame_arithmetic(editor);
+  lower_builtins(editor);
 
   llvm::StripDebugInfo(*unit.module);
-  if (unit.program.schedule == Schedule::coroutines) make_coroutine(shop);
+  if (unit.program.schedule == Schedule::coroutines) make_coroutine(editor);
   std::string complaints;
   llvm::raw_string_ostream stream(complaints);
   if (llvm::verifyModule(*unit.module, &stream)) {

@@ -1,3 +1,10 @@
+// Makes each load and store as narrow as the source meant it.
+//
+// A compiler may move more than the source names, and the inspector would then blame the learner.
+// clang turns `v[i].x = a` into a load of the whole vector, a change and a store. Two threads that
+// set `x` and `y` of one vector would seem to race, and to read lanes that are unset. After this
+// stage each stores its own four bytes.
+
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "emulator/rewrite/workshop.hpp"
+#include "emulator/rewrite/kernel_editor.hpp"
 
 // The stages of the rewrite, in the order in which they run.
 
@@ -10,7 +10,7 @@ namespace lockstep::emulator {
 void flatten(Unit& unit);
 
 /// Gives shared variables their places, and makes GLSL's globals into locals.
-void place_globals(Workshop& shop);
+void place_globals(KernelEditor& editor);
 
 /// Makes each load and store as narrow as the source meant it: one for each member of a struct,
 /// and one element for `v[i].x`.
@@ -18,7 +18,7 @@ void split_accesses(Unit& unit);
 
 /// Keeps simple locals in registers. When inspecting, gives the others a place in memory that the
 /// analyser knows.
-void place_locals(Workshop& shop);
+void place_locals(KernelEditor& editor);
 
 /// What follow_unset_values needs to know of watch_accesses's work.
 struct WatchedAccess {
@@ -28,30 +28,30 @@ struct WatchedAccess {
 };
 
 /// Sends each access through the analyser.
-std::vector<WatchedAccess> watch_accesses(Workshop& shop);
+std::vector<WatchedAccess> watch_accesses(KernelEditor& editor);
 
 /// Tells the analyser which way each lane goes at branches that may diverge.
-void watch_branches(Workshop& shop);
+void watch_branches(KernelEditor& editor);
 
 /// Carries the origin of each unset value along with it, until it is used.
-void follow_unset_values(Workshop& shop, const std::vector<WatchedAccess>& accesses);
+void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>& accesses);
 
 /// Turns barriers, warp operations, spins and traps into suspensions and exits.
-void lower_waits(Workshop& shop);
+void lower_waits(KernelEditor& editor);
 
 /// Ends a thread whose group has taken too many loop iterations.
-void limit_steps(Workshop& shop);
+void limit_steps(KernelEditor& editor);
 
 /// Lets a branch note its direction without a call, once its request is open.
-void shorten_branch_hooks(Workshop& shop);
+void shorten_branch_hooks(KernelEditor& editor);
 
 /// Gives defined results where a processor would trap and a GPU does not.
-void tame_arithmetic(Workshop& shop);
+void tame_arithmetic(KernelEditor& editor);
 
 /// Replaces the remaining stand-in calls by loads from the ThreadState, and by hooks.
-void lower_builtins(Workshop& shop);
+void lower_builtins(KernelEditor& editor);
 
 /// Splits the entry at its suspensions.
-void make_coroutine(Workshop& shop);
+void make_coroutine(KernelEditor& editor);
 
 }  // namespace lockstep::emulator

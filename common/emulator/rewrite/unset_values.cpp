@@ -1,6 +1,17 @@
-// Reading an unset value is no fault in itself: structs have padding, and vectors have spare lanes.
-// So each value that might be unset gets a shadow of the same shape, holding an inspect::Origin for
-// each number in it. Moving a value moves its shadow; computing with it asks the analyser.
+// Follows unset values through registers, as MemorySanitizer does.
+//
+// The idea. Reading an unset value is no fault in itself: structs have padding, and vectors have
+// spare lanes. So each value that might be unset gets a shadow of the same shape, which holds an
+// inspect::Origin for each number in it. Moving a value moves its shadow, and computing with it
+// tells the analyser.
+//
+// The invariant. A shadow is 0 where its number is set. A value with no shadow is always set, so
+// most of a kernel is left as it was.
+//
+// An example: `float s; if (i < n) s = x[i]; y[i] = 2 * s;`. After the `if`, `s` is a choice
+// between the load and the declaration, and its shadow is the same choice between 0 and the
+// declaration's origin. The multiplication hands that shadow to a hook, which reports the threads
+// with i >= n.
 
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -16,7 +27,13 @@ unsigned lanes_of(const llvm::Type* type) {
   return vector != nullptr ? vector->getNumElements() : 0;
 }
 
-bool is_shuffle(llvm::Value* value) { return as_call_of(value, "__lockstep_shuffle") != nullptr; }
+/// Of a built-in that moves a value between lanes, such as a shuffle.
+std::optional<unsigned> moved_argument(const llvm::Value* value) {
+  const BuiltinTraits* builtin = builtin_of(value);
+  return builtin != nullptr ? builtin->moved_argument : std::nullopt;
+}
+
+bool is_shuffle(const llvm::Value* value) { return moved_argument(value).has_value(); }
 
 /// Whether each lane of the result depends on that lane of the operands alone.
 bool is_lanewise(const llvm::Instruction& instruction) {
@@ -35,13 +52,13 @@ bool is_lanewise(const llvm::Instruction& instruction) {
 
 class ShadowWeaver {
  public:
-  ShadowWeaver(Workshop& shop, const std::vector<WatchedAccess>& accesses)
-      : shop_(shop), builder_(shop.builder) {
+  ShadowWeaver(KernelEditor& editor, const std::vector<WatchedAccess>& accesses)
+      : editor_(editor), builder_(editor.builder) {
     for (const WatchedAccess& access : accesses) accesses_[access.instruction] = access;
   }
 
   void run() {
-    const std::vector<llvm::Instruction*> instructions = shop_.instructions();
+    const std::vector<llvm::Instruction*> instructions = editor_.instructions();
     for (llvm::Instruction* instruction : instructions) {
       if (is_shuffle(instruction)) spread(instruction, shuffled_);
     }
@@ -76,9 +93,9 @@ class ShadowWeaver {
     if (instruction.getMetadata(kUnsetTag) != nullptr || is_shuffle(&instruction)) return true;
     if (!llvm::isa<llvm::LoadInst>(instruction) || !accesses_.contains(&instruction)) return false;
     // A number read from a buffer or from shared memory is judged on the spot.
-    inspect::Site& site = shop_.site(accesses_[&instruction].site);
+    inspect::Site& site = editor_.site(accesses_[&instruction].site);
     const bool may_be_private = site.variable == inspect::kUnknownVariable ||
-                                shop_.variable(site.variable).space == Space::thread_private;
+                                editor_.variable(site.variable).space == Space::thread_private;
     site.tracks_origins = site.kind == inspect::Site::Kind::read &&
                           (site.is_copy || site.lanes > 1 || may_be_private);
     return site.tracks_origins;
@@ -88,7 +105,7 @@ class ShadowWeaver {
   bool flows(const llvm::Use& operand, bool from_shuffle) const {
     auto* user = llvm::cast<llvm::Instruction>(operand.getUser());
     const unsigned index = operand.getOperandNo();
-    if (is_shuffle(user)) return index == 2;
+    if (is_shuffle(user)) return index == moved_argument(user);
     if (llvm::isa<llvm::PHINode, llvm::ShuffleVectorInst, llvm::InsertValueInst,
                   llvm::ExtractValueInst>(user))
       return true;
@@ -142,16 +159,16 @@ class ShadowWeaver {
   }
 
   llvm::Value* transfer_origins() {
-    return shop_.transfer_field(offsetof(inspect::Transfer, origins));
+    return editor_.transfer_field(offsetof(inspect::Transfer, origins));
   }
   llvm::Value* thread_origin() {
-    return shop_.field(shop_.thread(), offsetof(ThreadState, origin));
+    return editor_.field(editor_.thread(), offsetof(ThreadState, origin));
   }
 
   void check_operands(llvm::Instruction& instruction) {
     builder_.SetInsertPoint(&instruction);
-    if (is_shuffle(&instruction))
-      builder_.CreateStore(shadow(instruction.getOperand(2)), thread_origin());
+    if (const std::optional<unsigned> moved = moved_argument(&instruction))
+      builder_.CreateStore(shadow(instruction.getOperand(*moved)), thread_origin());
     for (const llvm::Use& operand : instruction.operands()) {
       if (!suspect_.contains(operand) || flows(operand) || operand->getType()->isAggregateType())
         continue;
@@ -161,17 +178,17 @@ class ShadowWeaver {
         continue;
       }
       builder_.SetInsertPoint(&instruction);
-      const inspect::SiteId site = shop_.add_site(inspect::Site::Kind::use, instruction);
-      shop_.hook("use", builder_.getVoidTy(),
-                 {builder_.getInt32(site),
-                  builder_.CreateZExt(any_origin(shadow(operand)), builder_.getInt32Ty())});
+      const inspect::SiteId site = editor_.add_site(inspect::Site::Kind::use, instruction);
+      editor_.hook("use", builder_.getVoidTy(),
+                   {builder_.getInt32(site),
+                    builder_.CreateZExt(any_origin(shadow(operand)), builder_.getInt32Ty())});
     }
   }
 
   void pass_to_store(llvm::Instruction& store) {
     const auto access = accesses_.find(&store);
     if (access == accesses_.end()) return;  // It only hands the value to the analyser.
-    shop_.site(access->second.site).tracks_origins = true;
+    editor_.site(access->second.site).tracks_origins = true;
     builder_.SetInsertPoint(access->second.hook);
     builder_.CreateAlignedStore(shadow(store.getOperand(0)), transfer_origins(), llvm::Align(2));
   }
@@ -227,7 +244,7 @@ class ShadowWeaver {
     return result;
   }
 
-  Workshop& shop_;
+  KernelEditor& editor_;
   llvm::IRBuilder<>& builder_;
   llvm::DenseMap<llvm::Value*, WatchedAccess> accesses_;
   /// The values that may be unset, and those of them that come from a shuffle.
@@ -238,8 +255,8 @@ class ShadowWeaver {
 
 }  // namespace
 
-void follow_unset_values(Workshop& shop, const std::vector<WatchedAccess>& accesses) {
-  ShadowWeaver(shop, accesses).run();
+void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>& accesses) {
+  ShadowWeaver(editor, accesses).run();
 }
 
 }  // namespace lockstep::emulator

@@ -17,14 +17,14 @@ constexpr std::size_t kSharedSlack = 65536;
 
 }  // namespace
 
-GroupRunner::GroupRunner(const BoundLaunch& launch, std::optional<std::uint64_t> max_steps)
+GroupRunner::GroupRunner(const BoundLaunch& launch)
     : launch_(launch),
       program_(*launch.program),
       narrator_(program_.model, launch.geometry),
-      max_steps_(std::min<std::uint64_t>(max_steps.value_or(0), INT64_MAX)),
       threads_(launch.geometry.group_threads()),
       slots_(launch.slots),
       shared_(launch.shared_bytes + kSharedSlack),
+      shared_is_set_(launch.shared_bytes),
       privates_(program_.private_bytes * threads_.size()),
       printer_(program_.model.backend, launch.output) {
   const inspect::Geometry& geometry = launch.geometry;
@@ -46,19 +46,22 @@ GroupRunner::GroupRunner(const BoundLaunch& launch, std::optional<std::uint64_t>
                    .local_index = i,
                    .private_memory = privates_.data() + (i * program_.private_bytes)};
   }
-  if (!max_steps) return;
+}
 
-  shared_is_set_ = Mapping(launch.shared_bytes);
-  std::vector<inspect::Binding> bindings = launch.bindings;
+inspect::LaunchMemory GroupRunner::memory() const {
+  std::vector<inspect::Binding> bindings = launch_.bindings;
   for (std::size_t id = 0; id < bindings.size(); ++id) {
     if (program_.model.variables[id].space != Space::shared || bindings[id].bytes == 0) continue;
-    bindings[id].storage = {shared_.data(), launch.shared_bytes, shared_is_set_.as<std::uint8_t>()};
+    bindings[id].storage = {shared_.data(), launch_.shared_bytes,
+                            shared_is_set_.as<std::uint8_t>()};
   }
-  analyser_ = std::make_unique<inspect::Analyser>(
-      program_.model, geometry, bindings,
-      inspect::PrivateMemory{privates_.data(), program_.private_bytes}, launch.surroundings);
-  state_.analyser = analyser_.get();
-  state_.open_requests = analyser_->open_requests();
+  return {bindings, {privates_.data(), program_.private_bytes}};
+}
+
+void GroupRunner::send_events_to(inspect::EventSink& sink, std::uint64_t max_steps) {
+  max_steps_ = std::min<std::uint64_t>(max_steps, INT64_MAX);
+  state_.events = &sink;
+  state_.open_requests = sink.open_requests();
 }
 
 void* GroupRunner::frame_for(const ThreadState& thread, std::size_t bytes) {
@@ -79,7 +82,7 @@ std::optional<Finding> GroupRunner::run(std::uint64_t group) {
   }
 
   state_.transfer.steps_left = static_cast<std::int64_t>(max_steps_);
-  if (analyser_) analyser_->begin_group(narrow<std::uint32_t>(group));
+  if (state_.events != nullptr) state_.events->begin_group(narrow<std::uint32_t>(group));
   for (ThreadState& thread : threads_) {
     thread.frame = nullptr;
     thread.wait = kRunnable;
@@ -123,7 +126,7 @@ bool GroupRunner::run_warp(Lanes warp) {
 }
 
 inline void GroupRunner::step(ThreadState& thread) {
-  if (analyser_) analyser_->switch_to(thread.local_index);
+  if (state_.events != nullptr) state_.events->switch_to(thread.local_index);
   thread.wait = kFinished;
   if (thread.frame == nullptr) {
     program_.entry(&thread);
@@ -154,12 +157,12 @@ bool GroupRunner::release_barrier() {
     votes += thread.value;
   }
   if (first == nullptr) return false;
-  if (analyser_) {
+  if (state_.events != nullptr) {
     if (!all_alike) {
       report_divergence(*first);
       return false;
     }
-    analyser_->pass_barrier(first->flags);
+    state_.events->on_barrier(first->flags);
   }
   for (ThreadState& thread : threads_) {
     if (thread.wait == kFinished) continue;

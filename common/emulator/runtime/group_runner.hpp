@@ -1,9 +1,23 @@
+// The scheduler of a group's threads.
+//
+// The idea. Each thread is a coroutine, which runs until it must wait: at a barrier, at a warp
+// operation, or in a loop that watches an atomic. It leaves the site in ThreadState::wait. The
+// runner takes a warp at a time, resumes its lanes in turn, and carries out a warp operation when
+// its lanes have all arrived. When no thread can run, all are at a barrier or have finished.
+//
+// The invariant. A barrier opens only when no thread is runnable. In a watched launch all must then
+// be at one site with one stamp, and anything else is a divergent barrier.
+//
+// An example: 64 threads, and `a; __syncthreads(); b;`. Threads 0 to 31 each run `a` and stop, and
+// then 32 to 63 do. Nobody is runnable and all are alike, so the barrier opens, and they run `b` in
+// the same order. A missing barrier therefore gives the same wrong answer every time.
 #pragma once
 
 #include <span>
 
 #include "emulator/launch.hpp"
 #include "emulator/runtime/printer.hpp"
+#include "inspect/narrator.hpp"
 
 namespace lockstep::emulator {
 
@@ -11,15 +25,18 @@ namespace lockstep::emulator {
 /// threads take turns is fixed, so results are too.
 class GroupRunner {
  public:
-  /// With `max_steps`, the launch is inspected.
-  GroupRunner(const BoundLaunch& launch, std::optional<std::uint64_t> max_steps);
+  explicit GroupRunner(const BoundLaunch& launch);
   GroupRunner(const GroupRunner&) = delete;
   GroupRunner& operator=(const GroupRunner&) = delete;
 
   /// Returns what stopped the group, if it did not finish.
   std::optional<Finding> run(std::uint64_t group);
 
-  inspect::Analyser& analyser() { return *analyser_; }
+  /// For making a sink.
+  [[nodiscard]] inspect::LaunchMemory memory() const;
+  /// A program that was compiled with hooks needs this before it runs. A group that takes more than
+  /// `max_steps` loop iterations has hung.
+  void send_events_to(inspect::EventSink& sink, std::uint64_t max_steps);
 
   // For the hooks.
   Printer& printer() { return printer_; }
@@ -55,7 +72,7 @@ class GroupRunner {
   const BoundLaunch& launch_;
   const Program& program_;
   inspect::Narrator narrator_;
-  std::uint64_t max_steps_;
+  std::uint64_t max_steps_ = 0;
   std::vector<ThreadState> threads_;
   /// Each site's kind, close together for the scheduler's inner loops.
   std::vector<inspect::Site::Kind> kinds_;
@@ -64,7 +81,6 @@ class GroupRunner {
   Mapping shared_is_set_;
   Mapping privates_;
   Mapping frames_;
-  std::unique_ptr<inspect::Analyser> analyser_;
   Printer printer_;
   std::uint64_t group_ = 0;
   std::optional<Finding> fatal_;

@@ -9,33 +9,33 @@ using inspect::SiteId;
 
 std::byte* on_access(GroupState* group, SiteId site, std::byte* address, const std::byte* base,
                      std::uint64_t stamp) {
-  return group->analyser->access(site, address, base, stamp, group->transfer);
+  return group->events->on_access(site, {address, base}, stamp, group->transfer);
 }
 
 void on_copy(GroupState* group, SiteId write, std::byte* to, std::byte* to_base,
              std::uint64_t bytes, std::uint64_t stamp, SiteId read, std::byte* from,
              std::byte* from_base) {
-  group->analyser->copy(read, write, {from, from_base}, {to, to_base}, bytes, stamp,
-                        group->transfer);
+  group->events->on_copy(read, write, {from, from_base}, {to, to_base}, bytes, stamp,
+                         group->transfer);
 }
 
 void on_fill(GroupState* group, SiteId write, std::byte* to, std::byte* to_base,
              std::uint64_t bytes, std::uint64_t stamp, std::uint32_t value) {
-  group->analyser->fill(write, {to, to_base}, static_cast<std::byte>(value), bytes, stamp,
-                        group->transfer);
+  group->events->on_fill(write, {to, to_base}, static_cast<std::byte>(value), bytes, stamp,
+                         group->transfer);
 }
 
 void on_branch(GroupState* group, SiteId site, std::uint64_t stamp, std::uint32_t direction) {
-  group->analyser->branch(site, stamp, direction);
+  group->events->on_branch(site, stamp, direction);
 }
 
-void on_declare(GroupState* group, SiteId site) { group->analyser->declare(site); }
+void on_declare(GroupState* group, SiteId site) { group->events->on_declaration(site); }
 
 void on_use(GroupState* group, SiteId site, std::uint32_t origin) {
-  if (origin != 0) group->analyser->use(site, static_cast<inspect::Origin>(origin));
+  if (origin != 0) group->events->on_unset_use(site, static_cast<inspect::Origin>(origin));
 }
 
-void on_fence(GroupState* group, std::uint32_t reach) { group->analyser->ordering().fence(reach); }
+void on_fence(GroupState* group, std::uint32_t reach) { group->events->on_fence(reach); }
 
 void on_print_value(GroupState* group, std::uint32_t kind, std::uint64_t bits) {
   group->runner->printer().add(static_cast<PrintKind>(kind), bits);

@@ -7,6 +7,7 @@
 
 #include "compute/validation.hpp"
 #include "emulator/runtime/group_runner.hpp"
+#include "inspect/analyser.hpp"
 
 namespace lockstep::emulator {
 namespace {
@@ -108,7 +109,7 @@ void run_launch(const BoundLaunch& launch) {
       1, std::min(kThreadsPerTask / launch.geometry.group_threads(), groups / 16));
   std::atomic<std::uint64_t> next = 0;
   const auto work = [&] {
-    GroupRunner runner(launch, std::nullopt);
+    GroupRunner runner(launch);
     for (std::uint64_t first = next.fetch_add(share); first < groups;
          first = next.fetch_add(share)) {
       for (std::uint64_t group = first; group < std::min(groups, first + share); ++group) {
@@ -129,13 +130,16 @@ void run_launch(const BoundLaunch& launch) {
 }
 
 Inspection inspect_launch(const BoundLaunch& launch, std::uint64_t max_steps) {
-  GroupRunner runner(launch, max_steps);
+  GroupRunner runner(launch);
+  inspect::Analyser analyser(launch.program->model, launch.geometry, runner.memory(),
+                             launch.surroundings);
+  runner.send_events_to(analyser, max_steps);
   std::optional<Finding> fatal;
   for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group) {
     fatal = runner.run(group);
     if (launch.surroundings != nullptr && launch.surroundings->has_seen_enough()) break;
   }
-  return runner.analyser().finish(fatal);
+  return analyser.finish(fatal);
 }
 
 }  // namespace lockstep::emulator

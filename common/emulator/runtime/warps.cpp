@@ -1,4 +1,14 @@
 // The part of GroupRunner that brings lanes together for warp operations.
+//
+// The idea. CUDA names the lanes in a mask, and waits for them. OpenCL and GLSL take whichever
+// lanes are there together, so the runner must join paths as hardware would: it waits until every
+// lane has stopped, and lets those go first that are furthest behind in the program.
+//
+// The invariant. No lane passes an operation while another that could still reach it is behind.
+//
+// An example: `if (lane < 8) x = subgroupAdd(x); y = subgroupAdd(y);`. Lanes 0 to 7 stop at the
+// first call and the rest at the second. The first is earlier, so its 8 lanes add, and run on to
+// the second, where all 32 then take part.
 
 #include <bit>
 
@@ -29,8 +39,8 @@ bool GroupRunner::resolve(Lanes subgroup) {
     shuffle(subgroup, active);
   } else if ((flags & kLockstepKindBits) != kLockstepWarpBarrier) {
     combine_lanes(subgroup, active, flags);
-  } else if (analyser_) {
-    analyser_->ordering().pass_warp_barrier(subgroup[0].local_index, active);
+  } else if (state_.events != nullptr) {
+    state_.events->on_warp_barrier(subgroup[0].local_index, active);
   }
   for_each_lane(active, [&](unsigned lane) { subgroup[lane].wait = kRunnable; });
   return true;
@@ -95,8 +105,9 @@ void GroupRunner::shuffle(Lanes subgroup, std::uint64_t active) {
     ThreadState& thread = subgroup[lane];
     if (has_lane(active, thread.operand)) {
       std::tie(thread.value, thread.origin) = offered[thread.operand];
-    } else if (analyser_) {
-      thread.origin = analyser_->undefined_shuffle(thread.wait, thread.local_index, thread.operand);
+    } else if (state_.events != nullptr) {
+      thread.origin =
+          state_.events->on_undefined_shuffle(thread.wait, thread.local_index, thread.operand);
     }
   });
 }

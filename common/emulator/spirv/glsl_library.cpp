@@ -56,8 +56,8 @@ llvm::Value* Translator::library_call(const In& in) {
   }
   if (library == "NonSemantic.DebugPrintf") {
     auto* signature = llvm::FunctionType::get(builder_.getInt32Ty(), {builder_.getPtrTy()}, true);
-    return builder_.CreateCall(unit_.module->getOrInsertFunction("__lockstep_printf", signature),
-                               x);
+    return builder_.CreateCall(
+        unit_.module->getOrInsertFunction(symbol_of(Builtin::print), signature), x);
   }
   if (library != "GLSL.std.450") unsupported(fmt::format("the functions of {}", library));
 
@@ -84,7 +84,8 @@ llvm::Value* Translator::libm(const std::string& name, const Values& arguments) 
                             : builder_.CreateFPCast(each, width));
     }
     llvm::CallInst* result =
-        call(builder_, "__lockstep_libm_" + name + (is_double ? "" : "f"), width, widened);
+        call(builder_, std::string(symbol_of(Builtin::libm)) + name + (is_double ? "" : "f"), width,
+             widened);
     result->setDoesNotAccessMemory();
     return builder_.CreateFPCast(result, x[0]->getType());
   });

@@ -15,7 +15,7 @@ std::uint32_t reach_of(std::uint32_t scope, std::uint32_t semantics) {
 }  // namespace
 
 llvm::Value* Translator::id(std::uint32_t which) {
-  return call(builder_, "__lockstep_id", builder_.getInt32Ty(), {builder_.getInt32(which)});
+  return call(builder_, symbol_of(Builtin::id), builder_.getInt32Ty(), {builder_.getInt32(which)});
 }
 
 llvm::Value* Translator::lane() {
@@ -76,14 +76,14 @@ void Translator::barrier(const In& in) {
     exchange(kLockstepWarpBarrier, builder_.getInt32(0), builder_.getInt32(0));
     return;
   }
-  call(builder_, "__lockstep_barrier", builder_.getInt32Ty(),
+  call(builder_, symbol_of(Builtin::barrier), builder_.getInt32Ty(),
        {builder_.getInt32(reach_of(literal(in[2]), literal(in[3]))), builder_.getInt32(0)});
 }
 
 void Translator::fence(Id scope, Id semantics) {
   const std::uint32_t reach = reach_of(literal(scope), literal(semantics));
   if (reach != 0)
-    call(builder_, "__lockstep_fence", builder_.getVoidTy(), {builder_.getInt32(reach)});
+    call(builder_, symbol_of(Builtin::fence), builder_.getVoidTy(), {builder_.getInt32(reach)});
 }
 
 /// Passes each number of `value` through a shuffle or a collective. The result has the same type,
@@ -94,11 +94,12 @@ llvm::Value* Translator::exchange(std::uint32_t flags, Value* value, Value* extr
     llvm::Type* original = x[0]->getType();
     llvm::Type* integer = builder_.getIntNTy(original->getScalarSizeInBits());
     Value* bits = builder_.CreateZExt(builder_.CreateBitCast(x[0], integer), builder_.getInt64Ty());
-    Value* result =
-        call(builder_, kind == kLockstepShuffle ? "__lockstep_shuffle" : "__lockstep_collective",
-             builder_.getInt64Ty(),
-             {builder_.getInt32(flags), builder_.getInt64(0), bits,
-              builder_.CreateZExtOrTrunc(extra, builder_.getInt32Ty())});
+    Value* result = call(
+        builder_,
+        kind == kLockstepShuffle ? symbol_of(Builtin::shuffle) : symbol_of(Builtin::collective),
+        builder_.getInt64Ty(),
+        {builder_.getInt32(flags), builder_.getInt64(0), bits,
+         builder_.CreateZExtOrTrunc(extra, builder_.getInt32Ty())});
     if (kind == kLockstepBallot || kind == kLockstepMatch) return result;
     return builder_.CreateBitCast(builder_.CreateTrunc(result, integer), original);
   });

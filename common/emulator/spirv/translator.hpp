@@ -1,3 +1,13 @@
+// Translates SPIR-V into the LLVM IR that clang makes of the other two languages.
+//
+// The idea. glslc's unoptimised output keeps every variable and line, and each of its instructions
+// has a few of LLVM's as its counterpart. The work is in memory: SPIR-V states a buffer's layout in
+// decorations, so addresses are computed in bytes from those, and never from LLVM's own layout.
+//
+// The invariant. An instruction that is not understood is refused by name.
+//
+// An example. `p[i].v`, for a struct with the stride 32 and `v` at offset 16, is an OpAccessChain.
+// It becomes the buffer's address + 32 * i + 16, so the rewrite can trace it back to the buffer.
 #pragma once
 
 #include <llvm/IR/DIBuilder.h>

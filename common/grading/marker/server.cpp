@@ -10,7 +10,7 @@
 #include <cstdio>
 
 #include "backends/isolated/isolated.hpp"
-#include "course/checker.hpp"
+#include "check/checker.hpp"
 #include "grading/marker/order.hpp"
 #include "grading/marking.hpp"
 #include "grading/sandbox/watchdog.hpp"

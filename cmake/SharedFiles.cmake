@@ -1,0 +1,37 @@
+# What the programs read at run time, from share/lockstep. Paths start at common/.
+lockstep_share(. "${PROJECT_SOURCE_DIR}/scripts/pack")
+lockstep_share(completion cli/completion/*)
+lockstep_share(gradescope grading/gradescope/Dockerfile grading/gradescope/run_autograder
+  grading/gradescope/setup.sh)
+foreach(folder . lessons kernels solutions)
+  lockstep_share(template/${folder} authoring/template/${folder}/*)
+endforeach()
+configure_file(host/observers/vk_observer/layers.json
+  "${LOCKSTEP_SHARE}/vulkan/explicit_layer.d/lockstep.json" COPYONLY)
+
+# Neither NVRTC nor the emulator has the host's standard library, so both get these small headers.
+foreach(name assert float limits math stddef stdint math_constants)
+  configure_file(backends/cuda/headers/${name}.cuh "${LOCKSTEP_SHARE}/cuda/standard/${name}.h" COPYONLY)
+  if(NOT name STREQUAL math_constants)
+    lockstep_share_text(cuda/standard "#include <${name}.h>\n" c${name})
+  endif()
+endforeach()
+# What device code can use of these is built into both compilers.
+lockstep_share_text(cuda/standard "#include <math.h>\n#include <stddef.h>\n"
+  stdio.h cstdio stdlib.h cstdlib string.h cstring stdbool.h cuda.h cuda_runtime.h cuda_runtime_api.h
+  device_launch_parameters.h device_functions.h vector_types.h vector_functions.h)
+
+if(NOT LOCKSTEP_EMULATOR)
+  return()
+endif()
+lockstep_share(emulator emulator/headers/*.*h)
+lockstep_share_text(emulator "#include <cuda_groups.cuh>\n"
+  cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h)
+
+# For whole CUDA programs.
+lockstep_share(cudart cudart/headers/*.h)
+configure_file(backends/cuda/headers/math_constants.cuh "${LOCKSTEP_SHARE}/cudart/math_constants.h" COPYONLY)
+lockstep_share_text(cudart "#include <cuda_runtime.h>\n"
+  cuda.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h device_functions.h
+  device_atomic_functions.h driver_types.h builtin_types.h math_functions.h vector_types.h
+  vector_functions.h)

@@ -1,0 +1,254 @@
+#include "check/program_check.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+
+#include "check/comparison.hpp"
+#include "host/build/build.hpp"
+#include "host/order/timeline.hpp"
+#include "support/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+using programs::Flavour;
+using record::Mode;
+
+constexpr double kLeastFullSeconds = 1200;
+// Below this, a count of elements could be some other size by chance.
+constexpr std::size_t kLeastTellingCount = 1000;
+
+void fail_with(const std::optional<Finding>& finding) {
+  if (finding) throw KernelError(*finding);
+}
+
+/// The first way in which the files that a program has left fail its problem.
+std::optional<Finding> judge_files(const Problem& problem, const programs::Run& run) {
+  Results results;
+  for (const HostArray& array : problem.arrays()) {
+    if (array.role == HostArray::Role::input) {
+      results.contents.push_back(array.content);
+      continue;
+    }
+    const std::optional<std::string> left = run.file(array.name + ".bin", array.bytes + 1);
+    if (!left || left->size() != array.bytes) {
+      std::string found = "it is not there";
+      if (left)
+        found = left->size() > array.bytes ? "has more" : "has " + with_commas(left->size());
+      return Finding{.kind = FindingKind::wrong_result,
+                     .title = fmt::format("wrong result in `{}`", array.name),
+                     .detail = fmt::format("{}.bin should have {}, but {}.", array.name,
+                                           counted(array.bytes, "byte"), found)};
+    }
+    const auto bytes = std::as_bytes(std::span(*left));
+    results.contents.emplace_back(bytes.begin(), bytes.end());
+  }
+  return judge(problem, results);
+}
+
+}  // namespace
+
+StepVerdict ProgramCheck::check(const Step& step) {
+  step_ = &step;
+  verdict_ = {.title = step.title, .is_program = true};
+  for (const fs::path& file : programs::program_files(lesson_.backend, request_.folder)) {
+    verdict_.files[file] = {};
+  }
+  try {
+    if (lesson_.backend != Backend::cuda && device_.emulated()) {
+      throw Unavailable(fmt::format(
+          "a host program needs a real {} driver, and cannot run on the emulator. `lockstep "
+          "devices` lists the drivers, and says how to install one.",
+          words(lesson_.backend).title));
+    }
+    rehearse();
+    try_refusals();
+    bool met = true;
+    for (const Case& instance : step.cases) {
+      const Attempt attempt = start(instance, Mode::strict, Flavour::quick_to_build);
+      require_right(attempt);
+      if (&instance == &step.cases.front()) met = meets_goals(attempt);
+      if (!met) break;
+    }
+    if (met) run_large_cases();
+    if (met && request_.full && step.program->full) run_full_case(*step.program->full);
+    verdict_.failed_case.clear();
+  } catch (const KernelError& error) {
+    verdict_.fail(error.findings());
+  } catch (const Unavailable& absent) {
+    verdict_.give_up(Status::skip, absent.what());
+  } catch (const MachineError& error) {
+    verdict_.give_up(Status::error, error.what());
+  }
+  return std::move(verdict_);
+}
+
+const programs::Executable& ProgramCheck::executable(Flavour flavour) {
+  if (!compile_errors_.empty()) throw KernelError(compile_errors_);
+  std::unique_ptr<programs::Executable>& built = executables_[flavour];
+  try {
+    if (!built) {
+      built = std::make_unique<programs::Executable>(lesson_.backend, request_.folder, flavour,
+                                                     options_.timeout_seconds);
+    }
+  } catch (const KernelError& error) {
+    compile_errors_ = error.findings();
+    throw;
+  }
+  return *built;
+}
+
+ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavour flavour,
+                                          bool is_full) {
+  const HostProgram& program = *step_->program;
+  const programs::Executable& built = executable(flavour);
+  verdict_.failed_case = step_->describe(instance);
+  programs::RunRequest request{.mode = mode, .timeout_seconds = options_.timeout_seconds};
+  if (is_full) request.timeout_seconds = std::max(request.timeout_seconds, kLeastFullSeconds);
+  // A program that nvcc built leaves no record to follow.
+  if (is_full && request_.progress && flavour != programs::Flavour::for_nvidia) {
+    request.progress = [&, all = program.full.value_or(HostProgram::Full{}).kernels](
+                           std::size_t kernels) {
+      request_.progress(lesson_.backend, static_cast<double>(kernels) / static_cast<double>(all));
+    };
+    request.progress(0);
+  }
+  Problem problem(instance, (request_.seed * 1000) + attempts_++);
+  step_->pose(problem);
+  if (program.arguments) request.arguments = program.arguments(instance);
+  if (!program.runs_alone) request.files = built.kernel_files();
+  for (const HostArray& array : problem.arrays()) {
+    if (array.role == HostArray::Role::output) continue;
+    request.files[array.name + ".bin"].assign(reinterpret_cast<const char*>(array.content.data()),
+                                              array.bytes);
+  }
+  auto run = std::make_unique<programs::Run>(built, request);
+  verdict_.output = run->ending().output;
+  for (const record::Device& device : run->history().all<record::Device>()) {
+    if (lesson_.backend == Backend::cuda || trim(device.name) == device_.name) continue;
+    lesson_.device = {.backend = lesson_.backend, .name = device.name, .kind = DeviceKind::gpu};
+  }
+  if (lesson_.backend == Backend::cuda && !runs_on_nvidia() && !device_.emulated()) {
+    lesson_.emulated = true;
+    lesson_.device = {.backend = Backend::cuda, .name = "emulator", .kind = DeviceKind::emulator};
+  }
+  return {std::move(problem), std::move(run)};
+}
+
+void ProgramCheck::require_right(const Attempt& attempt) {
+  const programs::Run& run = *attempt.run;
+  const programs::Hazards hazards = run.hazards();
+  fail_with(run.objection());
+  fail_with(hazards.race());
+  std::optional<Finding> ending = run.bad_ending();
+  if (ending && step_->program->runs_alone && WIFEXITED(run.ending().status)) {
+    ending->cure = "This step runs the program without its kernel files. Embed the kernel in it.";
+  }
+  fail_with(ending);
+  // The emulator follows each byte, so for CUDA it has said this already.
+  if (lesson_.backend != Backend::cuda) fail_with(hazards.unfilled_buffer());
+  std::optional<Finding> wrong = judge_files(attempt.problem, run);
+  if (wrong && !run.history().entries().empty()) {
+    if (std::string missing = hazards.missing_step(); !missing.empty())
+      wrong->cure = std::move(missing);
+  }
+  fail_with(wrong);
+}
+
+/// A run in which kernels do nothing. It cannot crash a driver with a buffer that is too short,
+/// and its answer can be right only if the device has no part in it.
+void ProgramCheck::rehearse() {
+  const Attempt attempt = start(step_->cases.front(), Mode::idle, Flavour::quick_to_build);
+  if (attempt.run->ending().limit != Ending::Limit::none) fail_with(attempt.run->bad_ending());
+  for (const HostArray& array : attempt.problem.arrays()) {
+    const std::size_t each = size_of(array.type.value_or(ScalarType::u8));
+    if (each == 1 || array.bytes / each < kLeastTellingCount) continue;
+    fail_with(attempt.run->hazards().elements_for_bytes(array.bytes / each, each));
+  }
+  if (judge_files(attempt.problem, *attempt.run)) return;
+  throw KernelError(Finding{
+      .kind = FindingKind::wrong_result,
+      .title = "the answer does not come from the device",
+      .detail = "It is right even when no kernel is allowed to run, so the host has computed it.",
+      .cure = "Launch the kernel, and write out what you download from the device."});
+}
+
+void ProgramCheck::try_refusals() {
+  for (const Case& instance : step_->program->refused) {
+    const Attempt attempt = start(instance, Mode::idle, Flavour::quick_to_build);
+    const Ending& ending = attempt.run->ending();
+    std::string detail;
+    if (Activity(attempt.run->history(), lesson_.backend).kernels > 0) {
+      detail = "The kernel was launched, and would have gone out of bounds or left work undone.";
+    } else if (ending.status == 0) {
+      detail = "The program ended with exit code 0, as though all were well.";
+    } else {
+      fail_with(attempt.run->objection());
+      if (!WIFEXITED(ending.status)) fail_with(attempt.run->bad_ending());
+      if (!trim(ending.output).empty()) continue;
+      detail = "The program gave up, but did not say why.";
+    }
+    throw KernelError(Finding{
+        .kind = FindingKind::bad_launch,
+        .title = "bad arguments were not refused",
+        .label = instance.flavour,
+        .detail = detail,
+        .cure = "Check the arguments before anything is launched, and throw an exception that says "
+                "what is wrong."});
+  }
+}
+
+bool ProgramCheck::meets_goals(const Attempt& attempt) {
+  const programs::History& history = attempt.run->history();
+  if (lesson_.backend == Backend::vulkan && !attempt.run->was_validated()) {
+    verdict_.remarks.emplace_back(
+        "Vulkan's rules were not validated. For that: sudo apt-get install "
+        "vulkan-validationlayers");
+  }
+  if (step_->program->shows_timeline) verdict_.timeline = draw_timeline(history, lesson_.backend);
+  const Activity activity(history, lesson_.backend);
+  for (const ProgramGoal& goal : step_->program->goals) {
+    const Goal::Outcome outcome = goal.measure(activity, attempt.problem.size);
+    if (!outcome.figure.empty()) verdict_.remarks.push_back(outcome.figure);
+    if (outcome.met) continue;
+    verdict_.miss_goal(goal.description, goal.cure);
+    return false;
+  }
+  return true;
+}
+
+bool ProgramCheck::runs_on_nvidia() const {
+  return lesson_.backend == Backend::cuda && device_.is_gpu() && !cudart::find_nvcc().empty();
+}
+
+void ProgramCheck::run_large_cases() {
+  for (const Case& instance : step_->large) {
+    const Attempt attempt = start(instance, Mode::free,
+                                  runs_on_nvidia() ? Flavour::for_nvidia : Flavour::quick_to_build);
+    require_right(attempt);
+    if (step_->program->shows_timeline && !runs_on_nvidia()) {
+      verdict_.timeline = draw_timeline(attempt.run->history(), lesson_.backend);
+    }
+  }
+}
+
+void ProgramCheck::run_full_case(const HostProgram::Full& full) {
+  const Attempt attempt = start(
+      full.size, Mode::free, runs_on_nvidia() ? Flavour::for_nvidia : Flavour::quick_to_run, true);
+  require_right(attempt);
+  const Ending& ending = attempt.run->ending();
+  verdict_.remarks.push_back(fmt::format(
+      "{}: {}{}, in {} of memory", step_->describe(full.size), in_seconds(ending.seconds),
+      lesson_.emulated ? " (the emulator's time, not a GPU's)" : "", in_bytes(ending.peak_bytes)));
+  if (step_->program->shows_timeline && !runs_on_nvidia()) {
+    verdict_.timeline = draw_timeline(attempt.run->history(), lesson_.backend);
+  }
+  if (ending.peak_bytes <= full.max_memory_bytes) return;
+  verdict_.miss_goal(
+      fmt::format("to need less than {} of memory", in_bytes(full.max_memory_bytes)),
+      "Make a few buffers at the start, and use them again for each part of the data.");
+}
+
+}  // namespace lockstep

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "check/checker.hpp"
+#include "course/host_program.hpp"
+#include "host/run/run.hpp"
+
+namespace lockstep {
+
+/// Judges the steps of one lesson in which the learner writes a whole program, compiling it once.
+class ProgramCheck {
+ public:
+  /// Corrects the device in `lesson` to the one that the program chooses.
+  ProgramCheck(const CheckRequest& request, const DeviceOptions& options, Verdict& lesson)
+      : request_(request), options_(options), lesson_(lesson), device_(lesson.device) {}
+
+  StepVerdict check(const Step& step);
+
+ private:
+  /// A run, and the problem that it was given.
+  struct Attempt {
+    Problem problem;
+    std::unique_ptr<programs::Run> run;
+  };
+
+  const programs::Executable& executable(programs::Flavour flavour);
+  Attempt start(const Case& instance, record::Mode mode, programs::Flavour flavour,
+                bool is_full = false);
+  /// Throws KernelError unless the attempt was sound and its answer is right.
+  void require_right(const Attempt& attempt);
+
+  void rehearse();
+  void try_refusals();
+  bool meets_goals(const Attempt& attempt);
+  void run_large_cases();
+  void run_full_case(const HostProgram::Full& full);
+  [[nodiscard]] bool runs_on_nvidia() const;
+
+  const CheckRequest& request_;
+  const DeviceOptions& options_;
+  Verdict& lesson_;
+  DeviceInfo device_;
+  std::map<programs::Flavour, std::unique_ptr<programs::Executable>> executables_;
+  std::vector<Finding> compile_errors_;
+  std::uint64_t attempts_ = 0;
+
+  const Step* step_ = nullptr;
+  StepVerdict verdict_;
+};
+
+}  // namespace lockstep

@@ -1,0 +1,51 @@
+#include "check/verdict.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "support/text.hpp"
+
+namespace lockstep {
+
+std::string_view name_of(Status status) {
+  constexpr std::array<std::string_view, 5> kNames{"pass", "skip", "error", "fail", "timeout"};
+  return kNames.at(static_cast<std::size_t>(status));
+}
+
+void StepVerdict::fail(std::vector<Finding> errors) {
+  findings = std::move(errors);
+  const FindingKind cause = findings.front().kind;
+  status = cause == FindingKind::hang ? Status::timeout : Status::fail;
+  reason = findings.front().message();
+  if (cause == FindingKind::compile_error || cause == FindingKind::unsupported) failed_case.clear();
+}
+
+void StepVerdict::miss_goal(std::string_view description, std::string_view cure) {
+  status = Status::fail;
+  missed_goal = true;
+  reason = trim(fmt::format("The answer is right, but the goal is {}. {}", description, cure));
+}
+
+void StepVerdict::give_up(Status why, std::string explanation) {
+  status = why;
+  reason = capitalised(std::move(explanation));
+  failed_case.clear();
+}
+
+const StepVerdict& Verdict::worst() const {
+  return *std::max_element(steps.begin(), steps.end(),
+                           [](const auto& a, const auto& b) { return a.status < b.status; });
+}
+
+Status Verdict::status() const { return steps.empty() ? Status::skip : worst().status; }
+
+std::string Verdict::reason() const {
+  if (steps.empty()) return "There is nothing to check.";
+  const StepVerdict& step = worst();
+  if (step.status == Status::pass || step.status == Status::skip) return step.reason;
+  if (step.failed_case.empty()) return fmt::format("{}: {}", step.title, step.reason);
+  return fmt::format("{}, with {}: {}", step.title, step.failed_case, step.reason);
+}
+
+}  // namespace lockstep

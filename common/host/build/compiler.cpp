@@ -1,0 +1,152 @@
+#include "host/build/compiler.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+
+#include "findings/compiler_log.hpp"
+#include "support/errors.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::cudart {
+namespace {
+
+constexpr int kNotFound = 127;
+
+/// How the names of the toolkit's headers begin, and of what the emulator lacks of its API.
+constexpr std::array kAbsentHeaders{
+    "thrust/",    "cub/", "cuda/",    "cuda_", "cublas",    "curand",
+    "cufft",      "cusp", "cusolver", "cudnn", "nvrtc",     "nvtx",
+    "nvToolsExt", "nccl", "npp",      "mma.h", "cuComplex", "cooperative_groups/"};
+constexpr std::array kAbsentNames{"cudaGraph",
+                                  "cudaStreamBeginCapture",
+                                  "cudaArray",
+                                  "cudaMallocArray",
+                                  "cudaText",
+                                  "cudaSurface",
+                                  "cudaChannel",
+                                  "cudaResource",
+                                  "cudaCreate",
+                                  "cudaBind",
+                                  "cudaExtent",
+                                  "cudaPitchedPtr",
+                                  "cudaMalloc3D",
+                                  "cudaMemcpy3D",
+                                  "cudaIpc",
+                                  "cudaMemPool",
+                                  "cudaLaunchCooperative",
+                                  "cudaMemcpyPeer",
+                                  "cudaDeviceCanAccessPeer",
+                                  "cudaStreamAttach",
+                                  "texture'",
+                                  "tex1D",
+                                  "tex2D",
+                                  "tex3D",
+                                  "__half",
+                                  "CUdevice",
+                                  "CUresult",
+                                  "CUcontext",
+                                  "cuInit"};
+
+/// Tells a program that is wrong from one that needs more than the emulator has.
+void explain(Finding& error, Target target) {
+  const std::size_t quote = error.label.find('\'');
+  const std::string name = quote == std::string::npos ? "" : error.label.substr(quote + 1);
+  const auto begins_name = [&](const char* start) { return name.starts_with(start); };
+  const bool is_header = error.code == FindingCode::missing_header;
+  const bool is_unknown = contains(error.label, "undeclared identifier") ||
+                          contains(error.label, "unknown type name") ||
+                          contains(error.label, "no template named");
+  if (is_header) error.cure = "If the header is in another folder, name that folder with -I.";
+  if (target == Target::gpu) return;
+  if ((is_unknown && name.starts_with("cuda")) || contains(error.label, "in 'cudaDeviceProp'"))
+    error.cure =
+        "If that is spelt as CUDA spells it, the emulator lacks it: see docs/cuda-programs.md.";
+  if (error.label.starts_with("reference to __global__ function") &&
+      !contains(error.label, "__host__")) {
+    error.kind = FindingKind::unsupported;
+    error.title = "the emulator cannot follow a kernel that launches a kernel";
+    error.cure = "Launch both from the host.";
+  }
+
+  if (is_header ? std::ranges::any_of(kAbsentHeaders, begins_name)
+                : is_unknown && std::ranges::any_of(kAbsentNames, begins_name)) {
+    error.kind = FindingKind::unsupported;
+    error.title = fmt::format("the emulator does not have `{}`", name.substr(0, name.find('\'')));
+    error.cure =
+        "This program needs a GPU and nvcc. docs/cuda-programs.md lists what the emulator has.";
+  }
+}
+
+std::optional<Finding> link_error(std::string_view log, const std::string& file) {
+  constexpr std::string_view kMarker = "undefined reference to `";
+  const std::size_t at = log.find(kMarker);
+  if (at == std::string_view::npos) return std::nullopt;
+  const std::string_view rest = log.substr(at + kMarker.size());
+  Finding finding{.kind = FindingKind::compile_error,
+                  .place = {file},
+                  .title = "link error",
+                  .label = fmt::format("`{}` is never defined", rest.substr(0, rest.find("'\n"))),
+                  .cure = "The whole program must be in this file and those that it includes."};
+  const std::string named = fs::path(file).filename().string() + ':';
+  const std::size_t line = log.rfind(named, at);
+  if (line != std::string_view::npos) {
+    finding.place.line = static_cast<std::uint32_t>(
+        std::strtoul(std::string(log.substr(line + named.size(), 9)).c_str(), nullptr, 10));
+  }
+  return finding;
+}
+
+Job job_for(const std::vector<std::string>& command, const BuildRequest& request,
+            const fs::path& folder) {
+  Job job{.command = command,
+          .readable = {fs::absolute(request.source).parent_path()},
+          .writable = {folder},
+          .environment = {"LC_ALL=C"},
+          .timeout_seconds = request.timeout_seconds};
+  for (const fs::path& each : request.include_folders) job.readable.push_back(fs::absolute(each));
+  return job;
+}
+
+}  // namespace
+
+Compiler::Compiler(const std::vector<std::string>& command, const BuildRequest& request,
+                   const fs::path& folder)
+    : program_(command.front()), request_(&request), job_(job_for(command, request, folder)) {}
+
+void Compiler::finish() {
+  const std::string file = display_path(request_->source);
+  const Ending ending = job_.finish();
+  if (ending.succeeded()) return;
+  if (ending.limit == Ending::Limit::time || ending.limit == Ending::Limit::memory) {
+    throw KernelError(Finding{
+        .kind = FindingKind::hang,
+        .place = {file},
+        .title =
+            ending.limit == Ending::Limit::time
+                ? fmt::format("the compiler did not finish in {:g} s", request_->timeout_seconds)
+                : fmt::format("the compiler took more than {}", in_bytes(kMaxMemoryBytes)),
+        .cure = "Look for a template or a macro that never stops growing.",
+        .code = FindingCode::time_limit});
+  }
+  if (WIFEXITED(ending.status) && WEXITSTATUS(ending.status) == kNotFound) {
+    throw Unavailable(fmt::format("cannot start {}. {}", program_,
+                                  request_->target == Target::gpu
+                                      ? "Install the CUDA Toolkit."
+                                      : "Install it with: sudo apt-get install clang-19"));
+  }
+
+  const std::string& log = ending.output;
+  if (trim(log).empty())
+    throw MachineError(fmt::format("{} stopped without saying why.", program_));
+  if (const std::optional<Finding> unlinked = link_error(log, file)) throw KernelError(*unlinked);
+  std::vector<Finding> errors = compile_error(log, file).findings();
+  for (Finding& error : errors) explain(error, request_->target);
+  // The rest follow from what is missing.
+  if (errors.front().kind == FindingKind::unsupported) errors.resize(1);
+  throw KernelError(errors);
+}
+
+}  // namespace lockstep::cudart

@@ -1,0 +1,82 @@
+#include "host/run/precompiled.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+
+#include "support/process.hpp"
+#include "support/system.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::programs {
+namespace {
+
+constexpr std::string_view kOpenClSetup =
+    "#define CL_HPP_ENABLE_EXCEPTIONS\n"
+    "#define CL_HPP_MINIMUM_OPENCL_VERSION 120\n"
+    "#define CL_HPP_TARGET_OPENCL_VERSION 120\n";
+constexpr std::string_view kStandardHeaders =
+    "#include <algorithm>\n#include <array>\n#include <chrono>\n#include <fstream>\n"
+    "#include <iostream>\n#include <numeric>\n#include <thread>\n";
+
+fs::path cache_folder() {
+  const char* cache = std::getenv("XDG_CACHE_HOME");
+  if (cache != nullptr && *cache == '/') return fs::path(cache) / "lockstep";
+  const char* home = std::getenv("HOME");
+  return home != nullptr && *home == '/' ? fs::path(home) / ".cache/lockstep" : fs::path();
+}
+
+/// The directives ahead of the API's header that could change what it declares.
+std::string setup_in(std::string_view source, std::string_view header) {
+  std::string setup;
+  for (const std::string& line : split(source, '\n')) {
+    if (line == header) return setup;
+    if (trim(line).starts_with('#') && !line.starts_with("#include <")) setup += line + '\n';
+  }
+  return "there is no such header";
+}
+
+/// Changes when the compiler or a library that the headers come from is replaced.
+std::string stamp_of(const std::string& compiler) {
+  std::string stamp;
+  for (const fs::path& part : std::initializer_list<fs::path>{
+           compiler, "/usr/include/CL", "/usr/include/vulkan", "/usr/include/stdio.h"}) {
+    std::error_code absent;
+    stamp += std::to_string(fs::last_write_time(part, absent).time_since_epoch().count());
+  }
+  return stamp;
+}
+
+}  // namespace
+
+fs::path precompiled_headers(Backend backend, const std::vector<std::string>& compiler,
+                             std::string_view source) {
+  const bool is_opencl = backend == Backend::opencl;
+  const std::string_view setup = is_opencl ? kOpenClSetup : "";
+  const std::string_view header =
+      is_opencl ? "#include <CL/opencl.hpp>" : "#include <vulkan/vulkan_raii.hpp>";
+  const fs::path cache = cache_folder();
+  if (cache.empty() || setup_in(source, header) != setup) return {};
+
+  const std::string text = fmt::format("{}{}\n{}", setup, header, kStandardHeaders);
+  const fs::path folder =
+      cache /
+      fmt::format("headers-{}-{:016x}", words(backend).id,
+                  std::hash<std::string>()(text + join(compiler, " ") + stamp_of(compiler[0])));
+  std::error_code ignored;
+  fs::create_directories(folder, ignored);
+  const Descriptor lock = lock_folder(folder);
+  if (!lock || ::access(folder.c_str(), W_OK) != 0) return {};
+
+  fs::path result = folder / "api.pch";
+  if (fs::exists(result, ignored)) return result;
+
+  // Nothing of the learner's takes part, so this is not confined. clang renames its output into
+  // place, so an interrupted run leaves nothing that looks finished.
+  write_atomically(folder / "api.hpp", text);
+  std::vector<std::string> command = compiler;
+  command.insert(command.end(), {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp",
+                                 "-x", "c++-header", folder / "api.hpp", "-o", result});
+  return run_command(command).exit_code == 0 ? result : fs::path();
+}
+
+}  // namespace lockstep::programs

@@ -1,0 +1,174 @@
+#include "host/run/run.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "host/order/activity.hpp"
+#include "host/run/validation.hpp"
+#include "support/errors.hpp"
+#include "support/installation.hpp"
+#include "support/text.hpp"
+
+namespace lockstep::programs {
+namespace {
+
+constexpr const char* kRecordFile = "calls.jsonl";
+
+std::string inherited(const char* variable, const char* otherwise = "") {
+  const char* value = std::getenv(variable);
+  return value != nullptr && *value != '\0' ? value : otherwise;
+}
+
+std::string in_turn(const std::string& first, const std::string& second) {
+  return first.empty() || second.empty() ? first + second : first + ':' + second;
+}
+
+}  // namespace
+
+Run::Run(const Executable& executable, const RunRequest& request)
+    : executable_(executable), timeout_seconds_(request.timeout_seconds) {
+  for (const auto& [name, content] : request.files)
+    write_atomically(folder_.path() / name, content);
+  if (executable.backend() == Backend::vulkan) {
+    write_atomically(folder_.path() / kValidationSettingsFile, validation_settings());
+  }
+  // By way of env, so that the observers are loaded into the program alone.
+  Job job{.command = {"env"},
+          .folder = folder_.path(),
+          .readable = {executable.build_folder(), executable.source().parent_path()},
+          .timeout_seconds = request.timeout_seconds};
+  if (executable.flavour() == Flavour::for_nvidia) {
+    // No observer is there to end it with this process.
+    job.command = {"setpriv", "--pdeathsig", "KILL"};
+  } else {
+    std::ranges::copy(environment(request.mode), std::back_inserter(job.command));
+  }
+  job.command.push_back(executable.file());
+  std::ranges::copy(request.arguments, std::back_inserter(job.command));
+  if (request.progress) {
+    job.meanwhile = [&] {
+      request.progress(std::ranges::count_if(
+          read_history().tasks(), [](const Task& task) { return task.is(record::Work::kernel); }));
+    };
+  }
+  ending_ = supervise(job);
+  history_ = read_history();
+}
+
+std::vector<std::string> Run::environment(record::Mode mode) const {
+  constexpr std::array kModes{"free", "strict", "idle"};
+  const bool is_opencl = executable_.backend() == Backend::opencl;
+  std::vector<std::string> entries{
+      fmt::format("{}={}", record::kRecordVariable, (folder_.path() / kRecordFile).string()),
+      fmt::format("{}={}", record::kModeVariable, kModes.at(static_cast<std::size_t>(mode))),
+      // LD_PRELOAD cannot hold a path with a space in it.
+      "LD_LIBRARY_PATH=" + in_turn(installation_root() / "lib", inherited("LD_LIBRARY_PATH")),
+      fmt::format("LD_PRELOAD=liblockstep_io_observer.so{}",
+                  is_opencl ? ":liblockstep_cl_observer.so" : "")};
+  if (is_opencl && executable_.flavour() == Flavour::quick_to_build) {
+    entries.emplace_back("POCL_WORK_GROUP_SPECIALIZATION=0");  // It saves a compile.
+  }
+  if (executable_.backend() != Backend::vulkan) return entries;
+  // The second name counts only where the first fails, for lack of the validation layer.
+  entries.emplace_back(
+      "VK_INSTANCE_LAYERS=VK_LAYER_LOCKSTEP_validated_observer:VK_LAYER_LOCKSTEP_observer");
+  entries.push_back("VK_LAYER_SETTINGS_PATH=" +
+                    (folder_.path() / kValidationSettingsFile).string());
+  entries.push_back(
+      "XDG_DATA_DIRS=" +
+      in_turn(inherited("XDG_DATA_DIRS", "/usr/local/share:/usr/share"), share_folder()));
+  if (const std::string only = inherited("VK_LAYER_PATH"); !only.empty()) {
+    entries.push_back("VK_LAYER_PATH=" + in_turn(only, share_folder() / "vulkan/explicit_layer.d"));
+  }
+  return entries;
+}
+
+History Run::read_history() const {
+  const std::string lines = file(kRecordFile, record::kMaxRecordBytes).value_or("");
+  try {
+    if (lines.size() == record::kMaxRecordBytes) throw InputError("it is too long");
+    return History(record::decode(lines));
+  } catch (const InputError& error) {
+    throw KernelError(Finding{.kind = FindingKind::unsupported,
+                              .title = "the record of the program's calls cannot be used",
+                              .label = error.what(),
+                              .cure = "Look for a loop that issues commands without end, or a "
+                                      "write through a wild pointer."});
+  }
+}
+
+Hazards Run::hazards() const {
+  return {history_, executable_.backend(),
+          [this](const record::Origin& origin) { return executable_.locate(origin); }};
+}
+
+std::optional<std::string> Run::file(const std::string& name, std::size_t max_bytes) const {
+  return read_left_file(folder_.path() / name, max_bytes);
+}
+
+bool Run::was_validated() const { return file(kValidationLogFile, 0).has_value(); }
+
+std::optional<Finding> Run::objection() const {
+  std::optional<Finding> fault = hazards().fault();
+  if (auto invalid = validation_finding(file(kValidationLogFile, kMaxOutputBytes).value_or(""))) {
+    if (fault && fault->code == FindingCode::left_to_validation) {
+      invalid->place = fault->place;
+      invalid->related = fault->related;
+    }
+    return invalid;
+  }
+  if (!fault || fault->code == FindingCode::left_to_validation) return std::nullopt;
+  if (fault->code == FindingCode::quoted_line && !fault->picture.empty()) {
+    if (const Place place = executable_.find_line(fault->picture[0]); place.line != 0) {
+      fault->place = place;
+      fault->picture.clear();
+      fault->related.clear();
+    }
+  }
+  // Findings are shown with their lines, so a program must not get to name just any file.
+  const auto confine = [&](Place& place) {
+    const fs::path named = fs::absolute(place.file.empty() ? "/" : place.file).lexically_normal();
+    const bool is_own = named.parent_path() == executable_.source().parent_path();
+    place = is_own ? Place{display_path(named), place.line, place.column} : Place{};
+  };
+  confine(fault->place);
+  for (Related& related : fault->related) confine(related.place);
+  return fault;
+}
+
+std::optional<Finding> Run::bad_ending() const {
+  Finding finding{.kind = FindingKind::crash};
+  if (ending_.limit == Ending::Limit::time) {
+    finding.kind = FindingKind::hang;
+    finding.code = FindingCode::time_limit;
+    finding.title =
+        fmt::format("the program was still running after {}", in_seconds(timeout_seconds_));
+    finding.cure =
+        "Look for a loop that never ends, or a wait for work that was never submitted. On a slow "
+        "machine, allow more with --timeout.";
+  } else if (ending_.limit == Ending::Limit::output) {
+    finding.title = fmt::format("the program printed more than {}", in_bytes(kMaxOutputBytes));
+  } else if (ending_.limit == Ending::Limit::memory) {
+    finding.title =
+        fmt::format("the program took more than {} of memory", in_bytes(kMaxMemoryBytes));
+  } else if (WIFSIGNALED(ending_.status)) {
+    finding.title = fmt::format("the program crashed ({})", ::strsignal(WTERMSIG(ending_.status)));
+    finding.cure =
+        "The usual causes are a size that is too great, an object that was never made or is "
+        "already gone, and a kernel that goes past the end of a buffer.";
+  } else if (ending_.status != 0) {
+    finding.title =
+        fmt::format("the program gave up, with exit code {}", WEXITSTATUS(ending_.status));
+    const std::string_view said = trim(ending_.output);
+    finding.label = said.substr(said.rfind('\n') + 1).substr(0, 300);
+  } else {
+    return std::nullopt;
+  }
+  return finding;
+}
+
+}  // namespace lockstep::programs

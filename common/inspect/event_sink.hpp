@@ -1,0 +1,71 @@
+#pragma once
+
+#include "inspect/surroundings.hpp"
+
+namespace lockstep::inspect {
+
+/// The private memory of all the threads of a group, one after another.
+struct PrivateMemory {
+  std::byte* begin = nullptr;
+  std::size_t bytes_each = 0;
+};
+
+/// Where a launch's variables are while it runs.
+struct LaunchMemory {
+  /// An entry for each of the model's variables.
+  std::vector<Binding> bindings;
+  PrivateMemory privates;
+};
+
+/// An address, and the pointer that it was computed from.
+struct DerivedPointer {
+  std::byte* address = nullptr;
+  const std::byte* base = nullptr;
+};
+
+/// Is told all that the threads of a watched launch do. Groups run one after another, and within a
+/// group one thread runs at a time, so the events are in one order, which is the same in every run.
+///
+/// A `stamp` stands for the iteration of every loop around the site. The lanes of a warp that come
+/// to one site with one stamp would be there together on a GPU.
+class EventSink {
+ public:
+  virtual ~EventSink() = default;
+
+  virtual void begin_group(std::uint32_t group) = 0;
+  /// Later events come from this thread of the group.
+  virtual void switch_to(std::uint32_t local) = 0;
+
+  /// Comes before each load, store and atomic. Returns the address for the kernel to use, so that a
+  /// sink can turn an access that is out of bounds to harmless memory.
+  virtual std::byte* on_access(SiteId id, DerivedPointer pointer, std::uint64_t stamp,
+                               Transfer& transfer) = 0;
+  /// A memcpy, which the sink carries out, in pieces of the sites' size. A source without a base is
+  /// the kernel's own constant data.
+  virtual void on_copy(SiteId read, SiteId write, DerivedPointer from, DerivedPointer to,
+                       std::uint64_t bytes, std::uint64_t stamp, Transfer& transfer) = 0;
+  /// A memset, in the same way.
+  virtual void on_fill(SiteId write, DerivedPointer to, std::byte value, std::uint64_t bytes,
+                       std::uint64_t stamp, Transfer& transfer) = 0;
+
+  virtual void on_branch(SiteId id, std::uint64_t stamp, std::uint32_t direction) = 0;
+  /// A table by site, in which the kernel may note a branch itself and not call on_branch().
+  [[nodiscard]] virtual const OpenRequest* open_requests() const = 0;
+
+  /// All the group's threads pass a barrier. `reach` holds bits of Reach.
+  virtual void on_barrier(std::uint32_t reach) = 0;
+  virtual void on_warp_barrier(std::uint32_t /*first_local*/, std::uint64_t /*lanes*/) {}
+  virtual void on_fence(std::uint32_t /*reach*/) {}
+
+  /// A local variable that lives in memory comes into being.
+  virtual void on_declaration(SiteId /*id*/) {}
+  /// The thread computes with a value that was never set.
+  virtual void on_unset_use(SiteId /*id*/, Origin /*origin*/) {}
+  /// A shuffle by `local` reads a lane that takes no part. Returns the origin of what it gets.
+  virtual Origin on_undefined_shuffle(SiteId /*id*/, std::uint32_t /*local*/,
+                                      std::uint32_t /*source_lane*/) {
+    return 0;
+  }
+};
+
+}  // namespace lockstep::inspect

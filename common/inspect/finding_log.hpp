@@ -1,0 +1,58 @@
+#pragma once
+
+#include <map>
+#include <optional>
+
+#include "inspect/model.hpp"
+
+namespace lockstep::inspect {
+
+/// One line of one file. A header's line 5 is not the kernel's line 5.
+using LineId = std::uint32_t;
+
+/// Each site's line.
+std::vector<LineId> number_lines(const std::vector<Site>& sites);
+
+/// A launch's findings in the order of their first occurrence, with repeats folded.
+class FindingLog {
+ public:
+  /// A fault is a repeat if it is of the same kind, on the same variable and on the same two lines.
+  struct Key {
+    FindingKind kind;
+    VariableId variable;
+    LineId line;
+    std::uint32_t other_line = 0;
+
+    auto operator<=>(const Key&) const = default;
+  };
+
+  /// Calls `describe` only for the first occurrence, and for the first that is `telling`, which is
+  /// the better example. Returns whether this was the first.
+  template <class Describe>
+  bool note(const Key& key, Describe describe, bool telling = false) {
+    const auto [at, is_new] = index_.try_emplace(key, entries_.size());
+    if (is_new) entries_.emplace_back();
+    Entry& entry = entries_[at->second];
+    if (is_new || (telling && !entry.telling)) entry.finding = describe();
+    entry.telling |= telling;
+    ++entry.count;
+    return is_new;
+  }
+  /// Withdraws a finding that has turned out to be the consequence of another.
+  void retract(const Key& key) { entries_[index_.at(key)].retracted = true; }
+
+  [[nodiscard]] std::vector<Finding> findings() const;
+
+ private:
+  struct Entry {
+    Finding finding;
+    std::uint64_t count = 0;
+    bool telling = false;
+    bool retracted = false;
+  };
+
+  std::map<Key, std::size_t> index_;
+  std::vector<Entry> entries_;
+};
+
+}  // namespace lockstep::inspect

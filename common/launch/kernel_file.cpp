@@ -1,0 +1,74 @@
+#include "launch/kernel_file.hpp"
+
+#include "backends/isolated/isolated.hpp"
+#include "compute/validation.hpp"
+#include "support/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::size_t kHeadValues = 8;
+
+KernelRun::Head head_of(const BufferSpec& buffer, Memory& memory, std::size_t index) {
+  KernelRun::Head head{.argument = index, .count = buffer.count};
+  const std::size_t size = size_of(buffer.array.type);
+  for (std::size_t i = 0; i < std::min(kHeadValues, buffer.count); ++i) {
+    Scalar& value = head.values.emplace_back(Scalar{buffer.array.type});
+    memory.read(i * size, std::as_writable_bytes(std::span(&value.bits, 1)).first(size));
+  }
+  return head;
+}
+
+void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
+  const std::unique_ptr<Kernel> kernel = device.compile(spec.source);
+  std::map<std::size_t, std::unique_ptr<Memory>> memories;
+  Launch launch{kernel.get(), spec.shape};
+  for (const ArgumentSpec& argument : spec.arguments) {
+    const auto* buffer = std::get_if<BufferSpec>(&argument);
+    if (buffer == nullptr) {
+      launch.arguments.push_back(std::get<Argument>(argument));
+      continue;
+    }
+    auto& memory = memories[launch.arguments.size()];
+    memory = device.allocate(buffer->count * size_of(buffer->array.type));
+    if (buffer->array.bytes.empty()) memory->poison();
+    memory->write(0, buffer->array.bytes);
+    launch.arguments.emplace_back(Region{memory.get(), 0, memory->bytes(), buffer->array.type});
+  }
+
+  const Timing timing = device.queue().run({.commands = {launch}, .timestamps = true});
+  if (!device.info().emulated()) run.timing = timing;
+  run.inspection = device.take_inspection();
+  for (const auto& [index, memory] : memories) {
+    const std::size_t parameter = spec.backend == Backend::vulkan ? run.buffers.size() : index;
+    run.buffers.push_back(head_of(std::get<BufferSpec>(spec.arguments[index]), *memory, index));
+    run.buffers.back().name = kernel->signature().parameters.at(parameter).name;
+  }
+  for (const auto& [index, file] : spec.saves) {
+    const NumpyArray& given = std::get<BufferSpec>(spec.arguments[index]).array;
+    NumpyArray array{given.type, given.shape, std::vector<std::byte>(memories[index]->bytes())};
+    memories[index]->read(0, array.bytes);
+    save_npy(file, array);
+  }
+}
+
+}  // namespace
+
+KernelRun run_kernel(const LaunchSpec& spec, DeviceOptions wanted) {
+  wanted.subgroup_size = spec.subgroup_size;
+  const std::unique_ptr<Device> device = open_isolated(spec.backend, wanted);
+  if (const std::string fault = shape_fault(spec.shape, device->info()); !fault.empty()) {
+    throw InputError(fault + " Choose a launch within that limit.");
+  }
+
+  KernelRun run{spec.source.file, spec.shape, device->info(), wanted.inspect};
+  try {
+    launch(spec, *device, run);
+  } catch (const KernelError& error) {
+    run.inspection.findings = error.findings();
+  }
+  run.output = device->take_output();
+  return run;
+}
+
+}  // namespace lockstep

@@ -1,0 +1,15 @@
+#pragma once
+
+#include "launch/kernel_run.hpp"
+#include "launch/launch_spec.hpp"
+
+namespace lockstep {
+
+inline constexpr LaunchLimits kInspectLimits{kMaxInspectedBytes, kMaxInspectedThreads};
+inline constexpr LaunchLimits kRunLimits{kEmulatedCard.memory_bytes, std::uint64_t{1} << 36};
+
+/// Makes the launch in a worker process, and saves the buffers that were asked for. A kernel's
+/// faults are among the result's findings. Throws InputError if the shape does not fit the device.
+KernelRun run_kernel(const LaunchSpec& spec, DeviceOptions wanted);
+
+}  // namespace lockstep

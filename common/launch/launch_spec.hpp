@@ -1,0 +1,42 @@
+#pragma once
+
+#include <variant>
+
+#include "course/npy.hpp"
+#include "launch/request.hpp"
+
+namespace lockstep {
+
+/// What one launch of a user's kernel may ask for.
+struct LaunchLimits {
+  std::size_t buffer_bytes = 0;
+  std::uint64_t threads = 0;
+};
+
+struct BufferSpec {
+  /// Without bytes if it is left uninitialised.
+  NumpyArray array;
+  std::size_t count = 0;
+};
+
+using ArgumentSpec = std::variant<BufferSpec, Argument>;
+
+/// A kernel file with everything needed to launch it.
+struct LaunchSpec {
+  Backend backend = Backend::opencl;
+  KernelSource source;
+  LaunchShape shape;
+  std::uint32_t subgroup_size = kModelLanes;
+  std::vector<ArgumentSpec> arguments;
+  /// Files to write afterwards, by the index of their argument.
+  std::vector<std::pair<std::size_t, std::string>> saves;
+};
+
+/// The name and the value of a -D. Throws InputError.
+std::pair<std::string, std::string> parse_define(const std::string& define);
+
+/// Reads the file and its `// launch:` comment, which the command line overrides option by option.
+/// Throws InputError.
+LaunchSpec read_launch(const FileRequest& request, const LaunchLimits& limits);
+
+}  // namespace lockstep

@@ -1,0 +1,123 @@
+#include "launch/program_file.hpp"
+
+#include <fmt/core.h>
+#include <sys/wait.h>
+
+#include <cstring>
+
+#include "backends/isolated/isolated.hpp"
+#include "host/build/build.hpp"
+#include "host/build/report.hpp"
+#include "launch/launch_spec.hpp"
+#include "support/errors.hpp"
+#include "support/job.hpp"
+#include "support/text.hpp"
+
+namespace lockstep {
+namespace {
+
+cudart::BuildRequest build_request(const FileRequest& request) {
+  const LaunchWords& launch = request.launch;
+  if (!(launch.groups + launch.group_size + launch.subgroup_size + launch.kernel).empty() ||
+      !launch.constants.empty() || !launch.arguments.empty() || !request.saves.empty()) {
+    throw InputError(
+        fmt::format("{} has a main(), so it makes its own launches. Give it only -D, -I and "
+                    "arguments after --.",
+                    request.file));
+  }
+  cudart::BuildRequest build{.source = request.file};
+  for (const std::string& folder : request.program.include_folders) {
+    if (!fs::is_directory(folder)) throw InputError(fmt::format("-I {} names no folder.", folder));
+    build.include_folders.emplace_back(folder);
+  }
+  for (const std::string& define : launch.defines) {
+    const auto [name, value] = parse_define(define);
+    build.defines.push_back(fmt::format("{}={}", name, value));
+  }
+  return build;
+}
+
+DeviceInfo device_for_program(const FileRequest& request) {
+  DeviceOptions wanted = request.device;
+  DeviceInfo device = open_isolated(Backend::cuda, wanted)->info();
+  if (device.emulated() || !wanted.selector.empty() || !cudart::find_nvcc().empty()) return device;
+  request.notify(
+      fmt::format("A program needs nvcc to run on {}, so the emulator runs it.", device.name));
+  wanted.selector = "emulator";
+  return open_isolated(Backend::cuda, wanted)->info();
+}
+
+Finding out_of_time(const FileRequest& request) {
+  return {
+      .kind = FindingKind::hang,
+      .title = fmt::format("the program was stopped after {:g} s", request.device.timeout_seconds),
+      .detail = request.device.inspect
+                    ? "The inspector follows some tens of millions of accesses a second."
+                    : "",
+      .cure =
+          "Look for a loop that never ends. If the work really takes this long, make the sizes "
+          "smaller or raise --timeout.",
+      .code = FindingCode::time_limit};
+}
+
+void build_and_run(const FileRequest& request, cudart::BuildRequest build, KernelRun& run) {
+  const ScratchFolder scratch;
+  const fs::path& folder = scratch.path();
+  build.target = run.device.emulated() ? cudart::Target::emulator : cudart::Target::gpu;
+  const cudart::RunSettings settings{folder / "report", run.inspected, request.device.max_steps};
+  Job job{.command = request.program.arguments,
+          .writable = {folder, fs::current_path()},
+          .environment = settings.environment(),
+          .timeout_seconds = request.device.timeout_seconds,
+          .manner =
+              request.captures_output ? Job::Manner::foreground_captured : Job::Manner::foreground};
+  job.command.insert(job.command.begin(), cudart::build_program(build, folder));
+  if (run.device.is_gpu() && !request.device.selector.empty() &&
+      std::getenv("CUDA_VISIBLE_DEVICES") == nullptr)
+    job.environment.push_back("CUDA_VISIBLE_DEVICES=" + split(run.device.id, ':').back());
+  const Ending ending = supervise(job);
+  const int status = ending.status;
+  run.output = ending.output;
+
+  cudart::Report report = cudart::read_report(settings.report);
+  if (!report.machine_fault.empty()) throw MachineError(report.machine_fault);
+  run.inspection = std::move(report.inspection);
+  run.program = {report.launches,
+                 WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt};
+  if (has_error(run.inspection.findings)) return;
+  if (ending.limit == Ending::Limit::time) throw KernelError(out_of_time(request));
+  if (!WIFSIGNALED(status)) return;
+  throw KernelError(
+      Finding{.kind = FindingKind::crash,
+              .title = "the program crashed",
+              .detail = fmt::format("It ended with: {}.", lowercase(::strsignal(WTERMSIG(status)))),
+              .cure = run.inspected ? "" : "`lockstep inspect` on this file may name the line."});
+}
+
+}  // namespace
+
+bool is_cuda_program(const FileRequest& request) {
+  const std::optional<Backend> by_name =
+      backend_of_extension(fs::path(request.file).extension().string());
+  const bool is_cuda = request.backends.empty()
+                           ? by_name == Backend::cuda
+                           : request.backends == std::vector{Backend::cuda} &&
+                                 by_name.value_or(Backend::cuda) == Backend::cuda;
+  return is_cuda && cudart::is_whole_program(read_text(request.file));
+}
+
+KernelRun run_program(const FileRequest& request) {
+  const cudart::BuildRequest build = build_request(request);
+  KernelRun run{.file = display_path(request.file),
+                .device = device_for_program(request),
+                .inspected = request.device.inspect,
+                .program = KernelRun::Program{}};
+  try {
+    build_and_run(request, build, run);
+  } catch (const KernelError& error) {
+    run.inspection.findings = error.findings();
+  }
+  return run;
+}
+
+}  // namespace lockstep

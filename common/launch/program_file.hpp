@@ -1,0 +1,14 @@
+#pragma once
+
+#include "launch/kernel_run.hpp"
+#include "launch/request.hpp"
+
+namespace lockstep {
+
+/// Whether the file is CUDA with a main().
+bool is_cuda_program(const FileRequest& request);
+
+/// Builds the program and runs it to its end. Its faults are among the result's findings.
+KernelRun run_program(const FileRequest& request);
+
+}  // namespace lockstep

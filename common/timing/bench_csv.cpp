@@ -1,0 +1,31 @@
+#include <fmt/core.h>
+
+#include "support/markup.hpp"
+#include "timing/bench_output.hpp"
+
+namespace lockstep {
+
+std::string bench_csv(const BenchReport& report) {
+  std::string text =
+      "lesson,operation,type,size,role,name,backend,device,emulated,software,verified,min_seconds,"
+      "median_seconds,spread,compile_seconds,upload_seconds,launch_seconds,kernel_seconds,"
+      "download_seconds,bytes,flops,share_of_ceiling,above_ceiling,why\r\n";
+  for (const Measurement& row : report.results) {
+    text += fmt::format("{},{},{},{},{},{},{},{},{},{},{}", csv_text(row.lesson),
+                        csv_text(row.operation), csv_text(row.type), row.size, row.role,
+                        csv_text(row.name), row.backend, csv_text(row.device), row.emulated,
+                        row.software, row.verified());
+    const Standing standing = row.standing.value_or(Standing{.why = row.fault});
+    const Phases& took = row.phases;
+    for (const double number : {row.seconds.min, row.seconds.median, row.seconds.spread,
+                                took.compile, took.upload, took.launch, took.kernel, took.download,
+                                row.bytes_moved, row.flops, standing.share_of_ceiling}) {
+      // An empty cell stays out of a chart or an average, where a zero would not.
+      text += row.has_speed() && number > 0 ? fmt::format(",{:.9g}", number) : ",";
+    }
+    text += fmt::format(",{},{}\r\n", standing.above_ceiling, csv_text(standing.why));
+  }
+  return text;
+}
+
+}  // namespace lockstep

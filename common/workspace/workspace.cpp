@@ -1,0 +1,125 @@
+#include "workspace/workspace.hpp"
+
+#include <fmt/core.h>
+
+#include "support/errors.hpp"
+
+namespace lockstep {
+namespace {
+
+constexpr std::string_view kProgressName = "progress.json";
+
+bool looks_like_workspace(const fs::path& folder) {
+  std::error_code unreadable;
+  if (!fs::exists(folder / kProgressName, unreadable)) return false;
+  for (const fs::path& entry : sorted_entries(folder)) {
+    if (is_lesson_folder(entry)) return true;
+  }
+  return false;
+}
+
+/// A fresh file, so that it is writable even where the installation is not.
+void copy_content(const fs::path& from, const fs::path& to) {
+  write_atomically(to, read_bytes(from, kMaxTextBytes));
+}
+
+}  // namespace
+
+Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue,
+                     ProgressFile::Notify notify)
+    : folder_(fs::absolute(folder).lexically_normal()),
+      catalogue_(&catalogue),
+      progress_(folder_ / kProgressName, std::move(notify)) {
+  std::error_code error;
+  fs::create_directories(folder_, error);
+  if (error) {
+    throw InputError(
+        fmt::format("cannot make the workspace {}: {}. Choose another with --workspace.",
+                    display_path(folder_), error.message()));
+  }
+  for (const Lesson& lesson : catalogue.lessons()) {
+    if (fs::exists(folder_of(lesson))) continue;
+    restore_missing(lesson);
+    ++lessons_added_;
+  }
+  if (!fs::exists(folder_ / kProgressName)) progress_.update([](Progress&) {});
+}
+
+fs::path Workspace::default_folder() {
+  for (fs::path folder = fs::current_path(); folder.has_relative_path();
+       folder = folder.parent_path()) {
+    if (looks_like_workspace(folder)) return folder;
+  }
+  const char* chosen = std::getenv("LOCKSTEP_WORKSPACE");
+  return chosen != nullptr && *chosen != '\0' ? chosen : "workspace";
+}
+
+const Lesson& Workspace::current(const Progress& progress) const {
+  for (const Lesson& lesson : catalogue_->lessons()) {
+    if (lesson.folder == progress.current) return lesson;
+  }
+  for (const Lesson& lesson : catalogue_->lessons()) {
+    if (!progress.is_done(lesson.folder)) return lesson;
+  }
+  return catalogue_->lessons().back();
+}
+
+void Workspace::record(const Verdict& verdict) const {
+  const Status status = verdict.status();
+  if (status == Status::skip || status == Status::error) return;
+  progress_.update([&](Progress& progress) {
+    std::set<Backend>& passed = progress.lessons[verdict.lesson->folder].passed;
+    if (status == Status::pass) {
+      passed.insert(verdict.backend);
+    } else {
+      passed.erase(verdict.backend);
+    }
+  });
+}
+
+std::size_t Workspace::take_hint(const Lesson& lesson) const {
+  const Progress after = progress_.update([&](Progress& progress) {
+    std::size_t& seen = progress.lessons[lesson.folder].hints_seen;
+    seen = seen < lesson.hints.size() ? seen + 1 : lesson.hints.size();
+  });
+  return after.lessons.at(lesson.folder).hints_seen;
+}
+
+std::vector<fs::path> Workspace::restore_missing(const Lesson& lesson) const {
+  fs::create_directories(folder_of(lesson));
+  std::vector<fs::path> originals = sorted_entries(lesson.starters);
+  for (const fs::path& file : reading_files(lesson)) originals.push_back(file);
+  std::vector<fs::path> restored;
+  for (const fs::path& original : originals) {
+    const fs::path copy = folder_of(lesson) / original.filename();
+    if (fs::exists(fs::symlink_status(copy))) continue;
+    copy_content(original, copy);
+    restored.push_back(copy);
+  }
+  return restored;
+}
+
+std::optional<fs::path> Workspace::reset(const Lesson& lesson,
+                                         const std::vector<Backend>& backends) const {
+  std::optional<fs::path> backup;
+  for (const fs::path& starter : exercise_files(lesson.starters, backends)) {
+    const fs::path copy = folder_of(lesson) / starter.filename();
+    if (!fs::exists(copy)) continue;
+    if (fs::file_size(copy) == fs::file_size(starter) &&
+        read_bytes(copy, kMaxTextBytes) == read_bytes(starter, kMaxTextBytes)) {
+      continue;
+    }
+    if (!backup) backup = unused_name(folder_of(lesson) / "backup", "-");
+    fs::create_directories(*backup);
+    // Copied, not moved: the file may be a link into the learner's own repository.
+    fs::copy_file(copy, *backup / copy.filename());
+    copy_content(starter, copy);
+  }
+  restore_missing(lesson);
+  progress_.update([&](Progress& progress) {
+    for (const Backend backend : backends) progress.lessons[lesson.folder].passed.erase(backend);
+  });
+  return backup;
+}
+
+}  // namespace lockstep

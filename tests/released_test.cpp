@@ -47,7 +47,7 @@ TEST_CASE_METHOD(Stored, "a benchmark's rows can all be compared with today's", 
                 .output);
   const nlohmann::json compared = lockstep_json({"compare", path() / "bench.json", today});
   CHECK(compared["rows"].size() > 8);
-  CHECK(compared["only_in_a"].empty());
+  CHECK(compared["only_in_a"] == 0);
   const nlohmann::json row = json_in("today.json")["results"][0];
   const nlohmann::json old_row = json_in("bench.json")["results"][0];
   for (const auto& [key, value] : old_row.items()) CHECK(row.contains(key));

@@ -16,7 +16,8 @@ endfunction()
 find_package(OpenCL REQUIRED)
 pkg_check_modules(clblast IMPORTED_TARGET clblast)
 if(clblast_FOUND)
-  lockstep_add_opencl_peer(clblast "${clblast_VERSION}" clblast.cpp PkgConfig::clblast)
+  lockstep_add_opencl_peer(clblast "${clblast_VERSION}" clblast.cpp
+    PkgConfig::clblast nlohmann_json::nlohmann_json)
 endif()
 
 find_package(Boost CONFIG QUIET)

@@ -9,3 +9,4 @@ __global__ void mirror(float* data)
 }
 // launch: --groups 1 --group-size 64 --arg f32[64]:iota --arg shared[64]
 // expect: out-of-bounds 6
+// also: out-of-bounds 8

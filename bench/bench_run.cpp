@@ -43,7 +43,8 @@ BenchReport BenchRun::run() {
   for (const Lesson* lesson : context_.lessons(true)) {
     for (std::size_t index = 0; index < lesson->steps.size(); ++index) {
       const Step& step = lesson->steps[index];
-      if (step.benchmark) timed_steps.push_back({*lesson, index, step, *step.benchmark});
+      if (step.benchmark && (!options.headlines || step.approaches.size() > 1))
+        timed_steps.push_back({*lesson, index, step, *step.benchmark});
     }
   }
   if (timed_steps.empty())
@@ -73,6 +74,9 @@ void BenchRun::open_devices() {
     }
   }
   if (devices_.empty()) throw MachineError("there is no device. `lockstep doctor` says why.");
+  for (const DeviceInfo& device : opened) {
+    if (!device.notice.empty()) leave_out(device.notice);
+  }
   report_.machine = machine_facts();
   report_.hardware = hardware_behind(opened, processor_name());
 }
@@ -120,18 +124,44 @@ void BenchRun::sample_ceilings() {
 }
 
 void BenchRun::judge_standings() {
+  std::size_t gpu_cache_bytes = 0;
+  for (const auto& [backend, device] : devices_) {
+    if (device.is_gpu()) gpu_cache_bytes = std::max(gpu_cache_bytes, device.cache_bytes);
+  }
   for (const auto& [index, evidence] : evidence_) {
     Measurement& row = report_.results[index];
     const Hardware& hardware = hardware_of(report_, row.backend);
     if (!row.verified() || hardware.ceilings().read == 0) continue;
-    row.standing =
-        standing_of(row, evidence, hardware, hardware.kind == DeviceKind::cpu ? cache_bytes() : 0);
+    row.standing = standing_of(row, evidence, hardware,
+                               hardware.kind == DeviceKind::cpu ? cache_bytes() : gpu_cache_bytes);
   }
+}
+
+/// Each API tells only a part of what there is to know about a card, so the largest size is taken.
+Case BenchRun::size_of(const TimedStep& timed) const {
+  Case size = benchmark_case(timed.step, timed.benchmark, context_.options.size);
+  for (const auto& [backend, device] : devices_) {
+    if (!device.is_gpu() || context_.options.size > 0) continue;
+    const Case grown = case_for_gpu(timed.benchmark, device);
+    if (grown.x > size.x) size = grown;
+  }
+  return size;
+}
+
+bool BenchRun::has_grown(const TimedStep& timed) const {
+  return context_.options.size == 0 && size_of(timed).x > timed.benchmark.size.x;
 }
 
 BenchRun::Versions BenchRun::versions_for(const TimedStep& timed) {
   Versions versions;
   for (const auto& [backend, device] : devices_) {
+    if (device.kind == DeviceKind::cpu && has_grown(timed)) {
+      leave_out(
+          fmt::format("{} at the sizes that the GPU needs, since it runs on the processor. Give "
+                      "--device cpu to time it.",
+                      words(backend).title));
+      continue;
+    }
     if (!provides(device.features, timed.step.needs)) {
       leave_out(fmt::format("{} in {}: the driver lacks a feature that it needs.",
                             timed.benchmark.operation, words(backend).title));
@@ -147,8 +177,8 @@ BenchRun::Versions BenchRun::versions_for(const TimedStep& timed) {
   return versions;
 }
 
-void BenchRun::enter(PosedBenchmark& posed, const Versions& versions) {
-  posed.add_baselines();
+void BenchRun::enter(PosedBenchmark& posed, const Versions& versions, bool with_serial) {
+  posed.add_baselines(with_serial);
   for (const auto& [backend, entrants] : versions) {
     if (devices_.at(backend).emulated()) continue;
     try {
@@ -184,11 +214,10 @@ void BenchRun::time_step(const TimedStep& timed) {
                                    backend, entrants);
     }
   }
-  PosedBenchmark posed(timed.lesson, timed.step, timed.benchmark,
-                       benchmark_case(timed.step, timed.benchmark, options.size));
-  enter(posed, versions);
+  PosedBenchmark posed(timed.lesson, timed.step, timed.benchmark, size_of(timed));
+  enter(posed, versions, !has_grown(timed));
   for (const auto& [backend, device] : devices_) {
-    if (!timed.is_headline() || device.emulated()) continue;
+    if (!timed.is_headline() || device.emulated() || !versions.contains(backend)) continue;
     for (const std::string& reason : posed.add_peers(device)) leave_out(reason);
   }
   for (const auto& [backend, running] : trials) running.wait();
@@ -284,7 +313,7 @@ void BenchRun::sweep_sizes(const TimedStep& timed, Versions versions,
   for (std::size_t size = kSweepStart; size * 4 <= largest.front().size; size *= 4) {
     PosedBenchmark posed(timed.lesson, timed.step, timed.benchmark,
                          benchmark_case(timed.step, timed.benchmark, size));
-    enter(posed, versions);
+    enter(posed, versions, !has_grown(timed));
     time_all(posed.subjects, kSweepPace);
     std::vector<Measurement> rows;
     for (const Subject& subject : posed.subjects)

@@ -41,8 +41,11 @@ class BenchRun {
                    const std::vector<Measurement>& largest);
   void add_sweep_points(const std::vector<Measurement>& rows);
 
+  [[nodiscard]] Case size_of(const TimedStep& timed) const;
+  /// Whether a GPU has made the size too large for one core, or for a software driver.
+  [[nodiscard]] bool has_grown(const TimedStep& timed) const;
   Versions versions_for(const TimedStep& timed);
-  void enter(PosedBenchmark& posed, const Versions& versions);
+  void enter(PosedBenchmark& posed, const Versions& versions, bool with_serial);
   /// Runs each entrant once on the emulator: to verify it if that is its device, or else to inspect
   /// it.
   std::vector<Trial> try_on_emulator(const TimedStep& timed, Backend backend,

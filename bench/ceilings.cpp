@@ -11,12 +11,14 @@
 #include "pinning.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
+#include "timing/trial.hpp"
 
 namespace lockstep::bench {
 namespace {
 
 constexpr std::size_t kLeastStreamBytes = std::size_t{128} << 20;
 constexpr std::size_t kMostStreamBytes = std::size_t{256} << 20;
+constexpr std::size_t kGpuStreamBytes = std::size_t{512} << 20;
 constexpr std::uint32_t kChains = 12;
 constexpr std::uint32_t kFilling = 7;
 constexpr int kRunsInASample = 3;
@@ -30,6 +32,11 @@ std::shared_ptr<Kernel> ceiling_kernel(Device& device, const std::string& name,
                                        const Defines& defines) {
   const std::string file = fmt::format("{}{}", name, words(device.info().backend).extension);
   return device.compile(KernelSource::load(share_folder() / "bench" / file, name, defines));
+}
+
+double seconds_on_device(Device& device, Batch batch) {
+  batch.timestamps = device.info().is_gpu();
+  return seconds_that_count(device.queue().run(batch), batch.timestamps);
 }
 
 double seconds_on_host(const std::function<void()>& work) {
@@ -62,9 +69,9 @@ struct CeilingShape {
 }  // namespace
 
 CeilingProbe::CeilingProbe(Device& device, std::size_t cache_bytes) {
-  // Drivers do not agree on how to report a GPU's cache.
+  // Vulkan does not report a GPU's cache, and NVIDIA's OpenCL reports its L1.
   add_streams(device,
-              device.info().kind == DeviceKind::gpu ? kMostStreamBytes : stream_bytes(cache_bytes));
+              device.info().kind == DeviceKind::gpu ? kGpuStreamBytes : stream_bytes(cache_bytes));
   add_arithmetic<float>(device, &Ceilings::f32_flops);
   if (device.info().features.doubles) add_arithmetic<double>(device, &Ceilings::f64_flops);
 }
@@ -120,7 +127,7 @@ void CeilingProbe::add_streams(Device& device, std::size_t wanted_bytes) {
     const Batch batch = Batch().launch(*kernel, {{groups}, {shape.group_size}}, all_x, all_y);
     gauges_.push_back(
         {mixes[mix], static_cast<double>((mix + 1) * bytes),
-         [&device, batch, kernel, x, y] { return device.queue().run(batch).wall_seconds; }});
+         [&device, batch, kernel, x, y] { return seconds_on_device(device, batch); }});
     gauges_.back().run();
     if (mixes[mix] == &Ceilings::copy && y->read(y->size() - 1, 1)[0] != kFilling)
       throw MachineError("the copy that measures its ceiling went wrong.");
@@ -150,7 +157,7 @@ void CeilingProbe::add_arithmetic(Device& device, double Ceilings::* ceiling) {
         Batch().launch(*kernel, {{groups}, {shape.group_size}}, *results, rounds, 1.0F);
     gauges_.push_back(
         {ceiling, 2.0 * kChains * rounds * static_cast<double>(results->size()),
-         [&device, batch, kernel, results] { return device.queue().run(batch).wall_seconds; }});
+         [&device, batch, kernel, results] { return seconds_on_device(device, batch); }});
     gauges_.back().run();
     // Chain k starts at k and gains one a round.
     constexpr std::uint32_t kStarts = kChains * (kChains - 1) / 2;

@@ -76,6 +76,7 @@ Measurement PosedBenchmark::blank_row(const DeviceInfo* device) const {
 Subject& PosedBenchmark::add(const DeviceInfo* device, const std::string& role,
                              const std::string& name) {
   Subject& added = subjects.emplace_back(Subject{blank_row(device), Evidence::of(problem_)});
+  added.row.on_device_clock = device != nullptr && device->is_gpu();
   added.row.role = role;
   added.row.name = name;
   return added;
@@ -86,9 +87,10 @@ void PosedBenchmark::verify(Measurement& row, const Results& results) const {
   row.error = relative_error(problem_, results);
 }
 
-void PosedBenchmark::add_baselines() {
+void PosedBenchmark::add_baselines(bool with_serial) {
   const auto data = std::make_shared<HostData>(problem_);
   for (const Baseline* baseline : baselines_for(benchmark_.operation)) {
+    if (!with_serial && baseline->name == "serial") continue;
     Subject& added = add(nullptr, "cpu", baseline->name);
     added.row.is_library = baseline->name == kOpenBlas;
     added.reset = [data] {
@@ -144,7 +146,11 @@ std::vector<std::string> PosedBenchmark::add_peers(const DeviceInfo& device) {
       Subject& added = add(&device, "peer", library.name());
       added.row.is_library = true;
       added.reset = [peer, this] { return upload_to(*peer, problem_); };
-      added.run = [peer](bool /*timestamps*/) { return timed([&] { peer->run(); }); };
+      added.run = [peer](bool /*timestamps*/) {
+        Timing timing;
+        timing.wall_seconds = timed([&] { timing.device_seconds = peer->run(); }).wall_seconds;
+        return timing;
+      };
       added.verify = [peer, this](Measurement& row) {
         verify(row, download_from(*peer, problem_, row.phases.download));
       };

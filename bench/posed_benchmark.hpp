@@ -14,7 +14,7 @@ class PosedBenchmark {
   PosedBenchmark& operator=(const PosedBenchmark&) = delete;
 
   /// Serial C++ and the best CPU code that there is for the operation.
-  void add_baselines();
+  void add_baselines(bool with_serial);
   /// Returns why any was left out. Throws MachineError if the arrays do not fit on the device.
   std::vector<std::string> add_entrants(KernelCache& cache, const std::vector<Entrant>& entrants);
   /// The libraries that have the operation for this device. Returns why any was left out.

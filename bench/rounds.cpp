@@ -8,6 +8,7 @@
 #include <thread>
 
 #include "support/errors.hpp"
+#include "timing/trial.hpp"
 
 namespace lockstep::bench {
 namespace {
@@ -63,11 +64,18 @@ void attempt(Subject& subject, const std::function<void()>& action) {
     subject.is_blameless = true;
   } catch (const KernelError& error) {
     subject.row.fail(error.findings().front());
+    subject.is_blameless =
+        error.findings().front().code == FindingCode::past_limit && subject.row.role != "yours";
   } catch (const std::runtime_error& error) {
     subject.row.fault = error.what();
     subject.row.failure = "not run";
   }
   if (subject.row.backend == kHostBackend) wait_until_idle();
+}
+
+double time_once(Subject& subject) {
+  const bool is_gpu = subject.row.on_device_clock;
+  return seconds_that_count(subject.run(is_gpu), is_gpu);
 }
 
 /// Returns the seconds of the first run, which may include compiling, and then of any other that
@@ -80,7 +88,7 @@ std::vector<double> warm_up(Subject& subject, bool needs_inputs) {
     // Only OpenCL's drivers and libraries take this long to compile at a launch.
     const bool is_surely_long =
         subject.row.backend != words(Backend::opencl).id && seconds[0] > 2 * kLongSeconds;
-    if (!is_surely_long) seconds.push_back(subject.run(false).wall_seconds);
+    if (!is_surely_long || subject.row.on_device_clock) seconds.push_back(time_once(subject));
   });
   return seconds;
 }
@@ -91,8 +99,9 @@ void finish(Subject& subject, std::vector<double> seconds, double first) {
     // Timestamps slow a brief run down, so it gets further runs for them.
     const bool is_brief = seconds.back() < kBriefSeconds;
     row.phases.upload = subject.reset();
-    const Timing verified = subject.run(!is_brief);
-    seconds.push_back(verified.wall_seconds);
+    const Timing verified = subject.run(!is_brief || row.on_device_clock);
+    row.on_device_clock &= verified.device_seconds > 0;
+    seconds.push_back(seconds_that_count(verified, row.on_device_clock));
     subject.verify(row);
     row.seconds = Seconds::of(seconds);
     if (row.backend == kHostBackend) return;
@@ -140,13 +149,13 @@ void time_in_rounds(std::vector<Subject>& subjects, const Pace& pace,
     const int rounds =
         static_cast<int>(std::clamp<double>(affordable, kLeastRounds, pace.most_rounds)) - 2;
     const auto round = [&, is_brief, rounds](benchmark::State& state) {
-      Timing timing;
+      double taken = 0;
       for ([[maybe_unused]] const auto iteration : state) {
         attempt(subject, [&] {
           if (is_brief) subject.run(false);
-          timing = subject.run(false);
+          taken = time_once(subject);
         });
-        state.SetIterationTime(timing.wall_seconds);
+        state.SetIterationTime(taken);
       }
 
       advance(1.0 / rounds);

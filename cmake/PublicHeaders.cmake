@@ -56,3 +56,9 @@ foreach(name IN LISTS lockstep_public_targets)
   add_library(Lockstep::${name} ALIAS lockstep_public_${name})
   set(below lockstep_public_${name})
 endforeach()
+
+# Drivers are loaded at run time, so a project that builds only its own program must be led to them.
+add_dependencies(lockstep_public_compute lockstep_opencl lockstep_vulkan lockstep_cuda)
+if(LOCKSTEP_EMULATOR)
+  add_dependencies(lockstep_public_compute lockstep_emulated)
+endif()

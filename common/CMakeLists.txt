@@ -66,8 +66,9 @@ lockstep_add_program(lockstep-marker grading/marker/main.cpp lockstep_grading)
 # It starts before each of a student's processes, and so loads none of our libraries.
 lockstep_add_program(lockstep-confine grading/sandbox/main.cpp)
 
+lockstep_add_component(self_test PUBLIC lockstep_timing PRIVATE lockstep_isolated ${json} DEFINITIONS ${version})
 lockstep_add_component(cli
-  PUBLIC lockstep_timing lockstep_grading lockstep_isolated PRIVATE lockstep_authoring CLI11::CLI11
+  PUBLIC lockstep_self_test lockstep_grading lockstep_isolated PRIVATE lockstep_authoring CLI11::CLI11
   DEFINITIONS ${version} APART grammar commands)
 lockstep_add_program(lockstep cli/main.cpp lockstep_cli)
 

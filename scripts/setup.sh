@@ -11,7 +11,7 @@ packages_for() {
     libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers glslc spirv-headers \
     clang-19 llvm-19-dev libclc-19
   [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev libjs-chart.js \
-    libclblast-dev libboost-dev libviennacl-dev
+    libclblast-dev libboost-dev libviennacl-dev patchelf pigz
   [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils fish zsh \
     doxygen doxygen-awesome-css
 }
@@ -21,10 +21,13 @@ stop_setup() {
   exit 3
 }
 
+# For a machine on which the packages cannot be installed.
+archive_advice="Or use the self-contained archive, which needs no root and no build: see docs/installing.md."
+
 install_packages() {
   if ! command -v dpkg-query >/dev/null || ! command -v apt-get >/dev/null; then
     echo "This system has no apt. Lockstep needs its equivalents of these Debian packages:" >&2
-    echo "  $*" >&2
+    printf '%s\n' "  $*" "$archive_advice" >&2
     return
   fi
 
@@ -40,20 +43,20 @@ install_packages() {
   printf 'Lockstep needs these packages:\n  %s\n' "${missing[*]}" >&2
   local as_root=() remedy="apt-get install --no-install-recommends ${missing[*]}"
   if [[ $(id -u) != 0 ]]; then
-    command -v sudo >/dev/null || stop_setup "There is no sudo. Ask an administrator to run:" "  $remedy"
+    command -v sudo >/dev/null || stop_setup "There is no sudo. Ask an administrator to run:" "  $remedy" "$archive_advice"
     as_root=(sudo)
     if [[ -z $assume_yes && -z ${CI:-} ]]; then
       [[ -t 0 ]] || stop_setup "Run this again with --yes, or install them yourself:" "  sudo $remedy"
       local answer
       read -r -p "Install them with sudo apt-get? [Y/n] " answer || answer=no
-      [[ ${answer,,} =~ ^(y|yes|)$ ]] || stop_setup "Nothing was installed. To do it yourself:" "  sudo $remedy"
+      [[ ${answer,,} =~ ^(y|yes|)$ ]] || stop_setup "Nothing was installed. To do it yourself:" "  sudo $remedy" "$archive_advice"
     fi
   fi
   # One dead repository fails the update, and need not stop the installation.
   "${as_root[@]}" apt-get update -qq >&2 || true
   "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive \
     apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2 </dev/null ||
-    stop_setup "apt could not install them. Lockstep needs Debian 12, Ubuntu 24.04 or later."
+    stop_setup "apt could not install them. Lockstep needs Debian 12, Ubuntu 24.04 or later." "$archive_advice"
 }
 
 # prepare PRESET TARGET...: leaves the targets built. Does next to nothing when they already are.
@@ -77,7 +80,8 @@ prepare() {
     # shellcheck disable=SC2086 # One word for each package.
     install_packages $packages
     (cd "$root" && cmake --preset "$preset") >"$build/configure.log" 2>&1 ||
-      stop_setup "$(tail -n 20 "$build/configure.log")" "CMake could not configure Lockstep: see above."
+      stop_setup "$(tail -n 20 "$build/configure.log")" "CMake could not configure Lockstep: see above." \
+        "$archive_advice"
     echo "$packages" >"$build/.ready-$preset"
     echo "Building Lockstep. The first time takes a few minutes." >&2
   fi

@@ -19,7 +19,7 @@ else()
 endif()
 
 foreach(tag conformance isolation judging workspace commands watch kernel-files pictures cases
-    differential inspector released bench bench-rows browser tune nvrtc cuda-driver)
+    differential inspector released bench bench-rows browser tune nvrtc cuda-driver cuda-fit machines)
   add_test(NAME ${tag} COMMAND lockstep-tests "[${tag}]")
 endforeach()
 
@@ -37,7 +37,14 @@ if(LOCKSTEP_CUDA_INCLUDE)
   target_include_directories(lockstep_mock_cuda SYSTEM PRIVATE "${LOCKSTEP_CUDA_INCLUDE}")
   target_link_libraries(lockstep_mock_cuda PRIVATE lockstep_cuda)
   set_target_properties(lockstep_mock_cuda PROPERTIES
-    OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock_cuda")
+    BUILD_WITH_INSTALL_RPATH OFF OUTPUT_NAME cuda SOVERSION 1 LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock_cuda")
+  find_library(LOCKSTEP_NVRTC nvrtc HINTS "${LOCKSTEP_CUDA_INCLUDE}/../lib64" REQUIRED NO_CACHE)
+  add_library(lockstep_old_nvrtc MODULE mock_cuda/old_nvrtc.cpp)
+  lockstep_configure_target(lockstep_old_nvrtc)
+  target_include_directories(lockstep_old_nvrtc SYSTEM PRIVATE "${LOCKSTEP_CUDA_INCLUDE}")
+  target_link_libraries(lockstep_old_nvrtc PRIVATE -Wl,--no-as-needed "${LOCKSTEP_NVRTC}")
+  set_target_properties(lockstep_old_nvrtc PROPERTIES BUILD_WITH_INSTALL_RPATH OFF
+    OUTPUT_NAME nvrtc LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/old_toolkit/lib")
   set_tests_properties(cuda-driver PROPERTIES
     ENVIRONMENT_MODIFICATION "LD_LIBRARY_PATH=path_list_prepend:${CMAKE_CURRENT_BINARY_DIR}/mock_cuda")
 else()
@@ -48,6 +55,16 @@ add_library(lockstep_mock_opencl MODULE mock_opencl/layer.cpp)
 lockstep_configure_target(lockstep_mock_opencl)
 set_target_properties(lockstep_mock_opencl PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 set(strict_opencl "OPENCL_LAYERS=$<TARGET_FILE:lockstep_mock_opencl>")
+
+add_library(lockstep_mock_vulkan MODULE mock_vulkan/layer.cpp)
+lockstep_configure_target(lockstep_mock_vulkan)
+set_target_properties(lockstep_mock_vulkan PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}/mock_vulkan")
+configure_file(mock_vulkan/layer.json mock_vulkan/layer.json COPYONLY)
+
+foreach(profile nvidia amd intel least)
+  add_test(NAME profile-${profile} COMMAND lockstep-tests "[profile-${profile}]")
+  set_tests_properties(profile-${profile} PROPERTIES LABELS full)
+endforeach()
 
 # `tests/run --full` runs the tests with the label "full", and otherwise those with "quick".
 file(GLOB lessons CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/lessons" "${PROJECT_SOURCE_DIR}/lessons/[0-9]*")
@@ -72,6 +89,11 @@ foreach(script setup pack install)
   add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${PROJECT_BINARY_DIR}")
 endforeach()
 
+foreach(script disks full_archive fetch_content)
+  add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${PROJECT_BINARY_DIR}")
+  set_tests_properties(${script} PROPERTIES SKIP_RETURN_CODE 77)
+endforeach()
+set_tests_properties(full_archive fetch_content PROPERTIES LABELS full)
 add_test(NAME manual COMMAND "${PROJECT_SOURCE_DIR}/scripts/manual" "${CMAKE_CURRENT_BINARY_DIR}/manual")
 
 # The install test builds it outside the checkout; here it meets the warnings and the linter.

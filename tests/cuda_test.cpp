@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "backends/cuda/fit.hpp"
 #include "backends/cuda/nvrtc.hpp"
 #include "cli/commands.hpp"
 #include "compute/buffer.hpp"
@@ -9,6 +10,7 @@
 #include "helpers.hpp"
 #include "host/build/build.hpp"
 #include "launch/launch_spec.hpp"
+#include "support/library.hpp"
 
 namespace lockstep::test::cuda {
 
@@ -153,9 +155,77 @@ TEST_CASE("the backend makes the calls that the driver API documents", "[cuda-dr
   CHECK(submission->finished());
   CHECK(b.read() == std::vector<std::uint32_t>{9, 9, 9, 9, 2, 3, 4, 5, 6, 7, 64, 77});
 
+  device->queue().run(Batch().launch(*kernel, {}, a, 1U, SharedBytes{65536}));
+  CHECK(a.read().at(6) == 65536);
+  const Buffer<float> uploaded(*device, std::vector<float>{1});
+  CHECK(Library("libcuda.so.1").function<int()>("mock_unfinished_uploads")() == 0);
+  CHECK_SAYS(finding_of([&] { device->queue().run(Batch().launch(*kernel, {}, a, 1.0F)); }).detail,
+             "takes one 32-bit integer, but the launch gives one f32");
+
   const Finding crash =
       finding_of([&] { device->queue().run(Batch().launch(*kernel, {}, a, 0U)); });
   CHECK(crash.kind == FindingKind::crash);
+}
+
+TEST_CASE("a card that cannot be used is named, and the emulator goes on", "[cuda-driver]") {
+  const auto [setting, cause] = GENERATE(std::pair("MOCK_CAPABILITY=30", "older than any toolkit"),
+                                         std::pair("MOCK_DRIVER=10020", "driver knows CUDA 10.2"),
+                                         std::pair("MOCK_INIT=803", "Restart the machine"));
+  const CommandResult result = run_command(
+      {"env", setting, program(), "check", "1", "--solutions", "--backend", "cuda", "--json"});
+  const nlohmann::json verdict = nlohmann::json::parse(result.output)["results"][0];
+  CHECK(result.exit_code == 0);
+  CHECK(verdict["emulated"] == true);
+  CHECK_SAYS(verdict["notice"].get<std::string>(), cause);
+}
+
+TEST_CASE("an NVRTC without C++20 compiles kernels", "[cuda-driver]") {
+  const fs::path home = fs::path(program()).parent_path().parent_path() / "tests" / "old_toolkit";
+  const Sandbox sandbox;
+  const CommandResult result =
+      run_command({"env", "CUDA_HOME=" + home.string(), program(), "run", "--groups", "1",
+                   "--group-size", "1", "--arg", "u32[8]", "--arg", "u32=1",
+                   sandbox.write("k.cu",
+                                 "static_assert(__cplusplus == 201703L);\n__global__ void "
+                                 "k(unsigned* out, unsigned value) {}")});
+  CHECK_SAYS(result.output, "ran on Mock GPU");
+}
+
+TEST_CASE("an nvcc without C++20 is given C++17", "[cuda-driver]") {
+  const Sandbox sandbox;
+  const std::string nvcc = sandbox.write(
+      "nvcc", fmt::format("#!/bin/sh\ncase $* in *c++20*) echo \"nvcc fatal : Value 'c++20' is not "
+                          "defined\" >&2; exit 1 ;; esac\nexec '{}' \"$@\"\n",
+                          cudart::find_nvcc().string()));
+  fs::permissions(nvcc, fs::perms::owner_all);
+  const CommandResult result = run_command(
+      {"env", fmt::format("PATH={}:{}", sandbox.path().string(), std::getenv("PATH")), program(),
+       "run",
+       sandbox.write("old.cu", "#include <cstdio>\nint main() { printf(\"%ld\", __cplusplus); }")});
+  CHECK_SAYS(result.output, "201703");
+}
+
+TEST_CASE("card, driver and toolkit are compared", "[cuda-fit]") {
+  using lockstep::cuda::misfit_of;
+  CHECK(misfit_of({"A100", 80, 12020, 12080, {50, 80, 90}}).empty());
+  CHECK(misfit_of({"RTX 5090", 120, 12080, 11080, {35, 90}}).empty());
+  CHECK_SAYS(misfit_of({"GTX 1080", 61, 13000, 13000, {75, 90}}),
+             "GTX 1080 (compute capability 6.1). Install CUDA Toolkit 12");
+  CHECK_SAYS(misfit_of({"K80", 37, 11040, 12000, {50, 90}}), "Install CUDA Toolkit 11");
+  CHECK_SAYS(misfit_of({"T4", 75, 12040, 13000, {75, 90}}), "install CUDA Toolkit 12.4");
+  CHECK_SAYS(misfit_of({"T4", 75, 12040, 10010}), "10.1 is too old");
+  CHECK(lockstep::cuda::misfit_at_start(100).empty());
+}
+
+TEST_CASE("the toolkit's headers are found wherever it was installed from", "[cuda-fit]") {
+  const auto [library, headers] = GENERATE(
+      std::pair("cuda/lib64", "cuda/include"), std::pair("usr/lib/x86_64-linux-gnu", "usr/include"),
+      std::pair("env/lib", "env/targets/x86_64-linux/include"),
+      std::pair("nvidia/cuda_nvrtc/lib", "nvidia/cuda_runtime/include"));
+  const Sandbox sandbox;
+  std::ignore = sandbox.write(std::string(headers) + "/cooperative_groups.h", "");
+  CHECK(lockstep::cuda::toolkit_headers(sandbox.path() / library / "libnvrtc.so").at(0) ==
+        sandbox.path() / headers);
 }
 
 TEST_CASE("with a GPU, nvcc builds a whole program", "[cuda-driver]") {

@@ -16,6 +16,12 @@ packed="$folder/else where/lockstep-portable"
 LD_DEBUG=libs "$packed/lockstep" check 1 --solutions --json >check.json 2>loader.log
 [[ $(grep -c '"inspected": false' check.json) == 3 ]]
 grep -q '"status": "pass"' check.json
-grep -q "calling init: $packed/system/libfmt" loader.log
+grep -q "calling init: $packed/.*/system/libfmt" loader.log
+# An empty entry in a search path is the current folder.
+readelf -d "$build"/{bin,lib}/*lockstep* "$packed"/{bin,lib}/* "$packed/share/lockstep/course/course.so" >dynamic
+[[ $(grep PATH dynamic | grep -cE '\[:|::|:\]') == 0 ]]
 [[ $(grep -cF "init: $build" loader.log) == 0 ]]
-"$packed/lockstep" bench 1 --size 1000 --backend vulkan --json | grep -c '"verified": true'
+"$packed/lockstep" self-test 7 --backend opencl >summary
+grep -q 'self-test: passed' summary
+grep -qE '^transpose .* opencl .* CLBlast' summary
+grep -q '"verified": true' self-test.json

@@ -31,6 +31,7 @@ expect 0 "$installs"
 mock id 'echo 1000'
 expect 3 "Ask an administrator to run:
   apt-get install --no-install-recommends removed glslc"
+expect 3 "self-contained archive"
 mock sudo 'exec "$@"'
 expect 3 "Run this again with --yes"
 expect 0 "$installs" assume_yes=1
@@ -39,3 +40,4 @@ mock apt-get 'exit 100'
 expect 3 "apt could not install them" CI=true
 rm "$mocks/apt-get"
 expect 0 "This system has no apt"
+expect 0 "self-contained archive"

@@ -9,7 +9,7 @@ jobs:
       # Debian has clang-tidy 22 and Chromium. The grading sandbox needs to make namespaces.
       image: debian:12
       options: --privileged
-    timeout-minutes: 40
+    timeout-minutes: 90
     steps:
       - run: apt-get update && apt-get install -y git ca-certificates
       - uses: actions/checkout@v4

@@ -35,7 +35,7 @@ if(LOCKSTEP_VIENNACL)
   set_target_properties(lockstep_peer_opencl_viennacl PROPERTIES CXX_STANDARD 17)
 endif()
 
-option(LOCKSTEP_CUDA_PEERS "Build the rows for cuBLAS and CUB if the CUDA Toolkit is there" ON)
+option(LOCKSTEP_CUDA_PEERS "Build the rows for cuBLAS, CUB and Thrust if the CUDA Toolkit is there" ON)
 if(LOCKSTEP_CUDA_PEERS)
   find_package(CUDAToolkit 12 QUIET)
 endif()
@@ -52,12 +52,14 @@ if(LOCKSTEP_CUDA_PEERS AND TARGET CUDA::cublas)
     set(architecture sm_90)
   endif()
   set(LOCKSTEP_CUB_ARCHITECTURE ${architecture} CACHE STRING "nvcc's -arch for CUB's rows")
-  set(module "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblockstep_peer_cuda_cub.so")
-  add_custom_command(OUTPUT "${module}" DEPENDS cub.cu cuda_peer.hpp peer.hpp VERBATIM
-    COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++20 -O1 -shared -Xcompiler -fPIC
-      -arch=${LOCKSTEP_CUB_ARCHITECTURE} "-I${CMAKE_CURRENT_SOURCE_DIR}/.."
-      "-DLOCKSTEP_PEER_VERSION=\"${CUDAToolkit_VERSION}\""
-      "${CMAKE_CURRENT_SOURCE_DIR}/cub.cu" -o "${module}")
-  add_custom_target(lockstep_peer_cuda_cub DEPENDS "${module}")
-  add_dependencies(lockstep-bench lockstep_peer_cuda_cub)
+  foreach(name cub thrust)
+    set(module "${CMAKE_LIBRARY_OUTPUT_DIRECTORY}/liblockstep_peer_cuda_${name}.so")
+    add_custom_command(OUTPUT "${module}" DEPENDS ${name}.cu cuda_peer.hpp peer.hpp VERBATIM
+      COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -std=c++20 -O1 -shared -Xcompiler -fPIC
+        -arch=${LOCKSTEP_CUB_ARCHITECTURE} "-I${CMAKE_CURRENT_SOURCE_DIR}/.."
+        "-DLOCKSTEP_PEER_VERSION=\"${CUDAToolkit_VERSION}\""
+        "${CMAKE_CURRENT_SOURCE_DIR}/${name}.cu" -o "${module}")
+    add_custom_target(lockstep_peer_cuda_${name} DEPENDS "${module}")
+    add_dependencies(lockstep-bench lockstep_peer_cuda_${name})
+  endforeach()
 endif()

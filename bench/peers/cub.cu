@@ -1,5 +1,3 @@
-// Thrust's reduce, scan and sort call these same routines, and allocate on each call besides.
-
 #include <cub/device/device_histogram.cuh>
 #include <cub/device/device_radix_sort.cuh>
 #include <cub/device/device_reduce.cuh>

@@ -20,6 +20,12 @@ inline std::shared_ptr<void> device_memory(std::size_t bytes) {
   return {memory, cudaFree};
 }
 
+inline std::shared_ptr<CUevent_st> device_event() {
+  cudaEvent_t event = nullptr;
+  require_cuda(cudaEventCreate(&event));
+  return {event, cudaEventDestroy};
+}
+
 /// The job's arrays on a card, for any CUDA library to work on.
 class CudaPeer : public Peer {
  public:
@@ -30,6 +36,8 @@ class CudaPeer : public Peer {
   CudaPeer(PeerJob given, Prepare prepare) : job(std::move(given)) {
     require_cuda(cudaSetDevice(static_cast<int>(job.device)));
     for (const PeerJob::Array& each : job.arrays) arrays_.push_back(device_memory(each.bytes));
+    begin_ = device_event();
+    end_ = device_event();
     work_ = prepare(*this);
   }
 
@@ -47,9 +55,14 @@ class CudaPeer : public Peer {
   void download(std::size_t id, void* to) override {
     require_cuda(cudaMemcpy(to, arrays_[id].get(), job.arrays[id].bytes, cudaMemcpyDeviceToHost));
   }
-  void run() override {
+  double run() override {
+    require_cuda(cudaEventRecord(begin_.get()));
     work_();
+    require_cuda(cudaEventRecord(end_.get()));
     require_cuda(cudaDeviceSynchronize());
+    float milliseconds = 0;
+    require_cuda(cudaEventElapsedTime(&milliseconds, begin_.get(), end_.get()));
+    return 1e-3 * milliseconds;
   }
 
   template <class T = float>
@@ -61,6 +74,8 @@ class CudaPeer : public Peer {
 
  private:
   std::vector<std::shared_ptr<void>> arrays_;
+  std::shared_ptr<CUevent_st> begin_;
+  std::shared_ptr<CUevent_st> end_;
   Work work_;
 };
 

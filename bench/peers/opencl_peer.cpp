@@ -39,7 +39,7 @@ OpenClPeer::OpenClPeer(PeerJob given)
   cl_int status = CL_SUCCESS;
   context_.reset(clCreateContext(nullptr, 1, &device_, nullptr, nullptr, &status));
   require(status, "clCreateContext");
-  queue_.reset(clCreateCommandQueue(context(), device_, 0, &status));
+  queue_.reset(clCreateCommandQueue(context(), device_, CL_QUEUE_PROFILING_ENABLE, &status));
   require(status, "clCreateCommandQueue");
   for (const PeerJob::Array& array : job.arrays) {
     buffers_.emplace_back(
@@ -69,13 +69,30 @@ void OpenClPeer::download(std::size_t id, void* to) {
           "clEnqueueReadBuffer");
 }
 
-void OpenClPeer::run() {
+double OpenClPeer::run() {
+  // A library keeps the events of its own kernels, so markers stand on both sides of them.
+  const auto mark = [&] {
+    cl_event event = nullptr;
+    require(clEnqueueMarkerWithWaitList(queue(), 0, nullptr, &event),
+            "clEnqueueMarkerWithWaitList");
+    return Owned<cl_event>(event, clReleaseEvent);
+  };
+  const auto nanoseconds_at = [](const Owned<cl_event>& event) {
+    cl_ulong time = 0;
+    require(
+        clGetEventProfilingInfo(event.get(), CL_PROFILING_COMMAND_END, sizeof time, &time, nullptr),
+        "clGetEventProfilingInfo");
+    return time;
+  };
+  const Owned<cl_event> begin = mark();
   try {
     work_();
   } catch (const std::exception& error) {
     throw std::runtime_error(error.what());  // Each library has exceptions of its own.
   }
+  const Owned<cl_event> end = mark();
   require(clFinish(queue()), "clFinish");
+  return 1e-9 * static_cast<double>(nanoseconds_at(end) - nanoseconds_at(begin));
 }
 
 }  // namespace lockstep::bench

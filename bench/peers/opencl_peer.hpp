@@ -21,7 +21,7 @@ class OpenClPeer : public Peer {
 
   void upload(std::size_t id, const void* from) override;
   void download(std::size_t id, void* to) override;
-  void run() override;
+  double run() override;
 
   [[nodiscard]] cl_device_id device() const { return device_; }
   [[nodiscard]] cl_context context() const { return context_.get(); }

@@ -48,7 +48,8 @@ class Peer {
 
   virtual void upload(std::size_t id, const void* from) = 0;
   virtual void download(std::size_t id, void* to) = 0;
-  virtual void run() = 0;
+  /// Returns the seconds between the device's timestamps.
+  virtual double run() = 0;
 };
 
 }  // namespace lockstep::bench

@@ -42,14 +42,11 @@ class Checker::StepCheck {
     try {
       if (!provides(lesson_.device.features, step_.needs) ||
           !provides(lesson_.device.features, approach_.needs)) {
-        purpose_ = Purpose::emulate;
-        lesson_.emulated = true;
-        verdict_.remarks.emplace_back(
-            "this driver lacks a feature that the step needs, so it ran on the emulator");
+        turn_to_emulator("this driver lacks a feature that the step needs");
       }
       if (lesson_.inspected) inspect_small_cases();
       if (!request_.tuned) pursue_goals();
-      if (verdict_.status == Status::pass) run_on_device();
+      if (verdict_.status == Status::pass) run_within_limits();
       if (verdict_.status == Status::pass) verdict_.failed_case.clear();
     } catch (const KernelError& error) {
       fail(error.findings());
@@ -113,6 +110,26 @@ class Checker::StepCheck {
       if (outcome.met && verdict_.findings.empty()) continue;
       verdict_.miss_goal(goal.description, goal.cure);
       return;
+    }
+  }
+
+  void turn_to_emulator(const std::string& why) {
+    purpose_ = Purpose::emulate;
+    lesson_.emulated = true;
+    verdict_.remarks.push_back(why + ", so it ran on the emulator");
+  }
+
+  /// A launch that a common GPU takes is not wrong because this device allows less.
+  void run_within_limits() {
+    try {
+      run_on_device();
+    } catch (const KernelError& error) {
+      const Finding& first = error.findings().front();
+      if (first.code != FindingCode::past_limit ||
+          checker_.cache_for(purpose_).device().info().emulated())
+        throw;
+      turn_to_emulator(fmt::format("this device has a lower limit than most ({})", first.detail));
+      run_on_device();
     }
   }
 
@@ -195,11 +212,16 @@ class Checker::StepCheck {
   void draw(const Problem& problem, const Results& results) {
     if (request_.picture_folder.empty() || problem.illustrations().empty()) return;
     const fs::path folder = request_.picture_folder / words(checker_.backend_).id;
-    fs::create_directories(folder);
     std::vector<std::string> names;
-    for (const auto& [name, illustration] : problem.illustrations()) {
-      names.push_back(fmt::format("{}.png", name));
-      save_png(illustration(results), folder / names.back());
+    try {
+      make_folder(folder);
+      for (const auto& [name, illustration] : problem.illustrations()) {
+        names.push_back(fmt::format("{}.png", name));
+        save_png(illustration(results), folder / names.back());
+      }
+    } catch (const std::runtime_error& error) {
+      verdict_.remarks.push_back(fmt::format("no pictures: {}", error.what()));
+      return;
     }
     verdict_.remarks.push_back(
         fmt::format("wrote {} in {}", join(names, ", "), display_path(folder)));
@@ -256,7 +278,7 @@ Verdict Checker::check(const Lesson& lesson, const CheckRequest& request) {
     return verdict;
   }
   verdict.emulated = verdict.device.emulated();
-  verdict.inspected = emulator_installed();
+  verdict.inspected = request.inspects && emulator_installed();
   for (const auto& [purpose, open] : caches_) {
     if (open) open->forget_includers();
   }

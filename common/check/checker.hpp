@@ -23,6 +23,8 @@ struct CheckRequest {
   bool full = false;
   /// Is told how far a full-size run has come, from 0 to 1, on the thread that checks it.
   std::function<void(Backend, double)> progress;
+  /// Without the inspector and the goals, only the device is put to the test.
+  bool inspects = true;
 };
 
 /// Judges lessons in one language. It keeps its devices open from one check to the next.

@@ -27,6 +27,13 @@ struct ComparedFiles {
 };
 ExitCode run_compare(const Options& options, const ComparedFiles& files);
 
+struct SelfTestWords {
+  std::string file;
+  /// A little under eight, so that what is running then can end.
+  double minutes = 7.5;
+};
+ExitCode self_test(const Options& options, const SelfTestWords& words);
+
 /// Parses the command line, runs its command, and turns exceptions into exit codes. `bench` is
 /// null in the main program, which then hands that command over to lockstep-bench.
 int main(int argc, char** argv, Handler* bench);

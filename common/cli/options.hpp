@@ -33,6 +33,8 @@ struct Options {
   /// For bench: the rows alone, without ceilings, reasons or the size sweep. For verify: no
   /// mistakes.
   bool quick = false;
+  /// For bench: only the steps that have tuned versions.
+  bool headlines = false;
   std::string csv;
 
   /// The kernel of inspect and run, or the archive of pack.

@@ -59,6 +59,8 @@ class Device {
   [[nodiscard]] const DeviceInfo& info() const { return info_; }
   [[nodiscard]] Queue queue() { return Queue(*this); }
 
+  void set_notice(std::string notice) { info_.notice = std::move(notice); }
+
   /// Throws InputError for no bytes, and MachineError past the device's limit.
   std::unique_ptr<Memory> allocate(std::size_t bytes);
   /// Throws KernelError with the compiler's findings.

@@ -27,6 +27,8 @@ struct Limits {
   std::size_t buffer_bytes = 0;
   /// A kernel's buffer argument must start at a multiple of this.
   std::size_t offset_alignment = 1;
+  /// If this is above `shared_bytes`, CUDA's dynamic shared memory can take a group up to it.
+  std::size_t shared_bytes_on_request = 0;
 };
 
 /// A card's limits, in the form in which launches are checked against them.
@@ -58,6 +60,10 @@ struct DeviceInfo {
   /// Domain, bus and device, as in "0000:3b:00": the same through every API. Empty if the driver
   /// does not say.
   std::string pci_address;
+  /// Of the last cache before memory; 0 if the driver does not say.
+  std::size_t cache_bytes = 0;
+  /// Why a GPU in this machine was passed over for this device, with the remedy. Usually empty.
+  std::string notice;
 
   [[nodiscard]] bool emulated() const { return kind == DeviceKind::emulator; }
   [[nodiscard]] bool is_gpu() const { return kind <= DeviceKind::integrated_gpu; }

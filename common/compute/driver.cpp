@@ -1,6 +1,7 @@
 #include "compute/driver.hpp"
 
 #include <fmt/core.h>
+#include <cstdlib>
 
 #include "support/errors.hpp"
 #include "support/installation.hpp"
@@ -41,8 +42,10 @@ std::vector<std::string> drivers_for(Backend backend, const DeviceOptions& optio
   const std::string emulator(kEmulatorDriver);
   if (options.inspect || contains(lowercase(options.selector), "emulat")) return {emulator};
   const std::string native(words(backend).id);
-  // OpenCL and Vulkan have drivers of their own for the CPU; CUDA has none.
-  if (backend == Backend::cuda) return {native, emulator};
+  // OpenCL and Vulkan have drivers of their own for the CPU, whose absence is worth reporting. The
+  // self-contained archive sets the variable, since its users cannot install one.
+  if (backend == Backend::cuda || std::getenv("LOCKSTEP_EMULATE_MISSING") != nullptr)
+    return {native, emulator};
   return {native};
 }
 
@@ -65,11 +68,16 @@ std::unique_ptr<Device> open_with_driver(std::string_view driver, Backend backen
 std::unique_ptr<Device> open_device(Backend backend, const DeviceOptions& options,
                                     DriverOpener* open) {
   std::vector<std::string> reasons;
+  std::string notice;
   for (const std::string& driver : drivers_for(backend, options)) {
     try {
-      return open(driver, backend, options);
+      std::unique_ptr<Device> device = open(driver, backend, options);
+      device->set_notice(notice);
+      return device;
     } catch (const Unavailable& absent) {
       const std::string reason = absent.what();
+      if (dynamic_cast<const Misfit*>(&absent) != nullptr && options.selector.empty())
+        notice = "The GPU is not used: " + reason;
       if (reasons.empty() || reasons.back() != reason) reasons.push_back(reason);
     }
   }

@@ -35,6 +35,11 @@ struct KernelSource {
   /// not do: drivers split them at spaces, and they reach into the compiler's own headers.
   [[nodiscard]] std::string text_with_defines() const;
 
+  /// The lines that text_with_defines() puts before the text.
+  [[nodiscard]] std::uint32_t added_lines() const {
+    return static_cast<std::uint32_t>(defines.size() + 1);
+  }
+
   /// The index of `entry` among the kernels in the file. Throws KernelError if it is not there.
   [[nodiscard]] std::size_t choose_entry(const std::vector<std::string>& kernels) const;
 };

@@ -14,12 +14,13 @@ namespace {
 using ParameterKind = Parameter::Kind;
 
 [[noreturn]] void refuse(const Place& place, std::string title, std::string detail,
-                         std::string cure) {
+                         std::string cure, FindingCode code = FindingCode::general) {
   throw KernelError(Finding{.kind = FindingKind::bad_launch,
                             .place = place,
                             .title = std::move(title),
                             .detail = std::move(detail),
-                            .cure = std::move(cure)});
+                            .cure = std::move(cure),
+                            .code = code});
 }
 
 std::string describe(const NumberType& type) {
@@ -63,16 +64,21 @@ bool elements_fit(const Region& region, const Parameter& parameter) {
 bool fits(const Argument& argument, const Parameter& parameter) {
   const bool opaque = parameter.kind == ParameterKind::opaque;
   if (const auto* region = std::get_if<Region>(&argument)) {
+    if (opaque && parameter.number && parameter.number->floating) return false;
     if (opaque) return parameter.bytes == 0 || parameter.bytes == sizeof(std::uint64_t);
     return parameter.kind == ParameterKind::buffer && elements_fit(*region, parameter);
   }
   if (std::holds_alternative<SharedBytes>(argument)) {
     return parameter.kind == ParameterKind::shared || (opaque && parameter.bytes == 0);
   }
+  const auto* scalar = std::get_if<Scalar>(&argument);
+  if (opaque && parameter.number && scalar != nullptr &&
+      is_floating(scalar->type) != parameter.number->floating) {
+    return false;
+  }
   if (opaque || parameter.kind == ParameterKind::record) {
     return parameter.bytes == 0 || value_bytes(argument, parameter).size() == parameter.bytes;
   }
-  const auto* scalar = std::get_if<Scalar>(&argument);
   if (scalar == nullptr || parameter.kind != ParameterKind::number || !parameter.number) {
     return false;
   }
@@ -144,7 +150,8 @@ std::size_t check_arguments(const Launch& launch, const DeviceInfo& device) {
             fmt::format("It is a slice of {} bytes at offset {}.", region->bytes, region->offset),
             fmt::format(
                 "On this device a slice is not empty, and starts at a multiple of {} bytes.",
-                device.limits.offset_alignment));
+                device.limits.offset_alignment),
+            FindingCode::past_limit);
       }
     }
   }
@@ -176,7 +183,7 @@ void check_group_size(const Launch& launch, const DeviceInfo& device) {
     refuse(kernel.place, title(),
            fmt::format("The launch uses {}, but this kernel can run at most {}.", size.count(),
                        kernel.max_group_threads),
-           "Launch smaller groups.");
+           "Launch smaller groups.", FindingCode::past_limit);
   }
 }
 
@@ -184,17 +191,21 @@ void check(const Launch& launch, const DeviceInfo& device) {
   const Signature& kernel = launch.kernel->signature();
   if (const std::string fault = shape_fault(launch.shape, device); !fault.empty()) {
     refuse(kernel.place, "the launch is past a limit", fault,
-           "Choose a smaller launch, and give each thread several items if need be.");
+           "Choose a smaller launch, and give each thread several items if need be.",
+           FindingCode::past_limit);
   }
   check_group_size(launch, device);
   const std::size_t shared_bytes = kernel.static_shared_bytes + check_arguments(launch, device);
-  if (shared_bytes > device.limits.shared_bytes) {
+  const Limits& limits = device.limits;
+  const std::size_t allowed = kernel.static_shared_bytes > limits.shared_bytes
+                                  ? limits.shared_bytes
+                                  : std::max(limits.shared_bytes, limits.shared_bytes_on_request);
+  if (shared_bytes > allowed) {
     const Vocabulary& say = words(device.backend);
-    refuse(
-        kernel.place, fmt::format("too much {}", say.shared_memory),
-        fmt::format("Each {} needs {} bytes, and {} has {}.", say.group, with_commas(shared_bytes),
-                    device.name, with_commas(device.limits.shared_bytes)),
-        "Use smaller tiles or smaller groups.");
+    refuse(kernel.place, fmt::format("too much {}", say.shared_memory),
+           fmt::format("Each {} needs {} bytes, and {} has {}.", say.group,
+                       with_commas(shared_bytes), device.name, with_commas(allowed)),
+           "Use smaller tiles or smaller groups.", FindingCode::past_limit);
   }
 }
 

@@ -52,6 +52,8 @@ struct Benchmark {
   Case size;
   /// Further rows that run the exercise with these settings in place of launch.toml's.
   std::vector<Settings> sweep;
+  /// On a GPU that `size` cannot fill, it grows, as far as this many elements. 0 keeps it as it is.
+  std::size_t most_elements = 0;
 };
 
 /// One part of a lesson, with a verdict of its own.

@@ -4,6 +4,7 @@
 #include <array>
 #include <regex>
 
+#include "support/disk.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -67,7 +68,8 @@ std::string cure_for(std::string_view message, std::string_view source_line) {
   return {};
 }
 
-std::optional<Finding> parse_error(const std::string& line, const std::string& file) {
+std::optional<Finding> parse_error(const std::string& line, const std::string& file,
+                                   std::uint32_t added_lines) {
   static const std::array kForms{
       std::regex(R"(^(.+?):(\d+):(?:(\d+):)? (?:fatal )?error: (.*))"),    // clang, glslc
       std::regex(R"(^error: (.+?):(\d+):(\d+)(?: <[^>]*>)?: (.*))"),       // PoCL
@@ -79,24 +81,29 @@ std::optional<Finding> parse_error(const std::string& line, const std::string& f
       return static_cast<std::uint32_t>(std::strtoul(match.str(group).c_str(), nullptr, 10));
     };
     const std::string named = match.str(1);
-    return Finding{
-        .kind = FindingKind::compile_error,
-        .place = {named == kSourceAlias ? file : display_path(named), number(2), number(3)},
-        .title = "compile error",
-        .label = replace_all(trim(match.str(4)), "'' :  ", "")};
+    Place place{named == kSourceAlias ? file : display_path(named), number(2), number(3)};
+    // Such a driver has a name of its own for the source, as NVIDIA's has "<kernel>".
+    std::error_code absent;
+    if (added_lines > 0 && named != kSourceAlias && !fs::exists(named, absent))
+      place = {file, place.line - std::min(place.line, added_lines), place.column};
+    return Finding{.kind = FindingKind::compile_error,
+                   .place = place,
+                   .title = "compile error",
+                   .label = replace_all(trim(match.str(4)), "'' :  ", "")};
   }
   return std::nullopt;
 }
 
 }  // namespace
 
-KernelError compile_error(std::string_view log, const std::string& file) {
+KernelError compile_error(std::string_view log, const std::string& file,
+                          std::uint32_t added_lines) {
   std::vector<std::string> lines = split(trim(log), '\n');
   for (std::string& line : lines) line.resize(std::min(line.size(), kMaxLineLength));
 
   std::vector<Finding> errors;
   for (std::size_t i = 0; i < lines.size() && errors.size() < kMaxErrors; ++i) {
-    std::optional<Finding> error = parse_error(lines[i], file);
+    std::optional<Finding> error = parse_error(lines[i], file, added_lines);
     if (!error) {
       // clang gives the real cause of "no matching function" in a note.
       if (!errors.empty() && contains(lines[i], "call to __host__ function")) {
@@ -114,6 +121,7 @@ KernelError compile_error(std::string_view log, const std::string& file) {
     errors.push_back(*error);
   }
   if (errors.empty()) {
+    require_disk_room();
     for (std::string& line : lines) line = replace_all(line, kSourceAlias, file);
     lines.resize(std::min(lines.size(), kMaxQuotedLines));
     errors.push_back({.kind = FindingKind::compile_error,

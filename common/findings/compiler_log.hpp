@@ -12,6 +12,9 @@ namespace lockstep {
 inline constexpr std::string_view kSourceAlias = "<stdin>";
 
 /// The errors in a log of clang, an OpenCL driver, NVRTC or glslc, pointing into `file`.
-KernelError compile_error(std::string_view log, const std::string& file);
+/// Some drivers ignore `#line`, and count the `added_lines` that were put before the user's first.
+/// Throws MachineError if the log names no line and a disk is full.
+KernelError compile_error(std::string_view log, const std::string& file,
+                          std::uint32_t added_lines = 0);
 
 }  // namespace lockstep

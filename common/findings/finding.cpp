@@ -46,7 +46,8 @@ constexpr std::array kCodeNames{"",
                                 "time-limit",
                                 "assertion",
                                 "trap",
-                                "needs-driver"};
+                                "needs-driver",
+                                "past-limit"};
 
 }  // namespace
 

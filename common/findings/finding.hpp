@@ -62,6 +62,8 @@ enum class FindingCode : std::uint8_t {
   trap,
   /// The emulator cannot follow it, and knows no way to rewrite it.
   needs_driver,
+  /// The launch is sound, but asks for more than this device allows.
+  past_limit,
 };
 
 /// The name in JSON and in lists of mistakes, such as "out-of-bounds".

@@ -28,6 +28,8 @@ Json cost_json(const SiteCost& site) {
           {"ideal", site.ideal}};
 }
 
+}  // namespace
+
 Json device_json(const DeviceInfo& device) {
   const auto axes = [](const Extent& extent) { return Json{extent.x, extent.y, extent.z}; };
   return {{"id", device.id},
@@ -42,10 +44,11 @@ Json device_json(const DeviceInfo& device) {
           {"max_group_size", axes(device.limits.group_size)},
           {"max_group_threads", device.limits.group_threads},
           {"max_shared_bytes", device.limits.shared_bytes},
-          {"max_buffer_bytes", device.limits.buffer_bytes}};
+          {"max_buffer_bytes", device.limits.buffer_bytes},
+          {"subgroup_size", device.subgroup_size},
+          {"compute_units", device.compute_units},
+          {"cache_bytes", device.cache_bytes}};
 }
-
-}  // namespace
 
 Json finding_json(const Finding& finding) {
   return {{"kind", name_of(finding.kind)},
@@ -73,6 +76,7 @@ Json verdict_json(const Verdict& verdict) {
           {"backend", words(verdict.backend).id},
           {"device", verdict.device.name},
           {"emulated", verdict.emulated},
+          {"notice", verdict.device.notice},
           {"inspected", verdict.inspected},
           {"status", name_of(verdict.status())},
           {"reason", verdict.reason()},
@@ -111,7 +115,8 @@ std::string kernel_run_json(const KernelRun& run) {
             {"costs", array_of(run.inspection.costs, cost_json)},
             {"output", run.output},
             {"device", run.device.name},
-            {"emulated", run.device.emulated()}};
+            {"emulated", run.device.emulated()},
+            {"notice", run.device.notice}};
   if (run.program) {
     body["launches"] = run.program->launches;
     body["exit_code"] = run.program->exit_code ? Json(*run.program->exit_code) : Json();

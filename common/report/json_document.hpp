@@ -12,6 +12,7 @@ using OrderedJson = nlohmann::ordered_json;
 
 inline constexpr int kDocumentFormat = 1;
 
+OrderedJson device_json(const DeviceInfo& device);
 OrderedJson finding_json(const Finding& finding);
 /// One entry of the results of `check`.
 OrderedJson verdict_json(const Verdict& verdict);

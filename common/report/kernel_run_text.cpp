@@ -69,6 +69,8 @@ std::string render_kernel_run(const KernelRun& run, const Style& style) {
     rows.push_back({fmt::format("arg {}", buffer.argument), buffer.name, join(values, " ")});
   }
   if (!rows.empty()) text += columns(rows) + '\n';
+  if (!run.device.notice.empty())
+    text += style.wrap(style.paint(Tone::warning, printable(run.device.notice)), "");
   return text + fmt::format("{}: {}\n", printable(run.file), conclusion(run, style));
 }
 

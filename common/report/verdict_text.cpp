@@ -72,6 +72,8 @@ std::string render_verdict(const Verdict& verdict, Detail detail, const Style& s
                   style.paint(Tone::faint, printable(device_label(verdict.device))),
                   verdict.inspected || verdict.device.name.empty() ? "" : " (not inspected)");
   if (detail == Detail::brief && verdict.status() == Status::pass) return text;
+  if (!verdict.device.notice.empty())
+    text += style.wrap(style.paint(Tone::warning, printable(verdict.device.notice)), indent);
 
   // One failure at a time is enough to work on; later steps often fail for the same reason.
   bool explained = false;

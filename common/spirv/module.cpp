@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "findings/compiler_log.hpp"
@@ -56,6 +57,12 @@ Module::Module(std::vector<std::uint32_t> words)
       default: break;
     }
   }
+}
+
+bool Module::has_capability(spv::Capability capability) const {
+  return std::ranges::any_of(instructions_, [&](const Instruction& in) {
+    return in.op() == spv::OpCapability && in[1] == capability;
+  });
 }
 
 std::string Module::name(Id id, std::uint32_t member) const {

@@ -54,6 +54,7 @@ class Module {
   /// A decoration's first operand, or 0 if it has none.
   [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
                                                         std::uint32_t member = kWhole) const;
+  [[nodiscard]] bool has_capability(spv::Capability capability) const;
 
  private:
   std::vector<std::uint32_t> words_;

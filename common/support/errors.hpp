@@ -22,4 +22,11 @@ class Unavailable : public MachineError {
   using MachineError::MachineError;
 };
 
+/// There is a GPU, but its driver and its toolkit cannot work with it or with each other. Unlike an
+/// absence, this is worth telling when another device is taken instead.
+class Misfit : public Unavailable {
+ public:
+  using Unavailable::Unavailable;
+};
+
 }  // namespace lockstep

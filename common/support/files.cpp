@@ -54,8 +54,13 @@ void write_atomically(const fs::path& file, std::string_view content) {
   const fs::path draft = fmt::format("{}.{}.tmp", file.string(), ::getpid());
   const auto require = [&](bool done) {
     if (done) return;
+    const bool is_full = errno == ENOSPC || errno == EDQUOT;
     const std::string cause = std::strerror(errno);
     ::unlink(draft.c_str());
+    if (is_full) {
+      throw MachineError(fmt::format("cannot write {}: its disk is full. Free some space there.",
+                                     display_path(file)));
+    }
     throw InputError(
         fmt::format("cannot write {}: {}. Choose a folder that exists and is writable.",
                     display_path(file), cause));
@@ -69,6 +74,16 @@ void write_atomically(const fs::path& file, std::string_view content) {
   }
   require(::fsync(out.get()) == 0);
   require(::rename(draft.c_str(), file.c_str()) == 0);
+}
+
+void make_folder(const fs::path& folder) {
+  std::error_code error;
+  fs::create_directories(folder, error);
+  if (error) {
+    throw MachineError(
+        fmt::format("cannot make {}: {}. Free some space there, or make the place writable.",
+                    display_path(folder), error.message()));
+  }
 }
 
 std::vector<fs::path> sorted_entries(const fs::path& folder) {

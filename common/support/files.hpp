@@ -21,6 +21,9 @@ std::string read_text(const fs::path& file);
 /// Replaces the file in one step, so that a crash leaves either the old content or the new.
 void write_atomically(const fs::path& file, std::string_view content);
 
+/// Makes a folder and its parents. Throws MachineError, in words for the user.
+void make_folder(const fs::path& folder);
+
 /// The entries of a folder in name order; none if it does not exist.
 std::vector<fs::path> sorted_entries(const fs::path& folder);
 

@@ -28,6 +28,7 @@ OrderedJson measurement_json(const Measurement& row) {
                     {"verified", row.verified()},
                     {"fault", row.fault},
                     {"seconds", {{"min", row.seconds.min}, {"median", row.seconds.median}}},
+                    {"clock", row.on_device_clock ? "device" : "wall"},
                     {"spread", row.seconds.spread},
                     {"rounds", row.seconds.rounds},
                     {"phases",
@@ -91,7 +92,7 @@ Measurement measurement_from(const OrderedJson& entry) {
           .device = entry.at("device"),
           .emulated = entry.at("emulated"),
           .software = entry.value("software", false),
-          .fault = verified ? "" : "not verified",
+          .fault = verified ? "" : entry.value("fault", "") + " Not verified.",
           .seconds = {entry["seconds"]["min"], entry["seconds"].at("median"),
                       entry.value("spread", 0.0)}};
 }

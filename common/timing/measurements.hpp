@@ -15,7 +15,7 @@ namespace lockstep {
 /// The `backend` of plain CPU code.
 inline constexpr std::string_view kHostBackend = "cpu";
 
-/// From submitting to finished, over some rounds.
+/// From submitting to finished or, on a GPU, between its timestamps, over some rounds.
 struct Seconds {
   double min = 0;
   double median = 0;
@@ -75,6 +75,8 @@ struct Measurement {
   /// The largest error of a floating-point output, relative to the largest right value.
   std::optional<double> error;
   std::optional<Standing> standing;
+  /// `seconds` are from a GPU's timestamps.
+  bool on_device_clock = false;
 
   void fail(const Finding& finding);
   [[nodiscard]] bool verified() const { return fault.empty(); }

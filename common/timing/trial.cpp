@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 
 #include "check/checker.hpp"
@@ -35,6 +36,29 @@ Case benchmark_case(const Step& step, const Benchmark& benchmark, std::size_t el
   if (size.y > 1) size.x = size.y = static_cast<std::size_t>(std::ceil(std::sqrt(elements)));
   if (size.z > 1 && step.axes.size() == 3) size.z = size.x;
   return size;
+}
+
+Case case_for_gpu(const Benchmark& benchmark, const DeviceInfo& gpu) {
+  constexpr std::size_t kTimesTheCache = 8;
+  // A register-blocked kernel gives a thread as many as this.
+  constexpr std::size_t kElementsEachThread = 64;
+  const std::size_t wanted =
+      std::max(kTimesTheCache * gpu.cache_bytes / sizeof(float),
+               kElementsEachThread * kEmulatedCard.resident_threads * gpu.compute_units);
+  const std::size_t most =
+      std::min(benchmark.most_elements, gpu.limits.buffer_bytes / sizeof(float));
+  Case size = benchmark.size;
+  const bool is_square = size.x == size.y;
+  while (size.x * size.y < wanted && size.x * size.y * (is_square ? 4 : 2) <= most) {
+    if (size.z == size.x) size.z *= 2;
+    if (is_square) size.y *= 2;
+    size.x *= 2;
+  }
+  return size;
+}
+
+double seconds_that_count(const Timing& timing, bool is_gpu) {
+  return is_gpu && timing.device_seconds > 0 ? timing.device_seconds : timing.wall_seconds;
 }
 
 std::string describe(const Settings& settings) {

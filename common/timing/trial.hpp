@@ -32,6 +32,14 @@ Trial try_once(KernelCache& cache, const Step& step, const Entrant& entrant, con
 /// axes gets a square of that area.
 Case benchmark_case(const Step& step, const Benchmark& benchmark, std::size_t elements);
 
+/// The benchmark's size, doubled until it is well past the GPU's cache and gives every
+/// multiprocessor work, or reaches Benchmark::most_elements. A square stays a square.
+Case case_for_gpu(const Benchmark& benchmark, const DeviceInfo& gpu);
+
+/// The time that ratios come from. On a GPU that is from its timestamps, since there the host's
+/// share of a launch can outweigh the kernel.
+double seconds_that_count(const Timing& timing, bool is_gpu);
+
 /// "group_size = 64, items = 4".
 std::string describe(const Settings& settings);
 

@@ -9,6 +9,11 @@
 namespace lockstep {
 namespace {
 
+double time_once(Plan& plan) {
+  const bool is_gpu = plan.device().is_gpu();
+  return seconds_that_count(plan.run(is_gpu), is_gpu);
+}
+
 constexpr int kMostPasses = 4;
 constexpr int kMostRuns = 7;
 constexpr double kSecondsForRuns = 0.1;
@@ -105,12 +110,12 @@ class Tuner::Search {
     survive(candidate, [&] {
       Plan plan = plan_for(settings);
       plan.reset();
-      candidate.seconds = plan.run().wall_seconds;
+      candidate.seconds = time_once(plan);
       if (const std::optional<Finding> wrong = judge(problem_, plan.download()))
         throw KernelError(*wrong);
       const Stopwatch spent;
       for (int i = 0; i < kMostRuns && spent.seconds() < kSecondsForRuns; ++i) {
-        candidate.seconds = std::min(candidate.seconds, plan.run().wall_seconds);
+        candidate.seconds = std::min(candidate.seconds, time_once(plan));
       }
     });
     report_(run_);
@@ -130,8 +135,7 @@ class Tuner::Search {
         survive(*each, [&] {
           Plan plan = plan_for(each->settings);
           // The first run also pays for its fresh scratch memory.
-          each->seconds =
-              std::min({each->seconds, plan.run().wall_seconds, plan.run().wall_seconds});
+          each->seconds = std::min({each->seconds, time_once(plan), time_once(plan)});
         });
       }
     }

@@ -67,6 +67,7 @@ bool Progress::is_done(const std::string& lesson) const {
 }
 
 Progress ProgressFile::read() const {
+  if (unsaved_) return *unsaved_;
   if (!fs::exists(file_)) return {};
   const std::string text = read_bytes(file_, 64 * kMaxTextBytes);
   try {
@@ -95,7 +96,13 @@ Progress ProgressFile::update(const std::function<void(Progress&)>& change) cons
   const std::string before = text_of(progress);
   change(progress);
   const std::string after = text_of(progress);
-  if (after != before || !fs::exists(file_)) write_atomically(file_, after);
+  try {
+    if (after != before || unsaved_ || !fs::exists(file_)) write_atomically(file_, after);
+    unsaved_.reset();
+  } catch (const std::runtime_error& error) {
+    if (!unsaved_) notify_(fmt::format("Your progress is not saved: {}", error.what()));
+    unsaved_ = progress;
+  }
   return progress;
 }
 

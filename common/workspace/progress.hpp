@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -41,11 +42,13 @@ class ProgressFile {
   /// Throws InputError if a newer Lockstep wrote the file.
   [[nodiscard]] Progress read() const;
   /// Reads, changes and writes under a lock, so that two terminals lose nothing of each other's.
+  /// If the file cannot be written, `notify` is told once, and the change lasts until the exit.
   Progress update(const std::function<void(Progress&)>& change) const;
 
  private:
   fs::path file_;
   Notify notify_;
+  mutable std::optional<Progress> unsaved_;
 };
 
 }  // namespace lockstep

@@ -23,13 +23,31 @@ void copy_content(const fs::path& from, const fs::path& to) {
   write_atomically(to, read_bytes(from, kMaxTextBytes));
 }
 
+/// Keeps all the files in `folder` that are named like `starters`, or none. They are copied, not
+/// moved: one may be a link into the learner's own repository.
+fs::path back_up(const fs::path& folder, const std::vector<fs::path>& starters) {
+  fs::path backup = unused_name(folder / "backup", "-");
+  std::error_code error;
+  fs::create_directory(backup, error);
+  for (const fs::path& starter : starters) {
+    if (!error) fs::copy_file(folder / starter.filename(), backup / starter.filename(), error);
+  }
+  if (!error) return backup;
+  std::error_code ignored;
+  fs::remove_all(backup, ignored);
+  throw MachineError(fmt::format(
+      "nothing was reset, since no backup can be made in {}: {}. Free some space there, "
+      "or make the folder writable.",
+      display_path(folder), error.message()));
+}
+
 }  // namespace
 
 Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue,
                      ProgressFile::Notify notify)
     : folder_(fs::absolute(folder).lexically_normal()),
       catalogue_(&catalogue),
-      progress_(folder_ / kProgressName, std::move(notify)) {
+      progress_(folder_ / kProgressName, notify) {
   std::error_code error;
   fs::create_directories(folder_, error);
   if (error) {
@@ -37,10 +55,16 @@ Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue,
         fmt::format("cannot make the workspace {}: {}. Choose another with --workspace.",
                     display_path(folder_), error.message()));
   }
-  for (const Lesson& lesson : catalogue.lessons()) {
-    if (fs::exists(folder_of(lesson))) continue;
-    restore_missing(lesson);
-    ++lessons_added_;
+  try {
+    for (const Lesson& lesson : catalogue.lessons()) {
+      if (fs::exists(folder_of(lesson))) continue;
+      restore_missing(lesson);
+      ++lessons_added_;
+    }
+  } catch (const std::runtime_error& unwritable) {
+    // The lessons that it has can still be checked.
+    if (!looks_like_workspace(folder_)) throw;
+    notify(fmt::format("Some lessons could not be added: {}", unwritable.what()));
   }
   if (!fs::exists(folder_ / kProgressName)) progress_.update([](Progress&) {});
 }
@@ -86,7 +110,7 @@ std::size_t Workspace::take_hint(const Lesson& lesson) const {
 }
 
 std::vector<fs::path> Workspace::restore_missing(const Lesson& lesson) const {
-  fs::create_directories(folder_of(lesson));
+  make_folder(folder_of(lesson));
   std::vector<fs::path> originals = sorted_entries(lesson.starters);
   for (const fs::path& file : reading_files(lesson)) originals.push_back(file);
   std::vector<fs::path> restored;
@@ -101,7 +125,7 @@ std::vector<fs::path> Workspace::restore_missing(const Lesson& lesson) const {
 
 std::optional<fs::path> Workspace::reset(const Lesson& lesson,
                                          const std::vector<Backend>& backends) const {
-  std::optional<fs::path> backup;
+  std::vector<fs::path> changed;
   for (const fs::path& starter : exercise_files(lesson.starters, backends)) {
     const fs::path copy = folder_of(lesson) / starter.filename();
     if (!fs::exists(copy)) continue;
@@ -109,12 +133,12 @@ std::optional<fs::path> Workspace::reset(const Lesson& lesson,
         read_bytes(copy, kMaxTextBytes) == read_bytes(starter, kMaxTextBytes)) {
       continue;
     }
-    if (!backup) backup = unused_name(folder_of(lesson) / "backup", "-");
-    fs::create_directories(*backup);
-    // Copied, not moved: the file may be a link into the learner's own repository.
-    fs::copy_file(copy, *backup / copy.filename());
-    copy_content(starter, copy);
+    changed.push_back(starter);
   }
+  std::optional<fs::path> backup;
+  if (!changed.empty()) backup = back_up(folder_of(lesson), changed);
+  for (const fs::path& starter : changed)
+    copy_content(starter, folder_of(lesson) / starter.filename());
   restore_missing(lesson);
   progress_.update([&](Progress& progress) {
     for (const Backend backend : backends) progress.lessons[lesson.folder].passed.erase(backend);

@@ -18,14 +18,15 @@ void define(LessonBuilder& lesson) {
   const Goal once_each{.description = "to copy each element once",
                        .cure = "A kernel is the body of the loop: each thread copies one element.",
                        .forbidden = {FindingKind::same_value_write}};
-  lesson.step<CopyProblem>({.title = "copy",
-                            .cases = awkward_sizes(kGroupSize),
-                            .large = {{1'000'003}},
-                            .goal_case = {200},
-                            .goals = {once_each},
-                            .benchmark = Benchmark{.operation = "copy", .size = {1 << 24}},
-                            .shows_costs = true},
-                           copy);
+  lesson.step<CopyProblem>(
+      {.title = "copy",
+       .cases = awkward_sizes(kGroupSize),
+       .large = {{1'000'003}},
+       .goal_case = {200},
+       .goals = {once_each},
+       .benchmark = Benchmark{.operation = "copy", .size = {1 << 24}, .most_elements = 1 << 27},
+       .shows_costs = true},
+      copy);
 }
 
 const LessonRegistration kRegistration("01-buffer-transfer", define);

@@ -98,13 +98,15 @@ void add_decay(LessonBuilder& lesson, const std::string& title, const std::strin
 void define(LessonBuilder& lesson) {
   using enum Approach::Target;
   lesson
-      .step<SaxpyProblem>({.title = "saxpy",
-                           .cases = awkward_sizes(kGroupSize),
-                           .large = {{300'007}},
-                           // Two chunks, then some whole vectors and a tail.
-                           .tuned_cases = {{33'023}},
-                           .benchmark = Benchmark{.operation = "saxpy", .size = {1 << 25}}},
-                          saxpy)
+      .step<SaxpyProblem>(
+          {.title = "saxpy",
+           .cases = awkward_sizes(kGroupSize),
+           .large = {{300'007}},
+           // Two chunks, then some whole vectors and a tail.
+           .tuned_cases = {{33'023}},
+           .benchmark =
+               Benchmark{.operation = "saxpy", .size = {1 << 25}, .most_elements = 1 << 27}},
+          saxpy)
       .tuned({.name = "for a GPU", .target = gpu}, saxpy_gpu)
       .tuned({.name = "for a CPU", .target = cpu, .backends = {Backend::opencl}}, saxpy_cpu<1>)
       .tuned({.name = "for a CPU",

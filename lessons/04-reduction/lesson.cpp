@@ -162,7 +162,8 @@ Step benchmarked_step(const std::string& title, const std::string& operation) {
   step.cases.push_back({.x = 601});
   // Two chunks, then some whole vectors and a tail.
   step.tuned_cases = {{.x = 33'023, .flavour = kWhole}};
-  step.benchmark = Benchmark{.operation = operation, .size = {.x = 1 << 25, .flavour = kWhole}};
+  step.benchmark = Benchmark{
+      .operation = operation, .size = {.x = 1 << 25, .flavour = kWhole}, .most_elements = 1 << 27};
   return step;
 }
 

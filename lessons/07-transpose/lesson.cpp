@@ -128,7 +128,8 @@ void define(LessonBuilder& lesson) {
       tiled);
 
   Step last = step_for("free of bank conflicts", {coalesced, conflict_free}, "transpose");
-  last.benchmark = Benchmark{.operation = "transpose", .size = {4096, 4096}};
+  last.benchmark =
+      Benchmark{.operation = "transpose", .size = {4096, 4096}, .most_elements = 1 << 26};
   // Vectors of two, vectors of four in tiles that hang over both edges, and whole tiles.
   last.tuned_cases = {{38, 70}, {80, 72}, {64, 128}};
   last.tuned_is_clean = true;

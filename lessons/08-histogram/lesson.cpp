@@ -98,7 +98,10 @@ void define(LessonBuilder& lesson) {
        .tuned_cases = {{.x = 530'003, .settings = {{"groups", 128}}}, {16'384}},
        .goal_case = {kGoalValues},
        .goals = {few_global_atomics, shared_work},
-       .benchmark = Benchmark{.operation = "histogram", .type = "u32", .size = {1 << 25}},
+       .benchmark = Benchmark{.operation = "histogram",
+                              .type = "u32",
+                              .size = {1 << 25},
+                              .most_elements = 1 << 27},
        .tuned_is_clean = true},
       with_group_bins);
 

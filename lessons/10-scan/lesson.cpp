@@ -200,7 +200,9 @@ void define(LessonBuilder& lesson) {
        .tuned_cases = {{.x = 70'003, .flavour = kWrapping},
                        {.x = 280'001, .flavour = kNoWaiting},
                        {65'536}},
-       .benchmark = Benchmark{.operation = "scan", .type = "u32", .size = {1 << 25}},
+       .benchmark =
+           Benchmark{
+               .operation = "scan", .type = "u32", .size = {1 << 25}, .most_elements = 1 << 27},
        .tuned_is_clean = true},
       scan_everything));
   lesson.step<CompactionProblem>(

@@ -238,7 +238,9 @@ void define(LessonBuilder& lesson) {
        .large = {{100'003}},
        // Whole tiles, and buckets on both sides of the length at which a CPU changes its method.
        .tuned_cases = {{16'384}},
-       .benchmark = Benchmark{.operation = "sort", .type = "u32", .size = {1 << 22}},
+       .benchmark =
+           Benchmark{
+               .operation = "sort", .type = "u32", .size = {1 << 22}, .most_elements = 1 << 26},
        .tuned_is_clean = true},
       [](Plan& plan, const SortProblem& p) { sort_keys(plan, p.keys, p.sorted, p.bits); }));
 }

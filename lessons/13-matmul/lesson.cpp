@@ -195,7 +195,8 @@ void define(LessonBuilder& lesson) {
           "launch.toml are powers of two; others waste loads on padding.",
       .measure = loads_within(0.75, Space::shared, wide)};
   Step last = product_step("register-blocked", wide, {share_further, reuse_registers}, "sgemm");
-  last.benchmark = Benchmark{.operation = "sgemm", .size = {1024, 1024, 1024, kWhole}};
+  last.benchmark =
+      Benchmark{.operation = "sgemm", .size = {1024, 1024, 1024, kWhole}, .most_elements = 1 << 24};
   // Vectors in tiles that hang over every edge, and then whole tiles.
   last.tuned_cases = {{131, 68, 20, kWhole}, {128, 128, 48, kWhole}};
   last.tuned_is_clean = true;

@@ -116,7 +116,9 @@ void define(LessonBuilder& lesson) {
            .cases = {sweeps_of(3, 22, 6), sweeps_of(1, 2, 1), sweeps_of(2, kMaxSites, 2)},
            .large = {sweeps_of(251, 64, 8)},
            .tuned_cases = {sweeps_of(17, 6, 2)},
-           .benchmark = Benchmark{.operation = "path-integral", .size = sweeps_of(3072, 64, 16)}},
+           .benchmark = Benchmark{.operation = "path-integral",
+                                  .size = sweeps_of(3072, 64, 16),
+                                  .most_elements = 1 << 26}},
           record_sweeps<float>)
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
              [](Plan& plan, const SweepProblem<float>& p) {

@@ -137,7 +137,8 @@ void define(LessonBuilder& lesson) {
            .large = {evolution_of(kCheckedIndividuals, kCheckedGenes, kCheckedGenerations,
                                   "the sphere")},
            .benchmark = Benchmark{.operation = "genetic",
-                                  .size = evolution_of(16'000, 32, 10, "the sphere")}},
+                                  .size = evolution_of(16'000, 32, 10, "the sphere"),
+                                  .most_elements = 1 << 23}},
           evolve_on_device)
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
              [](Plan& plan, const EvolveProblem& p) { evolve_on_cpu(plan, p.run); });

@@ -46,8 +46,9 @@ Step training_step() {
           .cases = {training_on(307, 4, 3), training_on(1, 1, 2)},
           .large = {training_on(70'001, 3, 2), training_on(5003, 9, 40)},
           .tuned_cases = {training_on(2100, 2, 2)},
-          .benchmark =
-              Benchmark{.operation = "logistic-regression", .size = training_on(250'000, 16, 10)}};
+          .benchmark = Benchmark{.operation = "logistic-regression",
+                                 .size = training_on(250'000, 16, 10),
+                                 .most_elements = 1 << 22}};
 }
 
 void train_exercise(Plan& plan, const TrainingProblem& p) {

@@ -51,7 +51,8 @@ void define(LessonBuilder& lesson) {
   });
 
   Step once = reaction_step("Gray-Scott", 1, Goal::only_showing(traffic));
-  once.benchmark = Benchmark{.operation = "gray-scott", .size = grid_of(1024, 1024, 16)};
+  once.benchmark = Benchmark{
+      .operation = "gray-scott", .size = grid_of(1024, 1024, 16), .most_elements = 1 << 24};
   once.tuned_cases = {grid_of(1, 1, 2), grid_of(17, 2, 4), grid_of(18, 3, 2), grid_of(49, 35, 2)};
   lesson.step<ReactionProblem>(once, each_run(record_once))
       .tuned({.name = "two steps a launch"}, each_run(record_in_pairs))

@@ -31,7 +31,8 @@ Step solve_step() {
           // The first needs three passes for a dot product, and the second runs to the end.
           .large = {plate_of(301, 223, 4), plate_of(40, 30, 130)},
           .tuned_cases = {plate_of(97, 91, 1)},
-          .benchmark = Benchmark{.operation = "cg", .size = plate_of(800, 800, 10)}};
+          .benchmark = Benchmark{
+              .operation = "cg", .size = plate_of(800, 800, 10), .most_elements = 1 << 24}};
 }
 
 void solve(Plan& plan, const SolveProblem& p) {

@@ -29,12 +29,18 @@ enum DeviceAttribute : std::uint8_t {
   kIntegrated = 18,
   kPciBus = 33,
   kPciDevice = 34,
+  kCacheBytes = 38,
   kPciDomain = 50,
   kCapabilityMajor = 75,
   kCapabilityMinor = 76,
+  kMaxSharedMemoryOnRequest = 97,
 };
 
-enum FunctionAttribute : std::uint8_t { kFunctionMaxThreads = 0, kFunctionSharedBytes = 1 };
+enum FunctionAttribute : std::uint8_t {
+  kFunctionMaxThreads = 0,
+  kFunctionSharedBytes = 1,
+  kFunctionMaxDynamicShared = 8
+};
 
 /// Throws KernelError for a kernel's fault, and MachineError for any other failure.
 void require_success(int result, const char* call);
@@ -80,6 +86,7 @@ struct Api {
   Call<int(int)> release_context{library, "cuDevicePrimaryCtxRelease_v2"};
   Call<int(Handle)> set_context{library, "cuCtxSetCurrent"};
 
+  Call<int(Handle)> wait_for_stream{library, "cuStreamSynchronize"};
   Call<int(Address*, std::size_t)> allocate{library, "cuMemAlloc_v2"};
   Call<int(Address)> free{library, "cuMemFree_v2"};
   Call<int(Address, const void*, std::size_t)> upload{library, "cuMemcpyHtoD_v2"};
@@ -91,6 +98,7 @@ struct Api {
   Call<int(Handle)> unload_module{library, "cuModuleUnload"};
   Call<int(Handle*, Handle, const char*)> get_function{library, "cuModuleGetFunction"};
   Call<int(int*, int, Handle)> function_attribute{library, "cuFuncGetAttribute"};
+  Call<int(Handle, int, int)> set_function_attribute{library, "cuFuncSetAttribute"};
   Call<int(Handle, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Handle,
            void**, void**)>
       launch{library, "cuLaunchKernel"};

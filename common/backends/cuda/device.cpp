@@ -33,6 +33,8 @@ class CudaMemory : public Memory {
   void upload(std::size_t offset, std::span<const std::byte> from) override {
     api().set_context(context_);
     api().upload(address_ + offset, from.data(), from.size());
+    // A copy from pageable memory returns once it has been staged, and its time would be too short.
+    api().wait_for_stream(nullptr);
   }
   void download(std::size_t offset, std::span<std::byte> to) override {
     api().set_context(context_);
@@ -72,6 +74,10 @@ void enqueue(const Launch& launch) {
   std::vector<void*> pointers;
   pointers.reserve(values.size());
   for (std::vector<std::byte>& value : values) pointers.push_back(value.data());
+  // Past this, a kernel has to ask. The launch has been checked against what the card can give.
+  if (kernel.signature().static_shared_bytes + shared_bytes > kEmulatedCard.shared_bytes)
+    api().set_function_attribute(kernel.function(), kFunctionMaxDynamicShared,
+                                 narrow<int>(shared_bytes));
   const auto& [groups, size] = launch.shape;
   api().launch(kernel.function(), groups.x, groups.y, groups.z, size.x, size.y, size.z,
                shared_bytes, nullptr, pointers.data(), nullptr);

@@ -5,7 +5,9 @@
 
 #include <algorithm>
 #include <memory>
+#include <tuple>
 
+#include "backends/cuda/fit.hpp"
 #include "backends/cuda/ptx.hpp"
 #include "findings/compiler_log.hpp"
 #include "support/errors.hpp"
@@ -17,19 +19,27 @@
 namespace lockstep::cuda {
 namespace {
 
+// NVRTC_ERROR_COMPILATION. Any other failure is not the source's.
+constexpr int kSourceIsWrong = 6;
+constexpr int kFirstWithCxx20 = 12000;
+constexpr int kFirstWithArchitectures = 11020;
+
 Library find_nvrtc() {
   std::vector<std::string> folders;
-  for (const char* variable : {"CUDA_HOME", "CUDA_PATH"}) {
-    if (const char* home = std::getenv(variable)) folders.push_back(fmt::format("{}/lib64/", home));
+  for (const char* variable : {"CUDA_HOME", "CUDA_PATH", "CONDA_PREFIX"}) {
+    const char* home = std::getenv(variable);
+    if (home == nullptr) continue;
+    // The last is where pip's packages for CUDA 11 and 12 keep it, below site-packages/nvidia.
+    for (const char* below : {"lib64", "lib", "cuda_nvrtc/lib"})
+      folders.push_back(fmt::format("{}/{}/", home, below));
   }
-  folders.insert(folders.end(), {"", "/usr/local/cuda/lib64/"});
+  folders.insert(folders.end(), {"", "/usr/local/cuda/lib64/", "/opt/cuda/lib64/"});
   for (const std::string& folder : folders) {
-    for (const char* name : {"libnvrtc.so", "libnvrtc.so.13", "libnvrtc.so.12"}) {
-      if (Library library(folder + name); library) return library;
+    for (const char* version : {"", ".13", ".12", ".11.2"}) {
+      if (Library library(folder + "libnvrtc.so" + version); library) return library;
     }
   }
-  throw Unavailable(
-      "NVRTC was not found. Install the CUDA Toolkit 12 or later, or set CUDA_HOME to its folder.");
+  throw Misfit("NVRTC was not found. Install the CUDA Toolkit, or set CUDA_HOME to its folder.");
 }
 
 /// The calls that we use, declared here so that building needs no toolkit. Each returns 0 if it
@@ -53,56 +63,74 @@ struct Nvrtc {
     return bytes;
   }
 
-  /// The newest architecture that a card of this capability can run.
-  [[nodiscard]] int architecture_for(int capability) const {
-    int count = 0;
-    call("nvrtcGetNumSupportedArchs", &count);
-    std::vector<int> known(static_cast<std::size_t>(count));
-    call("nvrtcGetSupportedArchs", known.data());
-    std::erase_if(known, [&](int architecture) { return architecture > capability; });
-    if (!known.empty()) return *std::max_element(known.begin(), known.end());
-    throw Unavailable(fmt::format(
-        "this CUDA Toolkit no longer supports compute capability {}.{}. Install an older toolkit, "
-        "or add --device emulator.",
-        capability / 10, capability % 10));
-  }
-
-  /// The toolkit's own headers, such as cooperative_groups.h, lie beside its libraries.
-  [[nodiscard]] fs::path include_folder() const {
+  [[nodiscard]] fs::path file() const {
     Dl_info info{};
     ::dladdr(reinterpret_cast<void*>(library.function<int()>("nvrtcVersion")), &info);
-    return fs::canonical(info.dli_fname).parent_path().parent_path() / "include";
+    return fs::canonical(info.dli_fname);
   }
 };
 
 const Nvrtc& nvrtc() {
-  static const Nvrtc loaded;
+  static const Nvrtc loaded = [] {
+    const Nvrtc found;
+    // NVRTC opens this by its bare name, which fails in a folder that the loader does not search.
+    for (const fs::path& file : sorted_entries(found.file().parent_path())) {
+      if (file.filename().string().starts_with("libnvrtc-builtins.so."))
+        std::ignore = Library(file);
+    }
+    return found;
+  }();
   return loaded;
 }
 
 }  // namespace
 
-std::string nvrtc_version() {
+int nvrtc_version() {
   int major = 0;
   int minor = 0;
   nvrtc().call("nvrtcVersion", &major, &minor);
-  return fmt::format("{}.{}", major, minor);
+  return (major * 1000) + (minor * 10);
+}
+
+std::vector<int> nvrtc_architectures() {
+  if (nvrtc_version() < kFirstWithArchitectures) return {};
+  int count = 0;
+  nvrtc().call("nvrtcGetNumSupportedArchs", &count);
+  std::vector<int> known(static_cast<std::size_t>(count));
+  nvrtc().call("nvrtcGetSupportedArchs", known.data());
+  return known;
+}
+
+std::vector<fs::path> toolkit_headers(const fs::path& nvrtc_file) {
+  const fs::path above = nvrtc_file.parent_path().parent_path();
+  const fs::path further = above.parent_path();
+  // NVIDIA's installer, a distribution's lib/x86_64-linux-gnu, conda, and pip.
+  for (const fs::path& folder :
+       {above / "include", further / "include", above / "targets" / "x86_64-linux" / "include",
+        further / "cuda_runtime" / "include"}) {
+    if (fs::exists(folder / "cooperative_groups.h"))
+      return {folder, folder / "cccl", further / "cuda_cccl" / "include"};
+  }
+  return {};
 }
 
 CompiledKernel compile_with_nvrtc(const KernelSource& source, int capability) {
   const Nvrtc& api = nvrtc();
-  const int architecture = api.architecture_for(capability);
+  // The newest architecture that the card can run.
+  std::vector<int> known = nvrtc_architectures();
+  std::erase_if(known, [&](int each) { return each > capability; });
+  if (known.empty()) throw Misfit(misfit_of({"the card", capability, 0, nvrtc_version()}));
+  const int architecture = std::ranges::max(known);
   const bool knows_card = architecture == capability;
-
   std::vector<std::string> options;
   if (const auto folder = source.include_folder()) options.push_back(fmt::format("-I{}", *folder));
-  options.insert(
-      options.end(),
-      {fmt::format("-arch={}_{}", knows_card ? "sm" : "compute", architecture), "-std=c++20",
-       "-lineinfo", fmt::format("-I{}", (share_folder() / "cuda" / "standard").string()),
-       fmt::format("-I{}", api.include_folder().string()),
-       fmt::format("-I{}", (api.include_folder() / "cccl").string()),
-       "--pre-include=cuda_runtime.h"});
+  options.insert(options.end(),
+                 {fmt::format("-arch={}_{}", knows_card ? "sm" : "compute", architecture),
+                  nvrtc_version() >= kFirstWithCxx20 ? "-std=c++20" : "-std=c++17", "-lineinfo",
+                  fmt::format("-I{}", (share_folder() / "cuda" / "standard").string()),
+                  "--pre-include=cuda_runtime.h"});
+  for (const fs::path& folder : toolkit_headers(api.file()))
+    options.push_back("-I" + folder.string());
   std::vector<const char*> words;
   words.reserve(options.size());
   for (const std::string& option : options) words.push_back(option.c_str());
@@ -120,9 +148,13 @@ CompiledKernel compile_with_nvrtc(const KernelSource& source, int capability) {
   // Naming a template's instance makes NVRTC instantiate it.
   if (contains(source.entry, "<"))
     api.call("nvrtcAddNameExpression", program, source.entry.c_str());
-  if (api.call("nvrtcCompileProgram", program, static_cast<int>(words.size()), words.data()) != 0) {
-    const std::string log = api.fetch(program, "ProgramLog");
-    throw compile_error(log.substr(0, log.find('\0')), source.file);
+  const int result =
+      api.call("nvrtcCompileProgram", program, static_cast<int>(words.size()), words.data());
+  if (result != 0) {
+    std::string log = api.fetch(program, "ProgramLog");
+    log.resize(std::min(log.size(), log.find('\0')));
+    if (result == kSourceIsWrong) throw compile_error(log, source.file);
+    throw MachineError(fmt::format("NVRTC failed: {}", trim(log)));
   }
 
   const std::string ptx = api.fetch(program, "PTX");

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <filesystem>
 #include <string>
+#include <vector>
 
 #include "compute/kernel.hpp"
 
@@ -13,8 +15,14 @@ struct CompiledKernel {
   Signature signature;
 };
 
-/// NVRTC's version, such as "13.0". Throws Unavailable if there is no CUDA Toolkit.
-std::string nvrtc_version();
+/// NVRTC's version: 12040 for 12.4. Throws Misfit if there is no CUDA Toolkit.
+int nvrtc_version();
+
+/// The compute capabilities that NVRTC compiles for.
+std::vector<int> nvrtc_architectures();
+
+/// The folders with the headers, such as cooperative_groups.h, of the toolkit that has this NVRTC.
+std::vector<std::filesystem::path> toolkit_headers(const std::filesystem::path& nvrtc_file);
 
 /// Compiles for a compute capability such as 90. Needs no GPU. Throws KernelError.
 CompiledKernel compile_with_nvrtc(const KernelSource& source, int capability);

@@ -12,7 +12,8 @@ struct PtxEntry {
   Signature signature;
 };
 
-/// The kernels that PTX text defines. It tells the parameters' sizes, but not their names.
+/// The kernels that PTX text defines. It tells the parameters' sizes and which are floats, but not
+/// their names.
 std::vector<PtxEntry> entries_of(const std::string& ptx);
 
 }  // namespace lockstep::cuda

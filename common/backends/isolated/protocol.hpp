@@ -25,10 +25,10 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LaunchShape, groups, group_size)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Scalar, type, bits)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Timing, device_seconds, wall_seconds)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Limits, groups, group_size, group_threads, shared_bytes,
-                                   buffer_bytes, offset_alignment)
+                                   buffer_bytes, offset_alignment, shared_bytes_on_request)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Features, doubles, int64, subgroups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, backend, id, name, driver, kind, limits, features,
-                                   subgroup_size, compute_units, pci_address)
+                                   subgroup_size, compute_units, pci_address, cache_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceOptions, selector, inspect, subgroup_size, max_steps,
                                    quick_compile, validate)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSource, file, text, entry, defines, constants)

@@ -26,6 +26,8 @@ class Server {
               {"fatal", error.findings().front().kind == FindingKind::crash}};
     } catch (const InputError& error) {
       return {{"input", error.what()}};
+    } catch (const Misfit& error) {
+      return {{"misfit", error.what()}};
     } catch (const Unavailable& error) {
       return {{"unavailable", error.what()}};
     } catch (const std::bad_alloc&) {

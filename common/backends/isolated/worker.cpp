@@ -5,7 +5,9 @@
 #include <poll.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
+#include <csignal>
 
+#include "support/disk.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
 #include "support/text.hpp"
@@ -27,6 +29,7 @@ bool runs_kernels(Request request) {
 [[noreturn]] void rethrow(const Json& reply) {
   if (reply.contains("findings")) throw KernelError(reply["findings"].get<std::vector<Finding>>());
   if (reply.contains("input")) throw InputError(reply["input"].get<std::string>());
+  if (reply.contains("misfit")) throw Misfit(reply["misfit"].get<std::string>());
   if (reply.contains("unavailable")) throw Unavailable(reply["unavailable"].get<std::string>());
   throw MachineError(reply.value("machine", "the worker sent an answer that makes no sense."));
 }
@@ -111,6 +114,8 @@ void Worker::report_death(Request request) {
   const std::string how = WIFSIGNALED(status)
                               ? lowercase(::strsignal(WTERMSIG(status)))
                               : fmt::format("an exit with code {}", WEXITSTATUS(status));
+  // PoCL compiles at a kernel's first launch too, and gives up if it cannot write the result.
+  if (!WIFSIGNALED(status) || WTERMSIG(status) == SIGABRT) require_disk_room();
   if (runs_kernels(request)) {
     throw crash_error(fmt::format("The process that ran it ended with: {}.", how));
   }

@@ -3,6 +3,8 @@
 #include <cstdlib>
 
 #include "backends/opencl/device.hpp"
+#include "support/disk.hpp"
+#include "support/installation.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::opencl {
@@ -30,6 +32,7 @@ std::vector<cl::Device> all_devices() {
     return device.getInfo<CL_DEVICE_COMPILER_AVAILABLE>() == CL_FALSE;
   });
   if (all.empty()) {
+    if (platform_count > 0) require_writable_cache();
     throw Unavailable(
         "no OpenCL driver is installed. Install one with: sudo apt-get install pocl-opencl-icd");
   }
@@ -76,6 +79,7 @@ DeviceInfo describe(const cl::Device& device, std::size_t index) {
                                 contains(extensions, "cl_khr_subgroup_shuffle")},
       .compute_units = device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
       .pci_address = pci_address(device, extensions),
+      .cache_bytes = device.getInfo<CL_DEVICE_GLOBAL_MEM_CACHE_SIZE>(),
   };
 }
 
@@ -94,6 +98,10 @@ class ClDriver : public Driver {
                                const DeviceOptions& options) override {
     // Otherwise PoCL compiles again for each group size.
     if (options.quick_compile) ::setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
+    // PoCL links each kernel, and the self-contained archive brings a linker for that alone.
+    if (const auto linker = installation_root() / "system" / "linker";
+        std::filesystem::exists(linker))
+      ::setenv("COMPILER_PATH", linker.c_str(), 1);
     return guarded([&] {
       const cl::Device device = all_devices().at(index);
       return std::make_unique<ClDevice>(describe(device, index), device);

@@ -70,7 +70,8 @@ std::unique_ptr<ClKernel> build(const cl::Context& context, const cl::Device& de
   try {
     program.build({device}, options.c_str());
   } catch (const cl::BuildError&) {
-    throw compile_error(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device), source.file);
+    throw compile_error(program.getBuildInfo<CL_PROGRAM_BUILD_LOG>(device), source.file,
+                        source.added_lines());
   }
   std::vector<std::string> names = split(program.getInfo<CL_PROGRAM_KERNEL_NAMES>(), ';');
   std::erase(names, "");

@@ -49,7 +49,9 @@ vk::raii::Device make_device(const vk::raii::PhysicalDevice& physical, std::uint
   vk::PhysicalDeviceShaderAtomicInt64Features long_atomics;
   vk::PhysicalDeviceScalarBlockLayoutFeatures scalar_layout;
   vk::PhysicalDeviceShaderSubgroupExtendedTypesFeatures subgroup_types;
+  vk::PhysicalDeviceSubgroupSizeControlFeaturesEXT subgroup_sizes;
   chain(shorts);
+  offer(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, subgroup_sizes);
   offer(VK_KHR_8BIT_STORAGE_EXTENSION_NAME, bytes);
   offer(VK_KHR_SHADER_FLOAT16_INT8_EXTENSION_NAME, small_numbers);
   offer(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, float_atomics);
@@ -145,10 +147,29 @@ std::vector<vk::raii::PhysicalDevice> Instance::physical_devices() const {
   return usable;
 }
 
+SubgroupControl SubgroupControl::of(const vk::raii::PhysicalDevice& physical) {
+  using Basics = vk::PhysicalDeviceSubgroupProperties;
+  using Features = vk::PhysicalDeviceSubgroupSizeControlFeaturesEXT;
+  using Sizes = vk::PhysicalDeviceSubgroupSizeControlPropertiesEXT;
+  SubgroupControl control{
+      physical.getProperties2<vk::PhysicalDeviceProperties2, Basics>().get<Basics>().subgroupSize};
+  if (!has_extension(physical, VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME)) return control;
+  const auto features =
+      physical.getFeatures2<vk::PhysicalDeviceFeatures2, Features>().get<Features>();
+  const auto sizes = physical.getProperties2<vk::PhysicalDeviceProperties2, Sizes>().get<Sizes>();
+  control.can_fill = features.computeFullSubgroups == VK_TRUE;
+  if (features.subgroupSizeControl == VK_TRUE &&
+      (sizes.requiredSubgroupSizeStages & vk::ShaderStageFlagBits::eCompute)) {
+    control.most_threads_at_size = control.size * sizes.maxComputeWorkgroupSubgroups;
+  }
+  return control;
+}
+
 Context::Context(std::size_t index, bool validate)
     : instance(validate),
       physical(std::move(instance.physical_devices().at(index))),
       limits(physical.getProperties().limits),
+      subgroups(SubgroupControl::of(physical)),
       family(compute_family(physical).value_or(0)),
       timestamp_bits(physical.getQueueFamilyProperties()[family].timestampValidBits),
       device(make_device(physical, family)),

@@ -46,6 +46,18 @@ class Instance {
   vk::raii::DebugUtilsMessengerEXT messenger_{nullptr};
 };
 
+/// What VK_EXT_subgroup_size_control lets a pipeline ask for.
+struct SubgroupControl {
+  /// The lanes that the device reports.
+  std::uint32_t size = 1;
+  /// Whether a pipeline can ask that every subgroup be full.
+  bool can_fill = false;
+  /// The largest group whose pipeline can ask for exactly `size` lanes; 0 if none can.
+  std::uint32_t most_threads_at_size = 0;
+
+  static SubgroupControl of(const vk::raii::PhysicalDevice& physical);
+};
+
 /// A logical device with one compute queue: what buffers, pipelines and submissions share.
 struct Context {
   Context(std::size_t index, bool validate);
@@ -59,6 +71,7 @@ struct Context {
   Instance instance;
   vk::raii::PhysicalDevice physical;
   vk::PhysicalDeviceLimits limits;
+  SubgroupControl subgroups;
   std::uint32_t family;
   std::uint32_t timestamp_bits;
   vk::raii::Device device;

@@ -55,7 +55,8 @@ DeviceInfo describe(const vk::raii::PhysicalDevice& physical, std::size_t index)
                                               limits.minUniformBufferOffsetAlignment)},
       .features = {.doubles = features.shaderFloat64 == VK_TRUE,
                    .int64 = features.shaderInt64 == VK_TRUE,
-                   .subgroups = (subgroups.supportedOperations & wanted) == wanted},
+                   .subgroups = (subgroups.supportedOperations & wanted) == wanted &&
+                                SubgroupControl::of(physical).can_fill},
       .subgroup_size = subgroups.subgroupSize,
       .pci_address = pci_address(physical),
   };

@@ -16,7 +16,8 @@ void require_within(std::size_t needed, std::size_t limit, std::string_view what
       .place = place,
       .title = "the shader is past a limit",
       .detail = fmt::format("It needs {} {}, and this device allows {}.", needed, what, limit),
-      .cure = "Pass the data in fewer, larger `buffer` blocks."});
+      .cure = "Pass the data in fewer, larger `buffer` blocks.",
+      .code = FindingCode::past_limit});
 }
 
 }  // namespace
@@ -26,7 +27,8 @@ Shader::Shader(const Context& context, KernelSource source, const spirv::Module&
     : Kernel(interface.signature),
       context_(&context),
       source_(std::move(source)),
-      interface_(std::move(interface)) {
+      interface_(std::move(interface)),
+      uses_subgroups_(module.has_capability(spv::CapabilityGroupNonUniform)) {
   require_within(interface_.push_bytes, context.limits.maxPushConstantsSize,
                  "bytes of push constants", signature().place);
   require_within(interface_.bindings.size(), context.limits.maxPerStageDescriptorStorageBuffers,
@@ -62,8 +64,16 @@ vk::Pipeline Shader::pipeline(const Extent& group_size) const {
   }
   const vk::SpecializationInfo constants(entries.size(), entries.data(),
                                          values.size() * sizeof(std::uint64_t), values.data());
-  const vk::ComputePipelineCreateInfo info({}, {{}, kCompute, *module_, "main", &constants},
-                                           *layout_);
+  vk::PipelineShaderStageCreateInfo stage({}, kCompute, *module_, "main", &constants);
+  // Unless it is asked, a driver may use fewer lanes than it reports, or leave subgroups part
+  // empty.
+  const SubgroupControl& control = context_->subgroups;
+  const vk::PipelineShaderStageRequiredSubgroupSizeCreateInfoEXT required(control.size);
+  if (uses_subgroups_ && control.can_fill && group_size.x % control.size == 0)
+    stage.flags = vk::PipelineShaderStageCreateFlagBits::eRequireFullSubgroupsEXT;
+  if (uses_subgroups_ && group_size.count() <= control.most_threads_at_size)
+    stage.pNext = &required;
+  const vk::ComputePipelineCreateInfo info({}, stage, *layout_);
   return *pipelines_.emplace(key, context_->device.createComputePipeline(nullptr, info))
               .first->second;
 }

@@ -24,6 +24,7 @@ class Shader : public Kernel {
   const Context* context_;
   KernelSource source_;
   spirv::Interface interface_;
+  bool uses_subgroups_;
   vk::raii::ShaderModule module_{nullptr};
   vk::raii::DescriptorSetLayout set_layout_{nullptr};
   vk::raii::PipelineLayout layout_{nullptr};

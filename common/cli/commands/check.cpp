@@ -77,8 +77,8 @@ ExitCode run_check(const Options& options) {
     }
     for (Verdict& verdict : check_lesson(context, *lesson, backends, request)) {
       if (verdict.steps.empty()) continue;  // The lesson has no tuned version.
-      if (workspace != nullptr) workspace->record(verdict);
       if (!options.json) print(render_verdict(verdict, detail, context.style));
+      if (workspace != nullptr) workspace->record(verdict);
       verdicts.push_back(std::move(verdict));
     }
   }

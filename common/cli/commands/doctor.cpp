@@ -38,6 +38,9 @@ Diagnosis try_device(std::string subject, Backend backend, const DeviceOptions& 
 Diagnosis nvidia_gpu() {
   try {
     return {"NVIDIA GPU", true, list_devices("cuda", Backend::cuda).front().name};
+  } catch (const Misfit& error) {
+    return {"NVIDIA GPU", true,
+            fmt::format("Not used, so CUDA runs on the emulator: {}", error.what())};
   } catch (const MachineError& error) {
     return {"NVIDIA GPU", true, fmt::format("Not needed, and not used: {}", error.what())};
   }

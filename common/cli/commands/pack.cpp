@@ -10,19 +10,18 @@
 namespace lockstep::cli {
 
 ExitCode run_pack(const Options& options) {
-  const std::string archive = options.file.empty() ? "lockstep-portable.tar.gz" : options.file;
+  const std::string name = options.full ? "lockstep-full" : "lockstep-portable";
+  const std::string archive = options.file.empty() ? name + ".tar.gz" : options.file;
   if (!archive.ends_with(".tar.gz")) {
     throw InputError(fmt::format("the archive's name must end in .tar.gz, unlike {}.", archive));
   }
-  const CommandResult result =
-      run_command({"bash", share_folder() / "pack", installation_root(), fs::absolute(archive)});
+  const CommandResult result = run_command(
+      {"bash", share_folder() / "pack", installation_root(), fs::absolute(archive), name});
   if (result.exit_code != 0)
     throw MachineError(fmt::format("cannot pack: {}", trim(result.errors)));
-  print(
-      fmt::format("Wrote {} ({}). Unpack it on the other machine, and run there:\n"
-                  "  lockstep-portable/lockstep check --all --solutions\n"
-                  "  lockstep-portable/lockstep bench\n",
-                  archive, in_bytes(fs::file_size(archive))));
+  print(fmt::format(
+      "Wrote {} ({}). Unpack it on the other machine, and run there:\n  {}/lockstep{}\n", archive,
+      in_bytes(fs::file_size(archive)), name, options.full ? "" : " self-test"));
   return kPassed;
 }
 

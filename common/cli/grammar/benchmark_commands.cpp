@@ -13,6 +13,8 @@ void add_benchmark_commands(Grammar& grammar, const Grammar::Action& bench) {
   timing.add_flag("--quick", options.quick,
                   "Leave out the ceilings, the reasons and the size sweep");
 
+  timing.add_flag("--headlines", options.headlines, "Only the steps that have tuned versions");
+
   CLI::App& tuning =
       grammar.command("tune", "Find the fastest launch shape on each device", run_tune);
   tuning.add_option("lesson", options.lessons, "A number or a name")->expected(0, 1);
@@ -28,8 +30,19 @@ void add_benchmark_commands(Grammar& grammar, const Grammar::Action& bench) {
 
   grammar.command("devices", "List the devices and their limits", run_devices);
   grammar.command("doctor", "Try each backend, and say how to mend what is missing", run_doctor);
-  grammar.command("pack", "Pack check and bench for a machine with a GPU", run_pack)
-      .add_option("archive", options.file, "The .tar.gz file to write");
+
+  const auto words = std::make_shared<SelfTestWords>();
+  CLI::App& testing = grammar.command(
+      "self-test", "Try everything on this machine, and write a report", words, self_test);
+  testing.add_option("lesson", options.lessons, "Numbers or names; all by default");
+  testing.add_option("--out", words->file, "The report (self-test.json)")->type_name("FILE");
+  testing.add_option("--minutes", words->minutes, "When to stop (7.5)")
+      ->check(CLI::Range(0.001, 1440.0).description(""));
+
+  CLI::App& packing = grammar.command("pack", "Pack Lockstep for another machine", run_pack);
+  packing.add_option("archive", options.file, "The .tar.gz file to write");
+  packing.add_flag("--full", options.full,
+                   "With the emulator, the compilers and drivers for the CPU");
 }
 
 }  // namespace lockstep::cli

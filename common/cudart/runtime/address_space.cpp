@@ -82,10 +82,14 @@ Allocation* AddressSpace::allocate(Allocation::Kind kind, std::size_t bytes, con
                .traced = trace::memory(bytes, kind == Allocation::Kind::pinned)});
 }
 
-Allocation& AddressSpace::add_foreign(Allocation::Kind kind, std::byte* begin, std::size_t bytes,
-                                      const CallSite& site) {
+void AddressSpace::watch(const std::byte* begin, std::size_t bytes) {
   foreign_begin = std::min(foreign_begin.load(), number_of(begin));
   foreign_end = std::max(foreign_end.load(), number_of(begin) + bytes);
+}
+
+Allocation& AddressSpace::add_foreign(Allocation::Kind kind, std::byte* begin, std::size_t bytes,
+                                      const CallSite& site) {
+  watch(begin, bytes);
   Allocation& added =
       allocations_[number_of(begin)] = {.kind = kind, .begin = begin, .bytes = bytes, .made = site};
   if (kind != Allocation::Kind::shadow)
@@ -130,7 +134,7 @@ Range AddressSpace::gap_around(const void* pointer) const {
   const auto after = allocations_.upper_bound(number_of(pointer));
   const std::uintptr_t begin =
       after == allocations_.begin() ? 0 : std::prev(after)->first + std::prev(after)->second.bytes;
-  return {begin, (after == allocations_.end() ? UINTPTR_MAX : after->first) - begin};
+  return {begin, (after == allocations_.end() ? INTPTR_MAX : after->first) - begin};
 }
 
 }  // namespace lockstep::cudart

@@ -20,6 +20,8 @@ struct Allocation {
     registered,
     /// What the name of a `__device__` variable stands for in host code: an address, and no data.
     shadow,
+    /// The program's own, ordinary memory. The address space keeps no record of it.
+    pageable,
   };
 
   Kind kind = Kind::device;
@@ -76,7 +78,10 @@ class AddressSpace {
   [[nodiscard]] Range gap_around(const void* pointer) const;
   [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_; }
 
-  /// Between them lies all that add_foreign() has been given. Read without the runtime's lock.
+  /// Has the host's accesses to some of the program's own memory looked at.
+  static void watch(const std::byte* begin, std::size_t bytes);
+
+  /// Between them lies all that watch() has been given. Read without the runtime's lock.
   static inline std::atomic<std::uintptr_t> foreign_begin = UINTPTR_MAX;
   static inline std::atomic<std::uintptr_t> foreign_end = 0;
 

@@ -153,6 +153,11 @@ WorkPointer issue(Runtime& runtime, Work work, std::initializer_list<End> ends, 
   work.site = runtime.site;
   std::vector<record::Access> accesses;
   for (const End& end : ends) {
+    if (end.allocation == nullptr && stream && end.how == Operation::write) {
+      AddressSpace::watch(end.first, end.extent);
+      for (std::size_t y = 0; y < block.height; ++y)
+        work.footprint.add(end.how, {end.row(y), end.row(y) + block.width});
+    }
     if (end.allocation == nullptr) continue;
     accesses.push_back({end.allocation->traced,
                         static_cast<std::size_t>(end.first - end.allocation->begin), end.extent,
@@ -221,17 +226,20 @@ void issue_copy(Runtime& runtime, Side to, Side from, Block block, cudaMemcpyKin
     if (!is_lent || runtime.is_ending == was_ending) carry_out(target, source, block);
     return Outcome{};
   };
+  // Only what CUDA promises is waited for, though its drivers often wait for more. An Async copy
+  // blocks if it never leaves the host. A plain one blocks unless it stays on the device, or is
+  // staged: from pageable memory it waits for earlier work, and may return before it has arrived.
+  const bool stays_on_host = !target.is_on_device() && !source.is_on_device();
+  const bool ends_on_device = target.is(Allocation::Kind::device);
+  const bool is_staged = ends_on_device && source.allocation == nullptr;
+  const bool stays_on_device = ends_on_device && source.is(Allocation::Kind::device);
+  if (!stream && is_staged) runtime.scheduler.wait(runtime.scheduler.tail(runtime.stream(nullptr)));
   const WorkPointer work = issue(runtime, {.kind = kind_of(target, source), .action = action},
                                  {target, source}, block, stream);
-
-  // CUDA's rules: an Async copy blocks only if it ends in pageable memory or never leaves the host,
-  // and a plain one unless it stays on the device. A pageable source is read before the return.
-  const bool stays_on_host = !target.is_on_device() && !source.is_on_device();
-  const bool stays_on_device =
-      target.is(Allocation::Kind::device) && source.is(Allocation::Kind::device);
-  if (stream ? target.allocation == nullptr || stays_on_host : !stays_on_device) {
+  if (stream ? stays_on_host : !stays_on_device && !is_staged) {
     runtime.scheduler.wait(work);
-  } else if (source.allocation == nullptr) {
+  } else if (source.allocation == nullptr || target.allocation == nullptr) {
+    // The program's own memory may be gone by the time that it waits.
     runtime.scheduler.run(*work);
   }
 }
@@ -257,8 +265,8 @@ void issue_fill(Runtime& runtime, Side to, int value, Block block,
   };
   const WorkPointer work =
       issue(runtime, {.kind = record::Work::fill, .action = action}, {target}, block, stream);
-  // Even plain cudaMemset returns at once, unless the host can see the memory.
-  if (!stream && target.allocation->is_on_both_sides()) runtime.scheduler.wait(work);
+  // Even plain cudaMemset returns at once, unless the memory is pinned.
+  if (!stream && !target.is_on_device()) runtime.scheduler.wait(work);
 }
 
 }  // namespace lockstep::cudart

@@ -59,16 +59,23 @@ Finding race_between_streams(const Work& later, const Work& earlier, const Footp
 Finding race_with_host(const Work& work, const Footprint::Clash& clash,
                        const Allocation& allocation) {
   const bool reads = clash.mine == Operation::read;
+  const bool is_pageable = allocation.kind == Allocation::Kind::pageable;
   return {
       .kind = FindingKind::race,
       .place = place_of(present_call_site()),
       .title = reads ? "a result is read before the wait for it"
                      : "memory is changed while it is still in use",
-      .label = fmt::format("the host {} {} of {}", verb_for(clash.mine),
-                           byte_of(allocation, clash.address), allocation.title()),
-      .detail = fmt::format("{} only puts work in a stream and returns, and the host has not "
-                            "waited for that work since.",
-                            work.kind == record::Work::kernel ? "A launch" : work.name),
+      .label = fmt::format("the host {} {}", verb_for(clash.mine),
+                           is_pageable
+                               ? "the destination of a copy"
+                               : byte_of(allocation, clash.address) + " of " + allocation.title()),
+      .detail = fmt::format(
+          "{} only puts work in a stream and returns, and the host has not "
+          "waited for that work since.{}",
+          work.kind == record::Work::kernel ? "A launch" : work.name,
+          is_pageable
+              ? " With pageable memory a driver often does wait, but CUDA does not promise it."
+              : ""),
       .cure =
           "Wait first, with cudaStreamSynchronize on that stream, cudaEventSynchronize on an event "
           "recorded after the work, or cudaDeviceSynchronize.",

@@ -9,8 +9,14 @@ namespace lockstep::cudart {
 Range admit_host(Runtime& runtime, const void* address, std::size_t bytes, Operation how) {
   const Allocation* allocation = runtime.memory.around(address);
   // Between our allocations nothing is mapped, and the access will crash by itself.
-  if (allocation == nullptr)
-    return AddressSpace::kWindow.has(address) ? Range{} : runtime.memory.gap_around(address);
+  if (allocation == nullptr && AddressSpace::kWindow.has(address)) return {};
+  Allocation own{.kind = Allocation::Kind::pageable};
+  if (allocation == nullptr) {
+    const Range gap = runtime.memory.gap_around(address);
+    own.begin = std::bit_cast<std::byte*>(gap.begin);
+    own.bytes = gap.bytes;
+    allocation = &own;
+  }
 
   const auto* first = static_cast<const std::byte*>(address);
   // Registered memory may be only a part of something larger.

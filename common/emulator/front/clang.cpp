@@ -72,7 +72,11 @@ void link_libclc(llvm::Module& module) {
   });
   if (!is_needed) return;
   llvm::SMDiagnostic problem;
-  auto library = llvm::getLazyIRFileModule(LOCKSTEP_LIBCLC, problem, module.getContext());
+  // The self-contained archive brings its own.
+  const std::filesystem::path packed = installation_root() / "system" / "libclc.bc";
+  auto library =
+      llvm::getLazyIRFileModule(std::filesystem::exists(packed) ? packed.c_str() : LOCKSTEP_LIBCLC,
+                                problem, module.getContext());
   if (library) {
     library->setTargetTriple(module.getTargetTriple());
     library->setDataLayout(module.getDataLayout());

@@ -96,8 +96,10 @@ void Unit::run_passes(const char* pipeline) const {
 
 bool is_library_header(const fs::path& file) {
   const std::string& name = file.native();
-  return name.starts_with(share_folder().native()) || name.starts_with("/usr/include/") ||
-         name.starts_with("/usr/lib/") || name.starts_with("/include/");
+  return name.starts_with(share_folder().native()) ||
+         name.starts_with((installation_root() / "lib" / "clang").native()) ||
+         name.starts_with("/usr/include/") || name.starts_with("/usr/lib/") ||
+         name.starts_with("/include/");
 }
 
 llvm::CallInst* call(llvm::IRBuilder<>& builder, const llvm::Twine& name, llvm::Type* result,

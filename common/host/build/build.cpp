@@ -101,6 +101,22 @@ void build_for_emulator(const BuildRequest& request, const fs::path& executable)
   linker.finish();
 }
 
+/// C++20 came to nvcc with CUDA 12. An nvcc that cannot build for this machine's card, or refuses
+/// its host compiler, fails on an empty program too.
+std::string standard_for(const fs::path& nvcc, const fs::path& folder) {
+  const fs::path empty = folder / "empty.cu";
+  write_atomically(empty, "int main() {}\n");
+  CommandResult tried;
+  for (const char* standard : {"-std=c++20", "-std=c++17"}) {
+    tried = run_command({nvcc, standard, "-arch=native", "-E", "-o", "/dev/null", empty});
+    if (tried.exit_code == 0) return standard;
+  }
+  throw Unavailable(fmt::format(
+      "nvcc cannot build even an empty program here. Mend the CUDA Toolkit, or give --device "
+      "emulator. It says: {}",
+      trim(tried.errors.substr(0, 400))));
+}
+
 void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
   const fs::path nvcc = find_nvcc();
   if (nvcc.empty()) {
@@ -119,7 +135,7 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
   }
   write_atomically(copy, defines + "#line 1\n" + read_text(request.source));
   Words command{nvcc,
-                "-std=c++20",
+                standard_for(nvcc, folder),
                 "-O2",
                 "-arch=native",
                 "--extended-lambda",

@@ -32,6 +32,9 @@ bool is_whole_program(std::string_view text);
 /// Where nvcc is; empty if it is not installed.
 fs::path find_nvcc();
 
+/// Throws Unavailable if `compiler` cannot build even an empty C++ program on this machine.
+void require_host_toolchain(const std::string& compiler);
+
 /// The file in which an executable for the emulator finds its kernels.
 inline fs::path device_code_of(fs::path executable) { return executable += ".bc"; }
 

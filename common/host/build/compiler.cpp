@@ -7,6 +7,7 @@
 #include <array>
 
 #include "findings/compiler_log.hpp"
+#include "support/disk.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -104,13 +105,25 @@ Job job_for(const std::vector<std::string>& command, const BuildRequest& request
   Job job{.command = command,
           .readable = {fs::absolute(request.source).parent_path()},
           .writable = {folder},
-          .environment = {"LC_ALL=C"},
+          .environment = {"LC_ALL=C", "TMPDIR=" + folder.string()},
           .timeout_seconds = request.timeout_seconds};
   for (const fs::path& each : request.include_folders) job.readable.push_back(fs::absolute(each));
   return job;
 }
 
 }  // namespace
+
+void require_host_toolchain(const std::string& compiler) {
+  if (run_command({compiler, "-x", "c++", "-", "-o", "/dev/null"},
+                  "#include <cstdio>\nint main() {}")
+          .exit_code == 0) {
+    return;
+  }
+  throw Unavailable(
+      "a whole program needs the C++ library's headers and a linker, which this machine lacks. "
+      "They "
+      "come with g++: install that, or on a cluster load its module.");
+}
 
 Compiler::Compiler(const std::vector<std::string>& command, const BuildRequest& request,
                    const fs::path& folder)
@@ -139,6 +152,8 @@ void Compiler::finish() {
   }
 
   const std::string& log = ending.output;
+  require_disk_room();
+  if (request_->target == Target::emulator) require_host_toolchain(program_);
   if (trim(log).empty())
     throw MachineError(fmt::format("{} stopped without saying why.", program_));
   if (const std::optional<Finding> unlinked = link_error(log, file)) throw KernelError(*unlinked);

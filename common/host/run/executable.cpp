@@ -8,6 +8,7 @@
 #include "findings/compiler_log.hpp"
 #include "host/build/build.hpp"
 #include "host/run/precompiled.hpp"
+#include "support/disk.hpp"
 #include "support/errors.hpp"
 #include "support/job.hpp"
 #include "support/text.hpp"
@@ -153,6 +154,7 @@ void Executable::compile(const std::string& text) {
   Job job{.command = compiler,
           .folder = scratch_.path(),
           .readable = {source_.parent_path()},
+          .environment = {"TMPDIR=" + scratch_.path().string()},
           .input = text,
           .timeout_seconds = timeout_seconds_};
   job.command.insert(job.command.end(),
@@ -173,6 +175,8 @@ void Executable::compile(const std::string& text) {
   }
   require_finished(ending, source_);
   if (ending.succeeded()) return;
+  require_disk_room();
+  cudart::require_host_toolchain(clang);
   // A program can make the log say anything, so only one of our own shows what the machine lacks.
   const auto lacks_the_api = [&] {
     job.input =
@@ -193,7 +197,7 @@ std::vector<Place> Executable::locate(const record::Origin& origin) const {
   const std::string shown = display_path(source_);
   if (origin.line != 0) return {{shown, origin.line}};
   if (origin.callers.empty()) return {};
-  const TemporaryFolder folder;
+  const ScratchFolder folder;
   Job job{.command = {"addr2line", "--inlines", "--basenames", "--exe", file_},
           .folder = folder.path(),
           .readable = {scratch_.path()}};

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include "support/disk.hpp"
 #include "support/process.hpp"
 #include "support/system.hpp"
 #include "support/text.hpp"
@@ -17,13 +18,6 @@ constexpr std::string_view kOpenClSetup =
 constexpr std::string_view kStandardHeaders =
     "#include <algorithm>\n#include <array>\n#include <chrono>\n#include <fstream>\n"
     "#include <iostream>\n#include <numeric>\n#include <thread>\n";
-
-fs::path cache_folder() {
-  const char* cache = std::getenv("XDG_CACHE_HOME");
-  if (cache != nullptr && *cache == '/') return fs::path(cache) / "lockstep";
-  const char* home = std::getenv("HOME");
-  return home != nullptr && *home == '/' ? fs::path(home) / ".cache/lockstep" : fs::path();
-}
 
 /// The directives ahead of the API's header that could change what it declares.
 std::string setup_in(std::string_view source, std::string_view header) {
@@ -54,12 +48,12 @@ fs::path precompiled_headers(Backend backend, const std::vector<std::string>& co
   const std::string_view setup = is_opencl ? kOpenClSetup : "";
   const std::string_view header =
       is_opencl ? "#include <CL/opencl.hpp>" : "#include <vulkan/vulkan_raii.hpp>";
-  const fs::path cache = cache_folder();
+  const fs::path cache = user_cache_folder();
   if (cache.empty() || setup_in(source, header) != setup) return {};
 
   const std::string text = fmt::format("{}{}\n{}", setup, header, kStandardHeaders);
   const fs::path folder =
-      cache /
+      cache / "lockstep" /
       fmt::format("headers-{}-{:016x}", words(backend).id,
                   std::hash<std::string>()(text + join(compiler, " ") + stamp_of(compiler[0])));
   std::error_code ignored;
@@ -72,7 +66,11 @@ fs::path precompiled_headers(Backend backend, const std::vector<std::string>& co
 
   // Nothing of the learner's takes part, so this is not confined. clang renames its output into
   // place, so an interrupted run leaves nothing that looks finished.
-  write_atomically(folder / "api.hpp", text);
+  try {
+    write_atomically(folder / "api.hpp", text);
+  } catch (const std::runtime_error&) {
+    return {};  // A full cache only makes the build slower.
+  }
   std::vector<std::string> command = compiler;
   command.insert(command.end(), {"-fpch-instantiate-templates", "-Xclang", "-fno-pch-timestamp",
                                  "-x", "c++-header", folder / "api.hpp", "-o", result});

@@ -9,9 +9,15 @@ __kernel void number_threads(__global uint* out) {
   out[(z * get_global_size(1) + y) * get_global_size(0) + x] = x + 100 * y + 10000 * z;
 }
 #elif defined(SCALARS)
-__kernel void scalars(int a, __global double* out, double b, uint c, long d, float e, ulong f) {
-  out[0] = a, out[1] = b / 3, out[2] = c, out[3] = d, out[4] = e, out[5] = f;
+__kernel void scalars(int a, __global float* out, uint b, float c) {
+  out[0] = a, out[1] = b, out[2] = c;
 }
+#elif defined(LONG_INTEGERS)
+__kernel void long_integers(int a, __global long* out, long b, ulong c) {
+  out[0] = a + b, out[1] = c;
+}
+#elif defined(DOUBLES)
+__kernel void doubles(int a, __global double* out, double b) { out[0] = b / a; }
 #elif defined(REVERSE)
 __kernel void reverse(__global uint* x, __global uint* total) {
   __local uint tile[64];

@@ -12,9 +12,13 @@ __global__ void number_threads(unsigned* out) {
   out[(z * gridDim.y * blockDim.y + y) * gridDim.x * blockDim.x + x] = x + 100 * y + 10000 * z;
 }
 #elif defined(SCALARS)
-__global__ void scalars(int a, double* out, double b, unsigned c, long d, float e, size_t f) {
-  out[0] = a, out[1] = b / 3, out[2] = c, out[3] = d, out[4] = e, out[5] = f;
+__global__ void scalars(int a, float* out, unsigned b, float c) {
+  out[0] = a, out[1] = b, out[2] = c;
 }
+#elif defined(LONG_INTEGERS)
+__global__ void long_integers(int a, long* out, long b, size_t c) { out[0] = a + b, out[1] = c; }
+#elif defined(DOUBLES)
+__global__ void doubles(int a, double* out, double b) { out[0] = b / a; }
 #elif defined(REVERSE)
 __global__ void reverse(unsigned* x, unsigned* total) {
   __shared__ unsigned tile[64];

@@ -16,9 +16,17 @@ void main() {
   numbers[(at.z * size.y + at.y) * size.x + at.x] = at.x + 100 * at.y + 10000 * at.z;
 }
 #elif defined(SCALARS)
-layout(binding = 0) buffer Out { double values[6]; };
-layout(push_constant) uniform Arguments { int a; double b; uint c; int64_t d; float e; uint64_t f; };
-void main() { values = double[](a, b / 3, c, double(d), e, double(f)); }
+layout(binding = 0) buffer Out { float values[3]; };
+layout(push_constant) uniform Arguments { int a; uint b; float c; };
+void main() { values = float[](a, b, c); }
+#elif defined(LONG_INTEGERS)
+layout(binding = 0) buffer Out { int64_t values[2]; };
+layout(push_constant) uniform Arguments { int a; int64_t b; uint64_t c; };
+void main() { values = int64_t[](a + b, int64_t(c)); }
+#elif defined(DOUBLES)
+layout(binding = 0) buffer Out { double value; };
+layout(push_constant) uniform Arguments { int a; double b; };
+void main() { value = b / a; }
 #elif defined(REVERSE) || defined(DYNAMIC)
 layout(binding = 0) buffer X { uint x[]; };
 #if defined(REVERSE)

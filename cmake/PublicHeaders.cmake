@@ -31,7 +31,7 @@ endfunction()
 
 lockstep_publish(support support
   descriptor errors files installation library mapping markup process sandbox stopwatch system text)
-lockstep_publish(findings findings card compiler_log finding inspection language)
+lockstep_publish(findings findings card compiler_log estimate finding inspection language)
 lockstep_publish(compute compute
   batch buffer device device_info driver kernel memory scalar shape validation)
 lockstep_publish(record host/record entries guard recorder ALSO_IN programs/record)
@@ -42,6 +42,7 @@ lockstep_publish(course course
   output_folder picture plan plot problem random step toml_file)
 lockstep_forward(course course/workbench.hpp course/kernel_cache.hpp)
 lockstep_publish(course check checker comparison mistakes mutations verdict verifier ALSO_IN course)
+lockstep_publish(course check speed)
 lockstep_publish(course workspace progress workspace ALSO_IN course)
 lockstep_publish(course authoring handout scaffold ALSO_IN course)
 lockstep_publish(course timing trial tuner tunings ALSO_IN course)

@@ -1,6 +1,8 @@
 # What the programs read at run time, from share/lockstep. Paths start at common/.
 lockstep_share(. "${PROJECT_SOURCE_DIR}/scripts/pack" "${PROJECT_SOURCE_DIR}/LICENSE")
 lockstep_share(self_test self_test/kernels/*)
+lockstep_share(cards model/cards/*)
+lockstep_share(cards/families model/cards/families/*)
 lockstep_share(completion cli/completion/*)
 lockstep_share(gradescope grading/gradescope/Dockerfile grading/gradescope/run_autograder
   grading/gradescope/setup.sh)

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <future>
 
 #include "check/comparison.hpp"
 #include "check/program_check.hpp"
@@ -46,8 +47,7 @@ class Checker::StepCheck {
       }
       if (lesson_.inspected) inspect_small_cases();
       if (!request_.tuned) pursue_goals();
-      if (verdict_.status == Status::pass) run_within_limits();
-      if (verdict_.status == Status::pass) verdict_.failed_case.clear();
+      if (verdict_.status == Status::pass) run_and_estimate();
     } catch (const KernelError& error) {
       fail(error.findings());
     } catch (const Unavailable& absent) {
@@ -100,7 +100,11 @@ class Checker::StepCheck {
     attempt(checker_.cache_for(Purpose::inspect), step_.goal_case);
     verdict_.inspection = inspection_;
     for (const Goal& goal : step_.goals) {
-      const Goal::Outcome outcome = goal.measure ? goal.measure(inspection_) : Goal::Outcome{true};
+      Goal::Outcome outcome = goal.measure ? goal.measure(inspection_) : Goal::Outcome{true};
+      if (!outcome.met && lesson_.lesson->virtual_gpu) {
+        const Goal::Outcome compiled = goal.measure(compiled_counts());
+        if (compiled.met) outcome = {true, compiled.figure + ", once it is compiled for a GPU"};
+      }
       if (!outcome.figure.empty()) verdict_.remarks.push_back(outcome.figure);
       std::copy_if(inspection_.findings.begin(), inspection_.findings.end(),
                    std::back_inserter(verdict_.findings), [&](const Finding& advice) {
@@ -111,6 +115,57 @@ class Checker::StepCheck {
       verdict_.miss_goal(goal.description, goal.cure);
       return;
     }
+  }
+
+  /// The goal's case, counted in the code that a card would run.
+  Inspection compiled_counts() {
+    Problem problem(step_.goal_case, request_.seed);
+    const std::any posed = step_.pose(problem);
+    Inspection counts =
+        estimate_plan(checker_.cache_for(Purpose::inspect), problem, posed, folder_, {}).inspection;
+    // Only loads and stores are merged or kept in registers. The rest is counted as it is written.
+    const auto is_plain = [](const SiteCost& cost) {
+      return cost.operation == Operation::read || cost.operation == Operation::write;
+    };
+    std::erase_if(counts.costs, std::not_fn(is_plain));
+    std::ranges::copy_if(inspection_.costs, std::back_inserter(counts.costs),
+                         std::not_fn(is_plain));
+    counts.findings = inspection_.findings;
+    counts.accesses = inspection_.accesses;
+    counts.uses_doubles = inspection_.uses_doubles;
+    return counts;
+  }
+
+  Estimates estimate_plan(KernelCache& cache, const Problem& problem, const std::any& posed,
+                          const fs::path& folder, const EstimateRequest& wanted) const {
+    Plan plan(cache, problem, folder);
+    approach_.record(plan, posed);
+    plan.reset();
+    return plan.estimate(wanted);
+  }
+
+  /// The virtual GPU works in the inspector's process, while the device has the large cases.
+  void run_and_estimate() {
+    std::future<SpeedJudge::Outcome> speed;
+    if (lesson_.inspected && request_.estimates && !request_.tuned) {
+      SpeedJudge::Subject subject{lesson_.lesson, &step_, checker_.backend_, folder_,
+                                  request_.card};
+      for (const auto& [file, sizes] : verdict_.files) subject.files.push_back(file.filename());
+      const auto estimator = [this, &cache = checker_.cache_for(Purpose::inspect)](
+                                 const fs::path& folder, const EstimateRequest& wanted) {
+        auto& [problem, posed] = checker_.estimated_problems_[&step_];
+        if (!problem) {
+          problem = std::make_unique<Problem>(estimate_case_of(*lesson_.lesson, step_), 0);
+          posed = step_.pose(*problem);
+        }
+        return estimate_plan(cache, *problem, posed, folder, wanted);
+      };
+      speed = std::async(std::launch::async, &SpeedJudge::estimate, &checker_.speed_, subject,
+                         estimator);
+    }
+    run_within_limits();
+    verdict_.failed_case.clear();
+    if (speed.valid()) SpeedJudge::judge(speed.get(), *lesson_.lesson, verdict_);
   }
 
   void turn_to_emulator(const std::string& why) {
@@ -250,6 +305,7 @@ class Checker::StepCheck {
 
 Checker::Checker(Backend backend, DeviceOptions options, DeviceOpener open)
     : backend_(backend), options_(std::move(options)), open_(std::move(open)) {
+  options_.card.clear();
   options_.quick_compile = true;
   options_.max_steps = kCheckMaxSteps;
 }
@@ -283,7 +339,11 @@ Verdict Checker::check(const Lesson& lesson, const CheckRequest& request) {
     if (open) open->forget_includers();
   }
 
-  ProgramCheck program(request, options_, verdict);
+  std::erase_if(estimated_problems_, [&](const auto& entry) {
+    return std::ranges::none_of(lesson.steps,
+                                [&](const Step& step) { return &step == entry.first; });
+  });
+  ProgramCheck program(request, options_, verdict, speed_);
   std::size_t index = 0;
   for (const Step& step : lesson.steps) {
     for (const Approach& approach : step.approaches) {

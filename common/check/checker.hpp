@@ -1,6 +1,6 @@
 #pragma once
 
-#include "check/verdict.hpp"
+#include "check/speed.hpp"
 #include "compute/driver.hpp"
 
 namespace lockstep {
@@ -25,6 +25,10 @@ struct CheckRequest {
   std::function<void(Backend, double)> progress;
   /// Without the inspector and the goals, only the device is put to the test.
   bool inspects = true;
+  /// Whether to ask the virtual GPU about each step that is right, and for which card besides the
+  /// one that verdicts are judged on.
+  bool estimates = true;
+  std::string card;
 };
 
 /// Judges lessons in one language. It keeps its devices open from one check to the next.
@@ -45,6 +49,10 @@ class Checker {
   DeviceOptions options_;
   DeviceOpener open_;
   std::map<std::pair<Purpose, std::uint32_t>, std::unique_ptr<KernelCache>> caches_;
+  SpeedJudge speed_;
+  /// The problems on which the steps of the latest lesson are estimated, which are the same each
+  /// time.
+  std::map<const Step*, std::pair<std::unique_ptr<Problem>, std::any>> estimated_problems_;
 };
 
 /// A seed that differs from run to run, and is short enough to type.

@@ -24,6 +24,14 @@ void fail_with(const std::optional<Finding>& finding) {
   if (finding) throw KernelError(*finding);
 }
 
+void add_inputs(programs::RunRequest& request, const Problem& problem) {
+  for (const HostArray& array : problem.arrays()) {
+    if (array.role == HostArray::Role::output) continue;
+    request.files[array.name + ".bin"].assign(reinterpret_cast<const char*>(array.content.data()),
+                                              array.bytes);
+  }
+}
+
 /// The first way in which the files that a program has left fail its problem.
 std::optional<Finding> judge_files(const Problem& problem, const programs::Run& run) {
   Results results;
@@ -72,9 +80,13 @@ StepVerdict ProgramCheck::check(const Step& step) {
       if (&instance == &step.cases.front()) met = meets_goals(attempt);
       if (!met) break;
     }
+    std::future<SpeedJudge::Outcome> speed =
+        met ? start_estimate() : std::future<SpeedJudge::Outcome>();
     if (met) run_large_cases();
     if (met && request_.full && step.program->full) run_full_case(*step.program->full);
     verdict_.failed_case.clear();
+    if (speed.valid() && verdict_.status == Status::pass)
+      SpeedJudge::judge(speed.get(), *lesson_.lesson, verdict_);
   } catch (const KernelError& error) {
     verdict_.fail(error.findings());
   } catch (const Unavailable& absent) {
@@ -119,11 +131,7 @@ ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavo
   step_->pose(problem);
   if (program.arguments) request.arguments = program.arguments(instance);
   if (!program.runs_alone) request.files = built.kernel_files();
-  for (const HostArray& array : problem.arrays()) {
-    if (array.role == HostArray::Role::output) continue;
-    request.files[array.name + ".bin"].assign(reinterpret_cast<const char*>(array.content.data()),
-                                              array.bytes);
-  }
+  add_inputs(request, problem);
   auto run = std::make_unique<programs::Run>(built, request);
   verdict_.output = run->ending().output;
   for (const record::Device& device : run->history().all<record::Device>()) {
@@ -221,6 +229,34 @@ bool ProgramCheck::meets_goals(const Attempt& attempt) {
 
 bool ProgramCheck::runs_on_nvidia() const {
   return lesson_.backend == Backend::cuda && device_.is_gpu() && !cudart::find_nvcc().empty();
+}
+
+std::future<SpeedJudge::Outcome> ProgramCheck::start_estimate() {
+  if (lesson_.backend != Backend::cuda || !request_.estimates) return {};
+  const auto estimator = [this, &own = executable(Flavour::quick_to_build)](
+                             const fs::path& folder, const EstimateRequest& wanted) {
+    const bool is_own = folder == request_.folder;
+    if (!is_own && !solution_)
+      solution_ = std::make_unique<programs::Executable>(
+          Backend::cuda, folder, Flavour::quick_to_build, options_.timeout_seconds);
+    Problem problem(estimate_case_of(*lesson_.lesson, *step_), 0);
+    step_->pose(problem);
+    programs::RunRequest request{
+        .mode = Mode::free, .timeout_seconds = options_.timeout_seconds, .estimates = wanted};
+    if (step_->program->arguments) request.arguments = step_->program->arguments(problem.size);
+    add_inputs(request, problem);
+    const programs::Run run(is_own ? own : *solution_, request);
+    fail_with(run.bad_ending());
+    return run.estimates();
+  };
+  return std::async(std::launch::async, &SpeedJudge::estimate, &speed_,
+                    SpeedJudge::Subject{lesson_.lesson,
+                                        step_,
+                                        Backend::cuda,
+                                        request_.folder,
+                                        request_.card,
+                                        {program_file_name(Backend::cuda)}},
+                    estimator);
 }
 
 void ProgramCheck::run_large_cases() {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include "check/checker.hpp"
 #include "course/host_program.hpp"
 #include "host/run/run.hpp"
@@ -10,8 +11,13 @@ namespace lockstep {
 class ProgramCheck {
  public:
   /// Corrects the device in `lesson` to the one that the program chooses.
-  ProgramCheck(const CheckRequest& request, const DeviceOptions& options, Verdict& lesson)
-      : request_(request), options_(options), lesson_(lesson), device_(lesson.device) {}
+  ProgramCheck(const CheckRequest& request, const DeviceOptions& options, Verdict& lesson,
+               SpeedJudge& speed)
+      : request_(request),
+        options_(options),
+        lesson_(lesson),
+        speed_(speed),
+        device_(lesson.device) {}
 
   StepVerdict check(const Step& step);
 
@@ -31,6 +37,8 @@ class ProgramCheck {
   void rehearse();
   void try_refusals();
   bool meets_goals(const Attempt& attempt);
+  /// Gives nothing unless the program is CUDA's, whose kernels run on the emulator.
+  std::future<SpeedJudge::Outcome> start_estimate();
   void run_large_cases();
   void run_full_case(const HostProgram::Full& full);
   [[nodiscard]] bool runs_on_nvidia() const;
@@ -38,6 +46,9 @@ class ProgramCheck {
   const CheckRequest& request_;
   const DeviceOptions& options_;
   Verdict& lesson_;
+  SpeedJudge& speed_;
+  /// The solution, if its estimate was not in the cache.
+  std::unique_ptr<programs::Executable> solution_;
   DeviceInfo device_;
   std::map<programs::Flavour, std::unique_ptr<programs::Executable>> executables_;
   std::vector<Finding> compile_errors_;

@@ -13,6 +13,28 @@ std::string_view name_of(Status status) {
   return kNames.at(static_cast<std::size_t>(status));
 }
 
+std::string StepSpeed::in_words() const {
+  constexpr double kAlike = 1.1;
+  const LaunchEstimate whole = estimate.whole();
+  std::string text = fmt::format("{} on {}", about(whole.seconds), estimate.card_in_words());
+  if (solution_seconds > 0) {
+    const double ratio = whole.seconds / solution_seconds;
+    const double times = std::max(ratio, 1 / ratio);
+    const std::string amount =
+        times < 10 ? fmt::format("{:.1f}", times) : with_commas(static_cast<std::uint64_t>(times));
+    text += times < kAlike ? ", as fast as the solution"
+                           : fmt::format(", {} times {} than the solution", amount,
+                                         ratio > 1 ? "slower" : "faster");
+  }
+  if (whole.lines.empty()) return text;
+  const Place& place = whole.lines[0].place;
+  const bool has_one_file = std::ranges::all_of(
+      whole.lines, [&](const LineShare& line) { return line.place.file == place.file; });
+  return fmt::format("{}; line {}{} takes {:.0f}%", text, place.line,
+                     has_one_file ? "" : " of " + fs::path(place.file).filename().string(),
+                     100 * whole.lines[0].share);
+}
+
 void StepVerdict::fail(std::vector<Finding> errors) {
   findings = std::move(errors);
   const FindingKind cause = findings.front().kind;

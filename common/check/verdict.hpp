@@ -2,6 +2,7 @@
 
 #include "compute/device_info.hpp"
 #include "course/catalogue.hpp"
+#include "findings/estimate.hpp"
 
 namespace lockstep {
 
@@ -9,6 +10,21 @@ namespace lockstep {
 enum class Status : std::uint8_t { pass, skip, error, fail, timeout };
 
 std::string_view name_of(Status status);
+
+/// What the virtual GPU says of a step that gives the right answer.
+struct StepSpeed {
+  /// On the learner's card.
+  Estimate estimate;
+  /// The case that it is for: "n = 1,048,576".
+  std::string size;
+  /// 0 if the solution is not at hand.
+  double solution_seconds = 0;
+  /// The learner's own best so far; 0 if they have none.
+  double best_seconds = 0;
+
+  /// "about 1.9 ms on an RTX 3060, 3.1 times slower than the solution; line 6 takes 70%".
+  [[nodiscard]] std::string in_words() const;
+};
 
 struct StepVerdict {
   std::string title;
@@ -32,6 +48,9 @@ struct StepVerdict {
   bool is_program = false;
   /// Lines of fixed-width text that draw a program's commands.
   std::vector<std::string> timeline;
+  std::optional<StepSpeed> speed;
+  /// The goal that it missed is the one on speed, which every step has.
+  bool is_too_slow = false;
 
   /// The first finding is the cause.
   void fail(std::vector<Finding> errors);

@@ -37,7 +37,8 @@ class LessonVerifier {
     report_({"the solution passes", solution.status() == Status::pass, solution});
     if (solution.status() != Status::pass) return;
 
-    const Verdict starter = checker_.check(lesson_, {.folder = lesson_.starters, .seed = seed_});
+    const Verdict starter =
+        checker_.check(lesson_, {.folder = lesson_.starters, .seed = seed_, .estimates = false});
     report_({"the starter compiles, and fails every step",
              std::all_of(starter.steps.begin(), starter.steps.end(), fails_when_run), starter});
     if (tries_mistakes) {
@@ -86,7 +87,8 @@ class LessonVerifier {
                                                      .seed = seed_,
                                                      .tuned = tuned,
                                                      .wants_step = is_affected,
-                                                     .stop_at_first_failure = true});
+                                                     .stop_at_first_failure = true,
+                                                     .estimates = mistake.expected == "slow"});
     std::string statement = mistake.name + " fails";
     if (!mistake.expected.empty())
       statement = fmt::format("\"{}\" fails as {}", mistake.name, mistake.expected);

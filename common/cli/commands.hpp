@@ -21,6 +21,9 @@ Handler run_doctor;
 Handler run_pack;
 Handler run_tune;
 
+/// `choice` is a card to keep for the learner's estimates, or empty.
+ExitCode run_gpus(const Options& options, const std::string& choice);
+
 struct ComparedFiles {
   std::string a;
   std::string b;

@@ -8,7 +8,9 @@
 #include <future>
 
 #include "backends/isolated/isolated.hpp"
+#include "model/card.hpp"
 #include "support/errors.hpp"
+#include "support/installation.hpp"
 
 namespace lockstep::cli {
 
@@ -18,6 +20,12 @@ void print(std::string_view text) {
 }
 
 void tell(const std::string& message) { fmt::print(stderr, "{}\n", printable(message)); }
+
+std::string lasting_name_of(const std::string& card) {
+  const model::Card loaded = model::load_card(card);
+  return loaded.file.parent_path() == share_folder() / "cards" ? loaded.name
+                                                               : fs::absolute(loaded.file).string();
+}
 
 Context::Context(const Options& given)
     : options(given),
@@ -71,6 +79,18 @@ std::vector<Backend> Context::followed() {
 
 std::vector<Backend> Context::backends() const {
   return options.backends.empty() ? Progress{}.followed() : options.backends;
+}
+
+std::vector<std::string> Context::cards() {
+  if (!options.cards.empty()) return options.cards;
+  const std::string chosen =
+      has_workspace() && fs::exists(workspace_folder_ / "progress.json") ? progress().card : "";
+  try {
+    return {chosen.empty() ? kVerdictCard : lasting_name_of(chosen)};
+  } catch (const InputError& error) {
+    notify(fmt::format("Your card is not used: {}", error.what()));
+    return {kVerdictCard};
+  }
 }
 
 Checker& Context::checker(Backend backend) {

@@ -12,6 +12,9 @@ void print(std::string_view text);
 /// Writes a paragraph to standard error, which keeps it out of --json.
 void tell(const std::string& message);
 
+/// A card's name if it is built in, or else its file's whole path. Throws InputError.
+std::string lasting_name_of(const std::string& card);
+
 /// What the commands about lessons share: the course, the workspace and the terminal.
 class Context {
  public:
@@ -31,6 +34,10 @@ class Context {
   std::vector<Backend> followed();
   /// --backend, or else all three.
   [[nodiscard]] std::vector<Backend> backends() const;
+
+  /// --gpu, or else the card that the learner has chosen, or else the one that verdicts are judged
+  /// on.
+  std::vector<std::string> cards();
 
   /// One checker for each language, running kernels in worker processes.
   Checker& checker(Backend backend);

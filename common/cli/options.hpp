@@ -18,6 +18,11 @@ struct Options {
   std::string workspace;
   std::string course;
   DeviceOptions device;
+  /// Cards of the virtual GPU, each by its name or its file's whole path. `device.card` is the
+  /// first.
+  std::vector<std::string> cards;
+  /// Counted from 1; 0 leaves the choice to the command.
+  std::size_t step = 0;
   bool json = false;
 
   bool all = false;

@@ -37,9 +37,10 @@ std::optional<fs::path> passing_folder(Context& context, const Lesson& lesson, s
     return std::nullopt;
 
   const Verdict verdict = context.checker(backend).check(
-      lesson, {.folder = folder, .seed = fresh_seed(), .wants_step = [&](std::size_t each) {
-                 return each == step;
-               }});
+      lesson, {.folder = folder,
+               .seed = fresh_seed(),
+               .wants_step = [&](std::size_t each) { return each == step; },
+               .estimates = false});
   return verdict.status() == Status::pass ? std::optional(folder) : std::nullopt;
 }
 

@@ -39,6 +39,11 @@ Timing Queue::run(const Batch& batch) {
   return device_->execute(batch);
 }
 
+Estimates Device::estimate(const Batch& /*batch*/, const EstimateRequest& /*request*/) {
+  throw Unavailable(
+      "an estimate needs the emulator. Open the device with the selector \"emulator\".");
+}
+
 std::unique_ptr<Memory> Device::allocate(std::size_t bytes) {
   if (bytes == 0) throw InputError("a buffer needs at least one element.");
   if (bytes > info_.limits.buffer_bytes) {

@@ -5,7 +5,7 @@
 
 #include "compute/batch.hpp"
 #include "compute/device_info.hpp"
-#include "findings/inspection.hpp"
+#include "findings/estimate.hpp"
 #include "support/stopwatch.hpp"
 
 namespace lockstep {
@@ -68,6 +68,10 @@ class Device {
 
   /// What the inspector saw since the last call. Empty unless opened with DeviceOptions::inspect.
   virtual Inspection take_inspection() { return {}; }
+  /// What the virtual GPU says that the batch would take. It leaves the buffers in no useful state.
+  /// Only the emulator can; any other device throws Unavailable.
+  virtual Estimates estimate(const Batch& batch, const EstimateRequest& request);
+
   /// What kernels and the driver printed since the last call, if the device captures that.
   virtual std::string take_output() { return {}; }
   /// False once a crash or a timeout has ended the device.

@@ -40,7 +40,8 @@ bool emulator_installed() { return std::filesystem::exists(module_of(kEmulatorDr
 
 std::vector<std::string> drivers_for(Backend backend, const DeviceOptions& options) {
   const std::string emulator(kEmulatorDriver);
-  if (options.inspect || contains(lowercase(options.selector), "emulat")) return {emulator};
+  if (options.inspect || options.estimates || contains(lowercase(options.selector), "emulat"))
+    return {emulator};
   const std::string native(words(backend).id);
   // OpenCL and Vulkan have drivers of their own for the CPU, whose absence is worth reporting. The
   // self-contained archive sets the variable, since its users cannot install one.

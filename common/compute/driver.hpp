@@ -26,6 +26,10 @@ struct DeviceOptions {
   bool validate = false;
   /// How long an isolated device may take over one call.
   double timeout_seconds = 20;
+  /// Gives the emulator the limits and the multiprocessors of this card of the virtual GPU.
+  std::string card;
+  /// The emulator is opened for Device::estimate(), and compiles kernels for that first.
+  bool estimates = false;
 };
 
 /// One way to reach devices. Both calls throw Unavailable, with a remedy, if there are none.

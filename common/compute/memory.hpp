@@ -12,6 +12,18 @@ namespace lockstep {
 /// What poison() fills memory with. It reads as NaN both as a float and, twice, as a double.
 inline constexpr std::uint32_t kPoisonWord = 0x7FFADEAD;
 
+/// Contents that can be worked out for any element without those before it.
+struct Pattern {
+  enum class Kind : std::uint8_t { zeros, ones, iota, random };
+
+  Kind kind = Kind::zeros;
+  ScalarType type = ScalarType::f32;
+  std::uint64_t seed = 0;
+
+  /// Writes the whole elements that lie at `offset` in the buffer.
+  void write(std::size_t offset, std::span<std::byte> to) const;
+};
+
 /// Bytes on a device. Transfers wait for the work that was submitted before them.
 class Memory {
  public:
@@ -29,6 +41,9 @@ class Memory {
   double read(std::size_t offset, std::span<std::byte> to);
   /// Fills with kPoisonWord, which the inspector counts as never written.
   virtual void poison();
+
+  /// Fills with a pattern. The emulator leaves that until a page is used.
+  virtual void generate(const Pattern& pattern);
 
   void require_range(std::size_t offset, std::size_t length) const;
 

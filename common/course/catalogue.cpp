@@ -39,6 +39,7 @@ void read_description(Lesson& lesson, const fs::path& file) {
   lesson.part = table["part"].value_or(1);
   lesson.minutes = table["minutes"].value_or(0);
   lesson.points = table["points"].value_or(0);
+  lesson.virtual_gpu = table["virtual_gpu"].value_or(false);
   for (std::size_t i = 0; table["hint"][i]; ++i) {
     const auto entry = table["hint"][i];
     Hint& hint = lesson.hints.emplace_back(Hint{entry["text"].value_or(std::string())});

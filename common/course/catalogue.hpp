@@ -28,6 +28,9 @@ struct Lesson {
   fs::path starters;
   fs::path solutions;
   fs::path mistakes_file;
+  /// From lesson.toml: a kernel that is far slower than the solution fails, and goals may be met by
+  /// the code as a GPU's compiler leaves it.
+  bool virtual_gpu = false;
 };
 
 /// The files in `folder` that a learner of these languages edits: kernels, host programs and

@@ -88,6 +88,10 @@ class Plan {
   /// Uploads the inputs and poisons everything else.
   void reset();
   Timing run(bool timestamps = false);
+  /// In place of run(), on the emulator. It leaves the arrays in need of reset().
+  Estimates estimate(const EstimateRequest& request) {
+    return cache_->device().estimate(batch_, request);
+  }
   Results download();
   [[nodiscard]] const HostCosts& costs() const { return costs_; }
   [[nodiscard]] const Batch& batch() const { return batch_; }

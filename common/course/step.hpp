@@ -90,6 +90,10 @@ struct Step {
   /// The exercise, then the tuned versions.
   std::vector<Approach> approaches;
 
+  /// The case on which a check estimates the step's speed. Without one, that is the benchmark's,
+  /// cut down to a million elements, or else the last large case.
+  std::optional<Case> estimate_case;
+
   /// "rows = 37, columns = 19, whole numbers".
   [[nodiscard]] std::string describe(const Case& instance) const;
 };

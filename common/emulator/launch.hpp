@@ -18,15 +18,25 @@ class HostBuffer {
   }
   void mark(std::size_t offset, std::size_t bytes, bool is_set) const;
 
+  /// From now on, each page holds the pattern once it has been through touch().
+  void fill_lazily(const Pattern& pattern);
+  [[nodiscard]] bool is_lazy() const { return !is_filled_.empty(); }
+  /// Returns how many pages it had to fill.
+  std::size_t touch(std::size_t offset, std::size_t bytes) const;
+  /// Gives back the pages of a lazy buffer, with whatever has been written there.
+  void forget_pages() const;
+
  private:
   std::size_t bytes_;
   Mapping data_;
   Mapping is_set_;
+  Pattern pattern_;
+  mutable std::vector<bool> is_filled_;
 };
 
 /// A launch with everything looked up, so that another thread can run it.
 struct BoundLaunch {
-  BoundLaunch(Compilation& compilation, const Launch& launch,
+  BoundLaunch(Compilation& compilation, const CompileOptions& options, const Launch& launch,
               const HostBuffer& (*buffer_of)(const Region&), std::uint32_t subgroup_size);
 
   /// For a caller that fills in the slots, and the bindings of the parameters.
@@ -47,6 +57,7 @@ struct BoundLaunch {
   std::size_t shared_bytes;
   /// Structs and push constants, which slots point to.
   std::vector<Mapping> values;
+  std::vector<const HostBuffer*> lazy_buffers;
   /// Set only for a whole program's launches.
   inspect::Surroundings* surroundings = nullptr;
   /// Where printf writes.

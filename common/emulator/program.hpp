@@ -4,6 +4,7 @@
 
 #include "compute/kernel.hpp"
 #include "emulator/abi.hpp"
+#include "model/listing.hpp"
 #include "spirv/interface.hpp"
 
 namespace lockstep::emulator {
@@ -12,6 +13,11 @@ struct CompileOptions {
   bool inspect = false;
   /// Prefer a short compile to fast code.
   bool quick = false;
+  /// Optimise as a GPU's compiler would, and report to the virtual GPU's recorder.
+  bool model = false;
+
+  [[nodiscard]] bool is_watched() const { return inspect || model; }
+  auto operator<=>(const CompileOptions&) const = default;
 };
 
 /// A pointer inside a struct that is passed by value.
@@ -27,6 +33,8 @@ struct HeldPointer {
 struct Program {
   /// The first variables are the parameters, one for one.
   inspect::KernelModel model;
+  /// Only if it is compiled for the model.
+  model::Listing listing;
   void (*entry)(ThreadState*) = nullptr;
   Schedule schedule = Schedule::threads;
   bool has_warp_operations = false;
@@ -40,7 +48,8 @@ struct Program {
   std::shared_ptr<void> jit;
 };
 
-/// A kernel's source, compiled on demand for each group size that changes its code.
+/// A kernel's source, compiled on demand for each purpose, and each group size that changes its
+/// code.
 class Compilation {
  public:
   /// Throws KernelError if the source does not compile, or has what the emulator cannot follow.
@@ -49,16 +58,18 @@ class Compilation {
   [[nodiscard]] const Signature& signature() const { return signature_; }
   /// Only a shader has one.
   [[nodiscard]] const std::optional<spirv::Interface>& interface() const { return interface_; }
-  const Program& program(const Extent& group_size);
+  const Program& program(const Extent& group_size, const CompileOptions& options);
 
  private:
+  Backend backend_;
   KernelSource source_;
-  CompileOptions options_;
+  /// From clang.
+  std::string bitcode_;
   Signature signature_;
   std::unique_ptr<spirv::Module> shader_;
   std::optional<spirv::Interface> interface_;
-  /// By the values of the specialisation constants.
-  std::map<std::map<std::uint32_t, std::uint64_t>, Program> programs_;
+  /// Also by the values of the specialisation constants.
+  std::map<std::pair<CompileOptions, std::map<std::uint32_t, std::uint64_t>>, Program> programs_;
 };
 
 }  // namespace lockstep::emulator

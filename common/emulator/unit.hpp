@@ -54,8 +54,8 @@ struct Unit {
   [[nodiscard]] std::vector<Place> places_of(const llvm::DILocation* location) const;
   [[nodiscard]] std::vector<Place> places_of(const llvm::Instruction& instruction) const;
 
-  /// Runs a pipeline of LLVM passes over the module.
-  void run_passes(const char* pipeline) const;
+  /// Runs a pipeline of LLVM passes over the module, with this processor's costs or a GPU's.
+  void run_passes(const char* pipeline, bool for_gpu = false) const;
 
   std::unique_ptr<llvm::LLVMContext> context = std::make_unique<llvm::LLVMContext>();
   std::unique_ptr<llvm::Module> module;
@@ -78,6 +78,9 @@ llvm::CallInst* call(llvm::IRBuilder<>& builder, const llvm::Twine& name, llvm::
 
 /// `value` as a call of the function `name`; null if it is anything else.
 llvm::CallInst* as_call_of(llvm::Value* value, llvm::StringRef name);
+
+/// The variable that starts at this pointer, if that is known.
+inspect::VariableId variable_behind(const llvm::Value* object);
 
 /// The built-in that `value` is a call of; null if it is anything else.
 const BuiltinTraits* builtin_of(const llvm::Value* value);

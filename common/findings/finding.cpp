@@ -6,7 +6,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::array<std::string_view, 16> kKindNames{"compile-error",
+constexpr std::array<std::string_view, 17> kKindNames{"compile-error",
                                                       "bad-launch",
                                                       "out-of-bounds",
                                                       "misaligned",
@@ -21,7 +21,8 @@ constexpr std::array<std::string_view, 16> kKindNames{"compile-error",
                                                       "bank-conflict",
                                                       "divergent-branch",
                                                       "atomic-contention",
-                                                      "same-value-write"};
+                                                      "same-value-write",
+                                                      "slow"};
 
 constexpr std::array kCodeNames{"",
                                 "missing-header",

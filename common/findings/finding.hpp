@@ -27,6 +27,8 @@ enum class FindingKind : std::uint8_t {
   divergent_branch,
   atomic_contention,
   same_value_write,
+  /// By the virtual GPU's estimate, beside a lesson's solution.
+  slow,
 };
 
 /// Which fault of its kind a finding is. Code branches on this, and never on a message's words.

@@ -42,18 +42,30 @@ class EventSink {
                                Transfer& transfer) = 0;
   /// A memcpy, which the sink carries out, in pieces of the sites' size. A source without a base is
   /// the kernel's own constant data.
-  virtual void on_copy(SiteId read, SiteId write, DerivedPointer from, DerivedPointer to,
-                       std::uint64_t bytes, std::uint64_t stamp, Transfer& transfer) = 0;
-  /// A memset, in the same way.
-  virtual void on_fill(SiteId write, DerivedPointer to, std::byte value, std::uint64_t bytes,
-                       std::uint64_t stamp, Transfer& transfer) = 0;
+  virtual void on_copy(SiteId /*read*/, SiteId /*write*/, DerivedPointer /*from*/,
+                       DerivedPointer /*to*/, std::uint64_t /*bytes*/, std::uint64_t /*stamp*/,
+                       Transfer& /*transfer*/) {}
+  /// A memset, in the same way. Code that is compiled for the model has neither.
+  virtual void on_fill(SiteId /*write*/, DerivedPointer /*to*/, std::byte /*value*/,
+                       std::uint64_t /*bytes*/, std::uint64_t /*stamp*/, Transfer& /*transfer*/) {}
 
-  virtual void on_branch(SiteId id, std::uint64_t stamp, std::uint32_t direction) = 0;
+  virtual void on_branch(SiteId /*id*/, std::uint64_t /*stamp*/, std::uint32_t /*direction*/) {}
   /// A table by site, in which the kernel may note a branch itself and not call on_branch().
-  [[nodiscard]] virtual const OpenRequest* open_requests() const = 0;
+  [[nodiscard]] virtual const OpenRequest* open_requests() const { return nullptr; }
 
+  /// Only in code that is compiled for the model: the thread enters a block of the listing.
+  virtual void on_block(std::uint32_t /*block*/, std::uint64_t /*stamp*/, Transfer& /*transfer*/) {}
+  /// Likewise: an iteration of a counted loop ends, with `gap` between the two sides of the loop's
+  /// test. Returns how many iterations to leave out.
+  virtual std::int64_t on_iteration(std::uint32_t /*loop*/, std::uint64_t /*stamp*/,
+                                    std::uint32_t /*trips*/, std::int64_t /*gap*/) {
+    return 0;
+  }
+
+  /// Whether a barrier opens, as a GPU's does, when the threads are not all at the same one.
+  [[nodiscard]] virtual bool allows_divergent_barriers() const { return false; }
   /// All the group's threads pass a barrier. `reach` holds bits of Reach.
-  virtual void on_barrier(std::uint32_t reach) = 0;
+  virtual void on_barrier(std::uint32_t /*reach*/) {}
   virtual void on_warp_barrier(std::uint32_t /*first_local*/, std::uint64_t /*lanes*/) {}
   virtual void on_fence(std::uint32_t /*reach*/) {}
 

@@ -47,6 +47,8 @@ struct Variable {
   bool is_dynamic = false;
   /// A parameter through which the kernel has promised not to write.
   bool points_to_const = false;
+  /// A parameter that is promised to overlap no other.
+  bool is_restrict = false;
   /// Shared and private variables: the size, and the offset in the group's or thread's memory.
   std::size_t bytes = 0;
   std::size_t offset = 0;

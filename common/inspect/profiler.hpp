@@ -9,11 +9,12 @@
 //
 // An example. At `x[2 * i]`, on floats, the lanes leave the offsets 0, 8, ..., 248. Those lie in 8
 // sectors of 32 bytes, where 4 would hold the 128 bytes that are wanted: the cost is 8 and the
-// ideal
-// 4. In shared memory the same offsets put two words in each of 16 banks, which takes 2 passes.
+// ideal is 4. In shared memory the same offsets put two words in each of 16 banks, which takes 2
+// passes.
 #pragma once
 
 #include "inspect/model.hpp"
+#include "inspect/request_price.hpp"
 #include "support/mapping.hpp"
 
 namespace lockstep::inspect {
@@ -27,7 +28,10 @@ class Profiler {
   /// `stamp` tells iterations apart. `offset` is a byte offset, or a branch's direction.
   void note(SiteId site, std::uint64_t stamp, std::uint32_t lane, std::uint32_t offset) {
     const OpenRequest& open = latest_[site];
-    if ((open.entries == nullptr || open.stamp != stamp) && !find_or_open(site, stamp)) return;
+    if ((open.entries == nullptr || open.stamp != stamp) && !find_or_open(site, stamp)) {
+      add_to_run(site, stamp, lane, offset);
+      return;
+    }
     open.entries[lane] = offset;
   }
   void name(SiteId site, VariableId variable) { tallies_[site].variable = variable; }
@@ -43,12 +47,15 @@ class Profiler {
     std::uint64_t stamp;
     SiteId site;
     std::uint32_t slot;
-    /// kIdle for a lane that takes no part.
-    std::array<std::uint32_t, kModelLanes> offsets;
+    LaneOffsets offsets;
   };
-  struct Price {
-    std::uint32_t cost = 0;
-    std::uint32_t ideal = 0;
+  /// One lane's offsets at one site in successive iterations, a fixed step apart.
+  struct Run {
+    std::uint64_t stamp = 0;
+    std::uint32_t lane = 0;
+    std::uint32_t offset = 0;
+    std::uint32_t stride = 0;
+    std::uint32_t count = 1;
   };
   struct Tally {
     std::uint64_t accesses = 0;
@@ -62,8 +69,10 @@ class Profiler {
 
   [[gnu::noinline]] bool find_or_open(SiteId site, std::uint64_t stamp);
   [[nodiscard]] Price price(const Request& request) const;
-  static Price price_sectors(const Request& request, std::uint32_t bytes);
-  static Price price_banks(const Request& request, std::uint32_t bytes);
+  [[gnu::noinline]] void add_to_run(SiteId site, std::uint64_t stamp, std::uint32_t lane,
+                                    std::uint32_t offset);
+  void close_runs(SiteId site, std::vector<Run>& runs);
+  void add_up(const Request& request);
 
   const KernelModel* model_;
   std::vector<Tally> tallies_;
@@ -72,6 +81,8 @@ class Profiler {
   std::uint32_t open_ = 0;
   /// Open addressing: one more than an index into requests_, or 0.
   std::vector<std::uint32_t> slots_;
+  /// By site: what came after the table was full. Usually empty.
+  std::vector<std::vector<Run>> runs_;
 };
 
 }  // namespace lockstep::inspect

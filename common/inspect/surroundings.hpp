@@ -35,6 +35,8 @@ class Surroundings {
   /// If the kernel may use the memory at `pointer`, adds a variable for it at the end of the model,
   /// unless it has done so before.
   virtual std::optional<Binding> adopt(const std::byte* pointer, std::size_t element_bytes) = 0;
+  /// The memory at `pointer`; empty if the kernel may not use it.
+  [[nodiscard]] virtual Storage storage_around(const std::byte* pointer) const = 0;
   /// If the kernel may not use `pointer` at all, a finding that lacks only its place and label.
   virtual std::optional<Finding> why_unreachable(const std::byte* pointer) = 0;
   /// Asked after each group.

@@ -2,6 +2,7 @@
 
 #include "backends/isolated/isolated.hpp"
 #include "compute/validation.hpp"
+#include "launch/profile.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep {
@@ -19,24 +20,47 @@ KernelRun::Head head_of(const BufferSpec& buffer, Memory& memory, std::size_t in
   return head;
 }
 
-void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
-  const std::unique_ptr<Kernel> kernel = device.compile(spec.source);
-  std::map<std::size_t, std::unique_ptr<Memory>> memories;
-  Launch launch{kernel.get(), spec.shape};
-  for (const ArgumentSpec& argument : spec.arguments) {
-    const auto* buffer = std::get_if<BufferSpec>(&argument);
-    if (buffer == nullptr) {
-      launch.arguments.push_back(std::get<Argument>(argument));
-      continue;
+/// A launch with its kernel and its buffers on a device.
+struct ReadyLaunch {
+  ReadyLaunch(const LaunchSpec& spec, Device& device) : kernel(device.compile(spec.source)) {
+    Launch launch{kernel.get(), spec.shape};
+    for (const ArgumentSpec& argument : spec.arguments) {
+      const auto* buffer = std::get_if<BufferSpec>(&argument);
+      if (buffer == nullptr) {
+        launch.arguments.push_back(std::get<Argument>(argument));
+        continue;
+      }
+      auto& memory = memories[launch.arguments.size()];
+      memory = device.allocate(buffer->count * size_of(buffer->array.type));
+      if (buffer->pattern) {
+        memory->generate(*buffer->pattern);
+      } else if (buffer->array.bytes.empty()) {
+        memory->poison();
+      }
+      memory->write(0, buffer->array.bytes);
+      launch.arguments.emplace_back(Region{memory.get(), 0, memory->bytes(), buffer->array.type});
     }
-    auto& memory = memories[launch.arguments.size()];
-    memory = device.allocate(buffer->count * size_of(buffer->array.type));
-    if (buffer->array.bytes.empty()) memory->poison();
-    memory->write(0, buffer->array.bytes);
-    launch.arguments.emplace_back(Region{memory.get(), 0, memory->bytes(), buffer->array.type});
+    batch = {.commands = {launch}, .timestamps = true};
   }
 
-  const Timing timing = device.queue().run({.commands = {launch}, .timestamps = true});
+  std::unique_ptr<Kernel> kernel;
+  /// By argument.
+  std::map<std::size_t, std::unique_ptr<Memory>> memories;
+  Batch batch;
+};
+
+std::unique_ptr<Device> open_for(const LaunchSpec& spec, const DeviceOptions& wanted) {
+  std::unique_ptr<Device> device = open_isolated(spec.backend, wanted);
+  if (const std::string fault = shape_fault(spec.shape, device->info()); !fault.empty()) {
+    throw InputError(fault + " Choose a launch within that limit.");
+  }
+  return device;
+}
+
+void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
+  ReadyLaunch ready(spec, device);
+  auto& [kernel, memories, batch] = ready;
+  const Timing timing = device.queue().run(batch);
   if (!device.info().emulated()) run.timing = timing;
   run.inspection = device.take_inspection();
   for (const auto& [index, memory] : memories) {
@@ -56,11 +80,7 @@ void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
 
 KernelRun run_kernel(const LaunchSpec& spec, DeviceOptions wanted) {
   wanted.subgroup_size = spec.subgroup_size;
-  const std::unique_ptr<Device> device = open_isolated(spec.backend, wanted);
-  if (const std::string fault = shape_fault(spec.shape, device->info()); !fault.empty()) {
-    throw InputError(fault + " Choose a launch within that limit.");
-  }
-
+  const std::unique_ptr<Device> device = open_for(spec, wanted);
   KernelRun run{spec.source.file, spec.shape, device->info(), wanted.inspect};
   try {
     launch(spec, *device, run);
@@ -68,6 +88,27 @@ KernelRun run_kernel(const LaunchSpec& spec, DeviceOptions wanted) {
     run.inspection.findings = error.findings();
   }
   run.output = device->take_output();
+  return run;
+}
+
+KernelRun profile_kernel(const LaunchSpec& spec, const FileRequest& request) {
+  const std::unique_ptr<Device> device =
+      open_for(spec, options_for_estimates(request.device, request.estimates));
+  KernelRun run{spec.source.file, spec.shape, device->info()};
+  try {
+    Estimates estimates = device->estimate(ReadyLaunch(spec, *device).batch, request.estimates);
+    run.inspection = std::move(estimates.inspection);
+    run.estimates = std::move(estimates.by_card);
+  } catch (const KernelError& error) {
+    run.inspection.findings = error.findings();
+  }
+  measure_on_gpu(
+      run, request.device,
+      [&](std::unique_ptr<Device> gpu) {
+        const ReadyLaunch ready(spec, *gpu);
+        return least_seconds([&] { return gpu->queue().run(ready.batch); });
+      },
+      request.notify);
   return run;
 }
 

@@ -7,9 +7,14 @@ namespace lockstep {
 
 inline constexpr LaunchLimits kInspectLimits{kMaxInspectedBytes, kMaxInspectedThreads};
 inline constexpr LaunchLimits kRunLimits{kEmulatedCard.memory_bytes, std::uint64_t{1} << 36};
+inline constexpr LaunchLimits kProfileLimits{kMaxEstimatedBytes, std::uint64_t{1} << 42,
+                                             std::size_t{8} << 20};
 
 /// Makes the launch in a worker process, and saves the buffers that were asked for. A kernel's
 /// faults are among the result's findings. Throws InputError if the shape does not fit the device.
 KernelRun run_kernel(const LaunchSpec& spec, DeviceOptions wanted);
+
+/// Estimates the launch on the request's cards. A fault of the kernel is in the result.
+KernelRun profile_kernel(const LaunchSpec& spec, const FileRequest& request);
 
 }  // namespace lockstep

@@ -36,6 +36,10 @@ struct KernelRun {
   /// Of a real driver only.
   std::optional<Timing> timing;
   std::optional<Program> program;
+  /// From `profile`, by card. Empty if a fault left nothing to estimate.
+  std::vector<Estimate> estimates;
+  /// Beside the estimates, if `device` is a real GPU: the seconds that it took there.
+  std::optional<double> measured_seconds;
 
   [[nodiscard]] bool has_failed() const {
     return has_error(inspection.findings) || (program && program->exit_code != 0);

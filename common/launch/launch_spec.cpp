@@ -1,5 +1,6 @@
 #include "launch/launch_spec.hpp"
 
+#include <algorithm>
 #include <regex>
 
 #include "course/random.hpp"
@@ -55,18 +56,21 @@ Extent parse_extent(const std::string& text, const std::string& option) {
   return {axes[0], axes[1], axes[2]};
 }
 
+Pattern::Kind fill_named(const std::string& fill, const std::string& where) {
+  constexpr std::array<std::string_view, 4> kFills{"zeros", "ones", "iota", "random"};
+  const auto* found = std::ranges::find(kFills, lowercase(fill));
+  if (found != kFills.end()) return static_cast<Pattern::Kind>(found - kFills.begin());
+  throw InputError(
+      fmt::format("in {}, \"{}\" is not a fill. Choose iota, zeros, ones or random.", where, fill));
+}
+
 template <class T>
-std::vector<T> filled(const std::string& fill, std::size_t count, Random& random,
-                      const std::string& where) {
-  if (fill == "zeros" || fill == "ones") return std::vector<T>(count, fill == "ones" ? 1 : 0);
-  if (fill == "random") {
+std::vector<T> filled(Pattern::Kind fill, std::size_t count, Random& random) {
+  if (fill < Pattern::Kind::iota) return std::vector<T>(count, fill == Pattern::Kind::ones ? 1 : 0);
+  if (fill == Pattern::Kind::random) {
     // Small enough to serve as keys and to add without overflow.
     constexpr T kLargest = std::is_floating_point_v<T> ? 1 : 255;
     return random.uniform<T>(count, 0, kLargest);
-  }
-  if (fill != "iota") {
-    throw InputError(fmt::format("in {}, \"{}\" is not a fill. Choose iota, zeros, ones or random.",
-                                 where, fill));
   }
   std::vector<T> values(count);
   for (std::size_t i = 0; i < count; ++i) values[i] = static_cast<T>(i);
@@ -75,8 +79,10 @@ std::vector<T> filled(const std::string& fill, std::size_t count, Random& random
 
 class ArgumentReader {
  public:
-  ArgumentReader(std::size_t limit_bytes, std::uint64_t seed)
-      : limit_(limit_bytes), random_(seed) {}
+  ArgumentReader(const LaunchLimits& limits, std::uint64_t seed)
+      : limit_(limits.buffer_bytes),
+        least_generated_(limits.least_generated_bytes),
+        random_(seed) {}
 
   /// `folder` is where a relative .npy path starts.
   ArgumentSpec read(const std::string& text, const fs::path& folder) {
@@ -101,9 +107,13 @@ class ArgumentReader {
     }
     BufferSpec buffer{{type_named(match.str(1), where), {count}}, count};
     take(buffer);
-    if (!match[3].matched) return buffer;
+    const Pattern::Kind fill =
+        match[3].matched ? fill_named(match.str(3), where) : Pattern::Kind::zeros;
+    if (count * size_of(buffer.array.type) >= least_generated_)
+      buffer.pattern = {fill, buffer.array.type, random_.bits()};
+    if (!match[3].matched || buffer.pattern) return buffer;
     visit_type(buffer.array.type, [&]<class T>(T) {
-      const std::vector<T> values = filled<T>(lowercase(match.str(3)), count, random_, where);
+      const std::vector<T> values = filled<T>(fill, count, random_);
       const auto bytes = std::as_bytes(std::span(values));
       buffer.array.bytes.assign(bytes.begin(), bytes.end());
     });
@@ -112,7 +122,7 @@ class ArgumentReader {
 
  private:
   BufferSpec from_file(const fs::path& file) {
-    BufferSpec buffer{load_npy(file, limit_)};
+    BufferSpec buffer{load_npy(file, std::min(limit_, kEmulatedCard.memory_bytes))};
     buffer.count = buffer.array.bytes.size() / size_of(buffer.array.type);
     take(buffer);
     return buffer;
@@ -129,6 +139,7 @@ class ArgumentReader {
   }
 
   std::size_t limit_;
+  std::size_t least_generated_;
   std::size_t used_ = 0;
   Random random_;
 };
@@ -224,7 +235,7 @@ LaunchSpec read_launch(const FileRequest& request, const LaunchLimits& limits) {
                     threads, with_commas(limits.threads)));
   }
 
-  ArgumentReader reader(limits.buffer_bytes, request.seed.value_or(kDefaultSeed));
+  ArgumentReader reader(limits, request.seed.value_or(kDefaultSeed));
   const fs::path folder = typed.arguments.empty() ? file.parent_path() : fs::path();
   for (const std::string& argument : choose(&LaunchWords::arguments)) {
     spec.arguments.push_back(reader.read(argument, folder));

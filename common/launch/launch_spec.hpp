@@ -11,12 +11,15 @@ namespace lockstep {
 struct LaunchLimits {
   std::size_t buffer_bytes = 0;
   std::uint64_t threads = 0;
+  /// A buffer of this size or more gets a pattern, and no bytes.
+  std::size_t least_generated_bytes = SIZE_MAX;
 };
 
 struct BufferSpec {
   /// Without bytes if it is left uninitialised.
   NumpyArray array;
   std::size_t count = 0;
+  std::optional<Pattern> pattern;
 };
 
 using ArgumentSpec = std::variant<BufferSpec, Argument>;

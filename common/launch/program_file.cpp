@@ -39,6 +39,7 @@ cudart::BuildRequest build_request(const FileRequest& request) {
 
 DeviceInfo device_for_program(const FileRequest& request) {
   DeviceOptions wanted = request.device;
+  if (!request.estimates.cards.empty()) wanted.selector = "emulator";
   DeviceInfo device = open_isolated(Backend::cuda, wanted)->info();
   if (device.emulated() || !wanted.selector.empty() || !cudart::find_nvcc().empty()) return device;
   request.notify(
@@ -64,7 +65,12 @@ void build_and_run(const FileRequest& request, cudart::BuildRequest build, Kerne
   const ScratchFolder scratch;
   const fs::path& folder = scratch.path();
   build.target = run.device.emulated() ? cudart::Target::emulator : cudart::Target::gpu;
-  const cudart::RunSettings settings{folder / "report", run.inspected, request.device.max_steps};
+  cudart::RunSettings settings{folder / "report", run.inspected, request.device.max_steps,
+                               request.estimates};
+  if (settings.estimates.cards.empty() && !request.device.card.empty()) {
+    settings.estimates.cards = {request.device.card};
+    settings.only_limits = true;
+  }
   Job job{.command = request.program.arguments,
           .writable = {folder, fs::current_path()},
           .environment = settings.environment(),
@@ -82,6 +88,9 @@ void build_and_run(const FileRequest& request, cudart::BuildRequest build, Kerne
   cudart::Report report = cudart::read_report(settings.report);
   if (!report.machine_fault.empty()) throw MachineError(report.machine_fault);
   run.inspection = std::move(report.inspection);
+  run.estimates = std::move(report.estimates.by_card);
+  if (!run.estimates.empty() && !has_error(run.inspection.findings))
+    run.inspection.findings = report.estimates.inspection.findings;
   run.program = {report.launches,
                  WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt};
   if (has_error(run.inspection.findings)) return;

@@ -37,6 +37,8 @@ struct FileRequest {
   std::optional<std::uint64_t> seed;
 
   ProgramWords program;
+  /// For `profile`, which is the command if this names any cards.
+  EstimateRequest estimates;
   /// Keeps a program's output for the result. Otherwise it goes straight to ours.
   bool captures_output = false;
   /// Is told of a choice that was made for the user.

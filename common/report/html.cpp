@@ -33,13 +33,6 @@ std::string_view class_of(const Finding& finding) {
   return is_error(finding.kind) ? "error" : "advice";
 }
 
-std::string finding_note(const Finding& finding) {
-  return fmt::format("<div class=\"note {}\"><p><b>{}</b>{}</p><p>{}</p><p>{}</p></div>\n",
-                     class_of(finding), html_prose(finding.title),
-                     finding.label.empty() ? "" : ": " + html_prose(finding.label),
-                     html_prose(finding.detail), html_prose(finding.cure));
-}
-
 std::string cost_note(const SiteCost& site, bool is_advised) {
   const std::string what = site.operation == Operation::branch
                                ? "branch"
@@ -87,6 +80,21 @@ std::string annotated_file(const KernelRun& run, const std::string& file) {
 
 }  // namespace
 
+std::string finding_note(const Finding& finding) {
+  return fmt::format("<div class=\"note {}\"><p><b>{}</b>{}</p><p>{}</p><p>{}</p></div>\n",
+                     class_of(finding), html_prose(finding.title),
+                     finding.label.empty() ? "" : ": " + html_prose(finding.label),
+                     html_prose(finding.detail), html_prose(finding.cure));
+}
+
+std::string html_page(const std::string& title, const std::string& body, std::string_view style) {
+  return fmt::format(
+      "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
+      "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n"
+      "<style>{1}{2}</style>\n<h1>{0}</h1>\n{3}</html>\n",
+      html_text(title), kStyleSheet, style, body);
+}
+
 std::string annotated_source_html(const KernelRun& run) {
   std::vector<std::string> files{run.file};
   const auto mention = [&](const Place& place) {
@@ -108,19 +116,15 @@ std::string annotated_source_html(const KernelRun& run) {
                   : fmt::format("{} {}s of {} {}s", to_string(run.shape.groups), say.group,
                                 to_string(run.shape.group_size), say.thread);
   std::string html = fmt::format(
-      "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
-      "<meta name=\"viewport\" content=\"width=device-width\">\n<title>{0}</title>\n"
-      "<style>{1}</style>\n<h1>{0}</h1>\n<p>{2}, {3}. {4}</p>\n<ul>{5}</ul>\n"
-      "<p class=\"faint\">Counts follow the source as written, on a model in which a request is "
-      "{6} "
-      "lanes, a sector is {7} bytes and shared memory has {8} banks. Open a count to see its "
-      "worst "
+      "<p>{}, {}. {}</p>\n<ul>{}</ul>\n"
+      "<p class=\"faint\">Counts follow the source as written, on a model in which a request is {} "
+      "lanes, a sector is {} bytes and shared memory has {} banks. Open a count to see its worst "
       "request.</p>\n",
-      html_text(run.file), kStyleSheet, work, counted(run.inspection.accesses, "access"),
+      work, counted(run.inspection.accesses, "access"),
       has_error(run.inspection.findings) ? "" : "No errors.", summary, kModelLanes, kSectorBytes,
       kBanks);
   for (const std::string& file : files) html += annotated_file(run, file);
-  return html + "</html>\n";
+  return html_page(run.file, html);
 }
 
 }  // namespace lockstep

@@ -14,6 +14,14 @@ Json scalar_json(const Scalar& scalar) {
   });
 }
 
+Json speed_json(const StepSpeed& speed) {
+  return {{"gpu", speed.estimate.gpu},
+          {"seconds", speed.estimate.seconds()},
+          {"solution_seconds", speed.solution_seconds > 0 ? Json(speed.solution_seconds) : Json()},
+          {"case", speed.size},
+          {"bound", speed.estimate.whole().bound}};
+}
+
 Json cost_json(const SiteCost& site) {
   return {{"file", site.place.file},
           {"line", site.place.line},
@@ -86,7 +94,8 @@ Json verdict_json(const Verdict& verdict) {
                          {"status", name_of(step.status)},
                          {"case", step.failed_case},
                          {"reason", step.reason},
-                         {"remarks", step.remarks}};
+                         {"remarks", step.remarks},
+                         {"estimate", step.speed ? speed_json(*step.speed) : Json()}};
            })}};
 }
 

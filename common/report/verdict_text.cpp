@@ -7,6 +7,7 @@
 
 #include "report/findings_text.hpp"
 #include "report/markdown.hpp"
+#include "report/profile.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {
@@ -42,6 +43,22 @@ std::string headline_of(const StepVerdict& step) {
   if (file.empty()) return first.title;
   return first.place.line == 0 ? fmt::format("{} ({})", first.title, file)
                                : fmt::format("{} ({}:{})", first.title, file, first.place.line);
+}
+
+std::string render_speed(const StepSpeed& speed, Detail detail, const Style& style,
+                         const std::string& indent) {
+  const LaunchEstimate whole = speed.estimate.whole();
+  std::string text = fmt::format("estimate for {}: {}", speed.size, speed.in_words());
+  if (speed.best_seconds > 0 && about(speed.best_seconds) != about(whole.seconds)) {
+    text += fmt::format(
+        "; {} {}",
+        whole.seconds < speed.best_seconds ? "your best so far, down from" : "your best is",
+        about(speed.best_seconds));
+  }
+  text = style.wrap(printable(text), indent);
+  const bool lags = speed.solution_seconds > 0 && whole.seconds > 1.5 * speed.solution_seconds;
+  if (!lags && detail != Detail::advice) return text;
+  return text + style.wrap(printable(trim(whole.reason + ' ' + change_in_words(whole))), indent);
 }
 
 /// Steps share kernels, so advice that is in `given` is not given again.
@@ -91,6 +108,7 @@ std::string render_verdict(const Verdict& verdict, Detail detail, const Style& s
     if (passed && detail == Detail::brief) continue;
     text += render_output(step.output, style, indent, step.is_program ? "program" : "kernel");
     for (const std::string& remark : step.remarks) text += style.wrap(printable(remark), indent);
+    if (step.speed && passed) text += render_speed(*step.speed, detail, style, indent);
     for (const std::string& line : step.timeline) text += indent + line + '\n';
     if (detail == Detail::advice) text += render_advice(step, advised, style, indent);
   }

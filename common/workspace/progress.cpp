@@ -33,8 +33,11 @@ Progress progress_from(const json& document) {
   Progress progress{backends_from(document.at("languages")), document.at("current")};
   for (const auto& [lesson, record] : document.at("lessons").items()) {
     const std::vector<Backend> passed = backends_from(record.at("passed"));
-    progress.lessons[lesson] = {{passed.begin(), passed.end()}, record.at("hints_seen")};
+    progress.lessons[lesson] = {{passed.begin(), passed.end()},
+                                record.at("hints_seen"),
+                                record.value("best_seconds", std::map<std::string, double>())};
   }
+  progress.card = document.value("gpu", "");
   return progress;
 }
 
@@ -42,11 +45,13 @@ std::string text_of(const Progress& progress) {
   json lessons = json::object();
   for (const auto& [lesson, record] : progress.lessons) {
     lessons[lesson] = {{"passed", ids_of(record.passed)}, {"hints_seen", record.hints_seen}};
+    if (!record.best_seconds.empty()) lessons[lesson]["best_seconds"] = record.best_seconds;
   }
-  const json document{{"format", kProgressFormat},
-                      {"languages", ids_of(progress.languages)},
-                      {"current", progress.current},
-                      {"lessons", lessons}};
+  json document{{"format", kProgressFormat},
+                {"languages", ids_of(progress.languages)},
+                {"current", progress.current},
+                {"lessons", lessons}};
+  if (!progress.card.empty()) document["gpu"] = progress.card;
   return document.dump(2) + '\n';
 }
 

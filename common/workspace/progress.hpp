@@ -17,12 +17,16 @@ struct Progress {
   struct Record {
     std::set<Backend> passed;
     std::size_t hints_seen = 0;
+    /// The least estimate of a right answer, by "BACKEND/CARD/STEP".
+    std::map<std::string, double> best_seconds;
   };
 
   /// The languages that the learner follows. Empty until they have chosen.
   std::vector<Backend> languages;
   std::string current;
   std::map<std::string, Record> lessons;
+  /// The card for their estimates: a name, or a file's whole path. Empty until they have chosen.
+  std::string card;
 
   /// `languages`, or all three.
   [[nodiscard]] std::vector<Backend> followed() const;

@@ -18,6 +18,10 @@ bool looks_like_workspace(const fs::path& folder) {
   return false;
 }
 
+std::string best_key(const Verdict& verdict, const StepVerdict& step, const StepSpeed& speed) {
+  return fmt::format("{}/{}/{}", words(verdict.backend).id, speed.estimate.gpu, step.title);
+}
+
 /// A fresh file, so that it is writable even where the installation is not.
 void copy_content(const fs::path& from, const fs::path& to) {
   write_atomically(to, read_bytes(from, kMaxTextBytes));
@@ -93,12 +97,25 @@ void Workspace::record(const Verdict& verdict) const {
   if (status == Status::skip || status == Status::error) return;
   progress_.update([&](Progress& progress) {
     std::set<Backend>& passed = progress.lessons[verdict.lesson->folder].passed;
-    if (status == Status::pass) {
-      passed.insert(verdict.backend);
-    } else {
-      passed.erase(verdict.backend);
+    if (status == Status::pass) passed.insert(verdict.backend);
+    for (const StepVerdict& step : verdict.steps) {
+      if (step.status >= Status::fail && !step.is_too_slow) passed.erase(verdict.backend);
+      if (step.status != Status::pass || !step.speed) continue;
+      const double seconds = step.speed->estimate.seconds();
+      double& best = progress.lessons[verdict.lesson->folder]
+                         .best_seconds.try_emplace(best_key(verdict, step, *step.speed), seconds)
+                         .first->second;
+      best = std::min(best, seconds);
     }
   });
+}
+
+void Workspace::recall_best(Verdict& verdict) const {
+  std::map<std::string, double> best =
+      progress_.read().lessons[verdict.lesson->folder].best_seconds;
+  for (StepVerdict& step : verdict.steps) {
+    if (step.speed) step.speed->best_seconds = best[best_key(verdict, step, *step.speed)];
+  }
 }
 
 std::size_t Workspace::take_hint(const Lesson& lesson) const {

@@ -22,8 +22,11 @@ class Workspace {
 
   /// The lesson that the learner is on: the one they chose, or the first that is not done.
   [[nodiscard]] const Lesson& current(const Progress& progress) const;
-  /// Notes a pass or a failure. A skip or a fault of the machine changes nothing.
+  /// Notes a pass or a failure. A skip or a fault of the machine changes nothing, and being too
+  /// slow takes back no pass. Keeps each step's best estimate.
   void record(const Verdict& verdict) const;
+  /// Sets StepSpeed::best_seconds to what has been recorded.
+  void recall_best(Verdict& verdict) const;
 
   /// Counts one more hint as seen, unless all have been, and returns how many that makes.
   [[nodiscard]] std::size_t take_hint(const Lesson& lesson) const;

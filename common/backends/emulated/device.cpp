@@ -1,6 +1,7 @@
 #include "backends/emulated/device.hpp"
 
-#include "emulator/launch.hpp"
+#include "compute/validation.hpp"
+#include "emulator/estimator.hpp"
 #include "inspect/advice.hpp"
 
 namespace lockstep::emulated {
@@ -8,11 +9,22 @@ namespace {
 
 class EmulatedMemory : public Memory {
  public:
-  EmulatedMemory(const EmulatedDevice& device, std::size_t bytes, bool inspect)
-      : Memory(bytes), device_(&device), buffer_(bytes, inspect) {}
+  EmulatedMemory(const EmulatedDevice& device, std::size_t bytes, const DeviceOptions& options)
+      : Memory(bytes),
+        device_(&device),
+        buffer_(bytes, options.inspect),
+        may_be_lazy_(options.estimates) {}
 
   static const emulator::HostBuffer& buffer_of(const Region& region) {
     return static_cast<const EmulatedMemory&>(*region.memory).buffer_;
+  }
+
+  void generate(const Pattern& pattern) override {
+    if (may_be_lazy_) {
+      buffer_.fill_lazily(pattern);
+    } else {
+      Memory::generate(pattern);
+    }
   }
 
   void poison() override {
@@ -33,6 +45,7 @@ class EmulatedMemory : public Memory {
 
   const EmulatedDevice* device_;
   emulator::HostBuffer buffer_;
+  bool may_be_lazy_;
 };
 
 class EmulatedKernel : public Kernel {
@@ -66,7 +79,8 @@ class EmulatedSubmission : public Submission {
 
 std::unique_ptr<Kernel> EmulatedDevice::compile(const KernelSource& source) {
   return std::make_unique<EmulatedKernel>(std::make_unique<emulator::Compilation>(
-      info().backend, source, emulator::CompileOptions{options_.inspect, options_.quick_compile}));
+      info().backend, source,
+      options_.estimates ? emulator::CompileOptions{.model = true} : compile_options()));
 }
 
 Inspection EmulatedDevice::take_inspection() {
@@ -75,12 +89,51 @@ Inspection EmulatedDevice::take_inspection() {
   return std::exchange(inspection_, {});
 }
 
+Estimates EmulatedDevice::estimate(const Batch& batch, const EstimateRequest& request) {
+  validate(batch, info());
+  drain();
+  emulator::Estimator estimator(request);
+  // Commands really run only if a later launch is sampled, and so needs their results.
+  auto unrun = batch.commands.begin();
+  for (auto command = unrun; command != batch.commands.end(); ++command) {
+    if (const auto* copy = std::get_if<Copy>(&*command))
+      estimator.add_transfer("(copy)", copy->from.bytes, copy->to.bytes);
+    if (const auto* fill = std::get_if<Fill>(&*command))
+      estimator.add_transfer("(fill)", 0, fill->region.bytes);
+    const auto* launch = std::get_if<Launch>(&*command);
+    if (launch == nullptr) continue;
+    std::size_t shared_bytes = 0;
+    for (const Argument& argument : launch->arguments) {
+      if (const auto* shared = std::get_if<SharedBytes>(&argument)) shared_bytes += shared->bytes;
+    }
+    const auto catch_up = [&] {
+      for (; unrun != command; ++unrun) {
+        if (const auto* earlier = std::get_if<Launch>(&*unrun)) {
+          emulator::run_launch(bind(*earlier, {.quick = true}));
+        } else {
+          std::visit([&](const auto& each) { task_for(each)(); }, *unrun);
+        }
+      }
+    };
+    estimator.add(
+        launch->kernel->signature(), shared_bytes,
+        [&](const emulator::CompileOptions& options) { return bind(*launch, options); }, catch_up);
+  }
+  return estimator.result();
+}
+
+emulator::BoundLaunch EmulatedDevice::bind(const Launch& launch,
+                                           const emulator::CompileOptions& options) const {
+  return {static_cast<const EmulatedKernel&>(*launch.kernel).compilation(), options, launch,
+          EmulatedMemory::buffer_of, info().subgroup_size};
+}
+
 void EmulatedDevice::drain() const {
   if (latest_.valid()) latest_.wait();
 }
 
 std::unique_ptr<Memory> EmulatedDevice::make_memory(std::size_t bytes) {
-  return std::make_unique<EmulatedMemory>(*this, bytes, options_.inspect);
+  return std::make_unique<EmulatedMemory>(*this, bytes, options_);
 }
 
 std::unique_ptr<Submission> EmulatedDevice::start(const Batch& batch) {
@@ -101,9 +154,7 @@ std::unique_ptr<Submission> EmulatedDevice::start(const Batch& batch) {
 }
 
 EmulatedDevice::Task EmulatedDevice::task_for(const Launch& launch) {
-  const auto bound = std::make_shared<emulator::BoundLaunch>(
-      static_cast<const EmulatedKernel&>(*launch.kernel).compilation(), launch,
-      EmulatedMemory::buffer_of, info().subgroup_size);
+  const auto bound = std::make_shared<emulator::BoundLaunch>(bind(launch, compile_options()));
   if (!options_.inspect) return [bound] { emulator::run_launch(*bound); };
   return [bound, this] {
     // After an error, later launches would only show its consequences.

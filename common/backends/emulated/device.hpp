@@ -3,6 +3,7 @@
 #include <future>
 
 #include "compute/driver.hpp"
+#include "emulator/launch.hpp"
 
 namespace lockstep::emulated {
 
@@ -14,12 +15,19 @@ class EmulatedDevice : public Device {
 
   std::unique_ptr<Kernel> compile(const KernelSource& source) override;
   Inspection take_inspection() override;
+  Estimates estimate(const Batch& batch, const EstimateRequest& request) override;
   /// Waits for the batches that have been submitted.
   void drain() const;
 
  private:
   std::unique_ptr<Memory> make_memory(std::size_t bytes) override;
   std::unique_ptr<Submission> start(const Batch& batch) override;
+
+  [[nodiscard]] emulator::CompileOptions compile_options() const {
+    return {options_.inspect, options_.quick_compile};
+  }
+  [[nodiscard]] emulator::BoundLaunch bind(const Launch& launch,
+                                           const emulator::CompileOptions& options) const;
 
   using Task = std::function<void()>;
   Task task_for(const Launch& launch);

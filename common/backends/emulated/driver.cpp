@@ -3,6 +3,7 @@
 #include <thread>
 
 #include "backends/emulated/device.hpp"
+#include "model/card.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::emulated {
@@ -37,7 +38,18 @@ class EmulatorDriver : public Driver {
     if (options.subgroup_size != 8 && options.subgroup_size != 32 && options.subgroup_size != 64) {
       throw InputError("the emulator's subgroups have 8, 32 or 64 lanes.");
     }
-    return std::make_unique<EmulatedDevice>(describe(backend, options.subgroup_size), options);
+    DeviceInfo info = describe(backend, options.subgroup_size);
+    if (!options.card.empty()) {
+      const model::Card card = model::load_card(options.card);
+      info.limits.shared_bytes_on_request = card.limits.shared_bytes_on_request;
+      info.compute_units = static_cast<std::uint32_t>(card.multiprocessors);
+      info.cache_bytes = static_cast<std::size_t>(card.l2_bytes);
+      if (options.estimates) {
+        info.name = "the " + card.title;
+        info.limits.buffer_bytes = kMaxEstimatedBytes;
+      }
+    }
+    return std::make_unique<EmulatedDevice>(std::move(info), options);
   }
 };
 

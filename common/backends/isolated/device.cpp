@@ -1,5 +1,6 @@
 #include "backends/isolated/isolated.hpp"
 #include "backends/isolated/worker.hpp"
+#include "compute/validation.hpp"
 
 namespace lockstep::isolated {
 namespace {
@@ -32,6 +33,7 @@ class RemoteMemory : public Memory, public Remote {
       : Memory(bytes), Remote(worker, worker.call(Request::allocate, {{"bytes", bytes}})) {}
 
   void poison() override { ask(Request::poison); }
+  void generate(const Pattern& pattern) override { ask(Request::generate, {{"pattern", pattern}}); }
 
  private:
   void upload(std::size_t offset, std::span<const std::byte> from) override {
@@ -103,6 +105,12 @@ class RemoteDevice : public Device {
                                           worker_->call(Request::compile, {{"source", source}}));
   }
   Inspection take_inspection() override { return worker_->call(Request::inspection); }
+  Estimates estimate(const Batch& batch, const EstimateRequest& request) override {
+    validate(batch, info());
+    Json arguments = encode(batch);
+    arguments["wanted"] = request;
+    return worker_->call(Request::estimate, std::move(arguments));
+  }
   std::string take_output() override { return worker_->take_output(); }
   [[nodiscard]] bool usable() const override { return worker_->alive(); }
 

@@ -30,7 +30,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Features, doubles, int64, subgroups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, backend, id, name, driver, kind, limits, features,
                                    subgroup_size, compute_units, pci_address, cache_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceOptions, selector, inspect, subgroup_size, max_steps,
-                                   quick_compile, validate)
+                                   quick_compile, validate, card, estimates)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, kind, type, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSource, file, text, entry, defines, constants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberType, bytes, floating)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, kind, name, bytes, number, place)
@@ -59,6 +60,8 @@ enum class Request : std::uint8_t {
   finished,
   wait,
   inspection,
+  generate,
+  estimate,
 };
 
 /// Returns false if the other side has gone.

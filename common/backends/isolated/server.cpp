@@ -55,6 +55,8 @@ class Server {
       case Request::upload: return memories_.at(in.at("id"))->write(in.at("offset"), window(in));
       case Request::download: return memories_.at(in.at("id"))->read(in.at("offset"), window(in));
       case Request::poison: memories_.at(in.at("id"))->poison(); break;
+      case Request::generate: memories_.at(in.at("id"))->generate(in.at("pattern")); break;
+      case Request::estimate: return device_->estimate(batch_of(in), in.at("wanted"));
       case Request::compile: {
         const std::uint64_t id = keep(kernels_, device_->compile(in.at("source")));
         return {{"id", id}, {"signature", kernels_.at(id)->signature()}};

@@ -23,7 +23,8 @@ constexpr int kPollMilliseconds = 50;
 
 bool runs_kernels(Request request) {
   return request == Request::run || request == Request::submit || request == Request::wait ||
-         request == Request::finished || request == Request::download;
+         request == Request::finished || request == Request::download ||
+         request == Request::estimate;
 }
 
 [[noreturn]] void rethrow(const Json& reply) {
@@ -76,8 +77,9 @@ Json Worker::call(Request request, Json arguments) {
 }
 
 Json Worker::await_reply(Request request) {
-  const double limit =
-      runs_kernels(request) ? timeout_seconds_ : std::max(timeout_seconds_, kLeastSetupSeconds);
+  const double limit = runs_kernels(request) && request != Request::estimate
+                           ? timeout_seconds_
+                           : std::max(timeout_seconds_, kLeastSetupSeconds);
   const Stopwatch stopwatch;
   for (;;) {
     std::array watched{pollfd{socket_.get(), POLLIN, 0}, pollfd{output_pipe_.get(), POLLIN, 0}};

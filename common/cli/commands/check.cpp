@@ -67,7 +67,8 @@ ExitCode run_check(const Options& options) {
   CheckRequest request{.seed = options.seed.value_or(fresh_seed()),
                        .tuned = options.tuned,
                        .picture = picture ? &*picture : nullptr,
-                       .full = options.full};
+                       .full = options.full,
+                       .card = context.cards().front()};
   std::vector<Verdict> verdicts;
   for (const Lesson* lesson : lessons) {
     request.folder = workspace != nullptr ? workspace->folder_of(*lesson) : lesson->solutions;
@@ -77,6 +78,7 @@ ExitCode run_check(const Options& options) {
     }
     for (Verdict& verdict : check_lesson(context, *lesson, backends, request)) {
       if (verdict.steps.empty()) continue;  // The lesson has no tuned version.
+      if (workspace != nullptr) workspace->recall_best(verdict);
       if (!options.json) print(render_verdict(verdict, detail, context.style));
       if (workspace != nullptr) workspace->record(verdict);
       verdicts.push_back(std::move(verdict));

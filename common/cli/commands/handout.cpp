@@ -13,6 +13,13 @@ ExitCode run_handout(const Options& options) {
   Context context(options);
   const std::vector<const Lesson*> lessons = context.lessons(true);
   write_handout(context.catalogue, lessons, options.file);
+  // Students' checks set their kernels beside the solutions, which they do not get.
+  for (const Lesson* lesson : lessons) {
+    if (!lesson->virtual_gpu) continue;
+    write_atomically(fs::path(options.file) / "lessons" / lesson->folder / kSolutionSecondsFile,
+                     solution_seconds_json(context.check(*lesson, context.backends(),
+                                                         {.folder = lesson->solutions})));
+  }
   print(
       fmt::format("Wrote {} without solutions, known mistakes or last hints. Students run:\n  "
                   "lockstep --course {}\n",

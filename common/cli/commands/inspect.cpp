@@ -11,6 +11,7 @@
 #include "report/html.hpp"
 #include "report/json.hpp"
 #include "report/kernel_run_text.hpp"
+#include "report/profile.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::cli {
@@ -25,6 +26,8 @@ KernelRun try_kernel(const FileRequest& request, const std::string& html) {
         words.arguments.empty() ? "-I"
                                 : fmt::format("an argument such as \"{}\"", words.arguments[0])));
   }
+  if (!request.estimates.cards.empty())
+    return profile_kernel(read_launch(request, kProfileLimits), request);
   const LaunchSpec spec =
       read_launch(request, request.device.inspect ? kInspectLimits : kRunLimits);
   std::vector<fs::path> outputs{html};
@@ -33,25 +36,33 @@ KernelRun try_kernel(const FileRequest& request, const std::string& html) {
   return run_kernel(spec, request.device);
 }
 
-ExitCode try_file(const Options& options, const ProgramWords& words, bool inspect) {
+FileRequest request_of(const Options& options, const ProgramWords& words) {
   writable_outputs({options.html}, {options.file});
-  FileRequest request{.file = options.file,
-                      .backends = options.backends,
-                      .device = options.device,
-                      .launch = options.launch,
-                      .parse_comment = parse_launch_comment,
-                      .saves = options.saves,
-                      .seed = options.seed,
-                      .program = words,
-                      .captures_output = options.json,
-                      .notify = tell};
-  request.device.inspect = inspect;
-  KernelRun run =
-      is_cuda_program(request) ? run_program(request) : try_kernel(request, options.html);
+  return {.file = options.file,
+          .backends = options.backends,
+          .device = options.device,
+          .launch = options.launch,
+          .parse_comment = parse_launch_comment,
+          .saves = options.saves,
+          .seed = options.seed,
+          .program = words,
+          .captures_output = options.json,
+          .notify = tell};
+}
+
+KernelRun carry_out(const FileRequest& request, const std::string& html) {
+  KernelRun run = is_cuda_program(request) ? run_program(request) : try_kernel(request, html);
   for (Finding& finding : run.inspection.findings) {
     if (finding.place.file.empty()) finding.place.file = run.file;
   }
 
+  return run;
+}
+
+ExitCode try_file(const Options& options, const ProgramWords& words, bool inspect) {
+  FileRequest request = request_of(options, words);
+  request.device.inspect = inspect;
+  const KernelRun run = carry_out(request, options.html);
   if (!options.html.empty()) write_atomically(options.html, annotated_source_html(run));
   print(options.json ? kernel_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
   return run.has_failed() ? kKernelFailed : kPassed;
@@ -65,6 +76,23 @@ ExitCode inspect_file(const Options& options, const ProgramWords& words) {
 
 ExitCode run_file(const Options& options, const ProgramWords& words) {
   return try_file(options, words, false);
+}
+
+ExitCode profile_file(const Options& options, const ProgramWords& words) {
+  Context context(options);
+  FileRequest request = request_of(options, words);
+  request.estimates = {.cards = context.cards(), .advises = true, .inspects = true};
+  const bool is_lesson =
+      !fs::is_regular_file(options.file) && !fs::path(options.file).has_extension();
+  if (!is_lesson && (options.step > 0 || options.size > 0 || options.solutions || options.tuned))
+    throw InputError(
+        "--step, --size, --solutions and --tuned are for a lesson, as in `lockstep profile 7 "
+        "--step 2`.");
+  const KernelRun run = is_lesson ? profile_lesson(context, request) : carry_out(request, {});
+  if (!options.html.empty()) write_atomically(options.html, profile_html(run));
+  print(options.json ? profile_json(run, !is_lesson && !run.program)
+                     : render_profile(run, context.style));
+  return run.has_failed() ? kKernelFailed : kPassed;
 }
 
 }  // namespace lockstep::cli

@@ -45,6 +45,9 @@ class Watcher {
   }
 
   void run() {
+    if (!context_.options.cards.empty())
+      workspace_.progress().update(
+          [&](Progress& progress) { progress.card = context_.cards().front(); });
     if (!context_.options.backends.empty()) {
       follow(context_.options.backends);
     } else if (context_.progress().languages.empty() && !ask_language()) {
@@ -172,9 +175,12 @@ class Watcher {
     seen_ = now;
     if (!verdicts_.empty()) print("Checking...\n");
     const fs::path folder = workspace_.folder_of(*lesson_);
-    const CheckRequest request{
-        .folder = folder, .seed = fresh_seed(), .picture_folder = folder / "pictures"};
-    for (const Verdict& verdict : context_.check(*lesson_, stale, request)) {
+    const CheckRequest request{.folder = folder,
+                               .seed = fresh_seed(),
+                               .picture_folder = folder / "pictures",
+                               .card = context_.cards().front()};
+    for (Verdict& verdict : context_.check(*lesson_, stale, request)) {
+      workspace_.recall_best(verdict);
       workspace_.record(verdict);
       verdicts_[verdict.backend] = {verdict, request.seed};
     }

@@ -28,6 +28,10 @@ void add_benchmark_commands(Grammar& grammar, const Grammar::Action& bench) {
   comparing.add_option("a", files->a, "The first run")->required();
   comparing.add_option("b", files->b, "The second run")->required();
 
+  const auto choice = std::make_shared<std::string>();
+  grammar.command("gpus", "List the cards that can be modelled", choice, run_gpus)
+      .add_option("--choose", *choice, "Keep this card for your estimates")
+      ->type_name("CARD");
   grammar.command("devices", "List the devices and their limits", run_devices);
   grammar.command("doctor", "Try each backend, and say how to mend what is missing", run_doctor);
 

@@ -49,6 +49,8 @@ class CommandLine {
       throw InputError(explain(error));
     }
     for (const std::string& name : backend_names_) add_backend(name);
+    for (std::string& card : options_.cards) card = lasting_name_of(card);
+    if (!options_.cards.empty()) options_.device.card = options_.cards.front();
     if (app_.get_subcommands().empty()) return run_watch(options_);
     const std::string& name = app_.get_subcommands().front()->get_name();
     if (options_.json && std::ranges::count(kCommandsWithoutJson, name) > 0) {
@@ -65,6 +67,10 @@ class CommandLine {
         ->delimiter(',');
     app_.add_option("--device", options_.device.selector,
                     "An id, gpu, cpu, emulator or part of a name");
+    app_.add_option("--gpu", options_.cards,
+                    "A card to estimate for: a name from `gpus`, or a file")
+        ->type_name("CARD")
+        ->allow_extra_args(false);
     app_.add_option("--workspace", options_.workspace, "Where your files are")->type_name("DIR");
     app_.add_option("--course", options_.course, "Another built course")->type_name("DIR");
     app_.add_option("--timeout", options_.device.timeout_seconds, "Stop a kernel after this (20)")

@@ -24,9 +24,10 @@ void add_launch_options(CLI::App& app, LaunchWords& launch) {
            "{f32=1,i32=2} or shared[1024]");
 }
 
-void add_kernel_command(Grammar& grammar, const char* name, const char* help, bool inspects) {
+CLI::App& add_kernel_command(Grammar& grammar, const char* name, const char* help,
+                             ExitCode (*run)(const Options&, const ProgramWords&)) {
   const auto program = std::make_shared<ProgramWords>();
-  CLI::App& app = grammar.command(name, help, program, inspects ? inspect_file : run_file);
+  CLI::App& app = grammar.command(name, help, program, run);
   Options& options = grammar.options;
   app.add_option("file", options.file, "A .cl, .cu or .comp file, or a .cu program with a main()")
       ->required();
@@ -35,23 +36,40 @@ void add_kernel_command(Grammar& grammar, const char* name, const char* help, bo
       ->type_name("DIR")
       ->allow_extra_args(false);
   add_launch_options(app, options.launch);
-  app.add_option("--save", options.saves, "Write a buffer to a NumPy file afterwards")
-      ->type_name("INDEX=FILE")
-      ->allow_extra_args(false);
   add_number(app, "--seed", options.seed, "For :random buffers (0)");
 
-  if (!inspects) return;
-  app.add_option("--html", options.html, "Write the annotated source")->type_name("FILE");
-  add_number(app, "--max-steps", options.device.max_steps,
-             "Loop iterations after which a group counts as hung (50000000)");
+  return app;
 }
 
 }  // namespace
 
 void add_kernel_commands(Grammar& grammar) {
-  add_kernel_command(grammar, "inspect", "Find faults and slow lines in a kernel or a CUDA program",
-                     true);
-  add_kernel_command(grammar, "run", "Run a kernel or a CUDA program", false);
+  Options& options = grammar.options;
+  CLI::App& inspect = add_kernel_command(
+      grammar, "inspect", "Find faults and slow lines in a kernel or a CUDA program", inspect_file);
+  inspect.add_option("--html", options.html, "Write the annotated source")->type_name("FILE");
+  add_number(inspect, "--max-steps", options.device.max_steps,
+             "Loop iterations after which a group counts as hung (50000000)");
+
+  CLI::App& run = add_kernel_command(grammar, "run", "Run a kernel or a CUDA program", run_file);
+  for (CLI::App* app : {&inspect, &run}) {
+    app->add_option("--save", options.saves, "Write a buffer to a NumPy file afterwards")
+        ->type_name("INDEX=FILE")
+        ->allow_extra_args(false);
+  }
+
+  CLI::App& profile = add_kernel_command(
+      grammar, "profile", "Estimate a kernel's time on a card, line by line", profile_file);
+  profile.get_option("file")->description(
+      "A .cl, .cu or .comp file, a .cu program with a main(), or a lesson");
+  profile.add_option("--html", options.html, "Write a heat map, a memory chart and the roofline")
+      ->type_name("FILE");
+  add_number(profile, "--step", options.step,
+             "Which step of a lesson; by default the last that you pass");
+  add_number(profile, "--size", options.size, "Elements, in place of the lesson's own size");
+  profile.add_flag("--solutions", options.solutions,
+                   "Take the lesson's solution in place of yours");
+  profile.add_flag("--tuned", options.tuned, "Take the lesson's version that is tuned for GPUs");
 }
 
 LaunchWords parse_launch_comment(const std::string& words) {

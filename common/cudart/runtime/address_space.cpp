@@ -6,6 +6,7 @@
 #include <bit>
 
 #include "compute/shape.hpp"
+#include "cudart/runtime/properties.hpp"
 #include "cudart/runtime/trace.hpp"
 #include "support/text.hpp"
 
@@ -65,8 +66,9 @@ std::byte* AddressSpace::map_fresh_pages(std::size_t bytes) {
 
 Allocation* AddressSpace::allocate(Allocation::Kind kind, std::size_t bytes, const CallSite& site,
                                    bool tracks_writes) {
-  std::byte* begin =
-      bytes <= kEmulatedCard.memory_bytes - bytes_in_use_ ? map_fresh_pages(bytes) : nullptr;
+  std::byte* begin = bytes <= emulated_card().limits.memory_bytes - bytes_in_use_
+                         ? map_fresh_pages(bytes)
+                         : nullptr;
   if (begin == nullptr) return nullptr;
   // Once the window has gone round, the new pages may be where freed ones were.
   const std::uintptr_t first = number_of(begin) - kMarginBytes;

@@ -38,7 +38,7 @@ Kernels::Entry& entry_of(Runtime& runtime, const void* stub) {
 const Signature& signature_of(Runtime& runtime, Kernels::Entry& entry) {
   const Stopwatch compiling;
   const Signature& signature =
-      runtime.kernels.compiled(entry, runtime.reporter.settings().inspect).signature;
+      runtime.kernels.compiled(entry, {.inspect = runtime.reporter.settings().inspect}).signature;
   runtime.scheduler.discount(compiling.seconds());
   return signature;
 }
@@ -182,7 +182,7 @@ cudaError_t cudaFuncSetAttribute(const void* kernel, cudaFuncAttribute attribute
     if (attribute != cudaFuncAttributeMaxDynamicSharedMemorySize) return;
     if (value < 0 ||
         static_cast<std::size_t>(value) + signature_of(runtime, entry).static_shared_bytes >
-            lockstep::kEmulatedCard.shared_bytes_on_request) {
+            lockstep::cudart::emulated_card().limits.shared_bytes_on_request) {
       runtime.refuse_argument(cudaErrorInvalidValue, "more shared memory than a block can have",
                               "The property sharedMemPerBlockOptin gives the limit.");
     }

@@ -4,6 +4,7 @@
 
 #include "cudart/runtime/copies.hpp"
 #include "cudart/runtime/host_access.hpp"
+#include "cudart/runtime/properties.hpp"
 #include "cudart/runtime/trace.hpp"
 #include "support/text.hpp"
 
@@ -92,7 +93,8 @@ cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
 
 cudaError_t cudaMallocPitch(void** pointer, size_t* pitch, size_t width, size_t height) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
-    if (width > lockstep::kEmulatedCard.memory_bytes) throw ApiError{cudaErrorMemoryAllocation};
+    if (width > lockstep::cudart::emulated_card().limits.memory_bytes)
+      throw ApiError{cudaErrorMemoryAllocation};
     std::size_t bytes = 0;
     runtime.result(pitch) = lockstep::round_up(width, kPitchStep);
     if (__builtin_mul_overflow(*pitch, height, &bytes)) throw ApiError{cudaErrorMemoryAllocation};
@@ -198,8 +200,10 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
 cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
     if (free_bytes != nullptr)
-      *free_bytes = lockstep::kEmulatedCard.memory_bytes - runtime.memory.bytes_in_use();
-    if (total_bytes != nullptr) *total_bytes = lockstep::kEmulatedCard.memory_bytes;
+      *free_bytes =
+          lockstep::cudart::emulated_card().limits.memory_bytes - runtime.memory.bytes_in_use();
+    if (total_bytes != nullptr)
+      *total_bytes = lockstep::cudart::emulated_card().limits.memory_bytes;
   });
 }
 

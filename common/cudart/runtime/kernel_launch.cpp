@@ -68,7 +68,7 @@ KernelLaunch::KernelLaunch(Runtime& runtime, Kernels::Entry& entry,
                            void** arguments)
     : runtime_(&runtime),
       entry_(&entry),
-      kernel_(&runtime.kernels.compiled(entry, runtime.reporter.settings().inspect)),
+      kernel_(&runtime.kernels.compiled(entry, {.inspect = runtime.reporter.settings().inspect})),
       geometry_(geometry),
       shared_bytes_(shared_bytes) {
   for (const Parameter& parameter : kernel_->signature.parameters) {
@@ -179,7 +179,7 @@ void KernelLaunch::require_inspectable(const Work& work) const {
 
 Inspection KernelLaunch::run_inspected(std::FILE* output) {
   const RunSettings& settings = runtime_->reporter.settings();
-  emulator::Image::Kernel& kernel = runtime_->kernels.compiled(*entry_, true);
+  emulator::Image::Kernel& kernel = runtime_->kernels.compiled(*entry_, {.inspect = true});
   emulator::BoundLaunch launch = bind(kernel);
   launch.surroundings = this;
   launch.output = output;
@@ -194,8 +194,29 @@ Inspection KernelLaunch::run_inspected(std::FILE* output) {
   return {inspection.findings};
 }
 
+void KernelLaunch::estimate(emulator::Estimator& estimator) {
+  std::size_t variables = 0;
+  try {
+    estimator.add(kernel_->signature, shared_bytes_, [&](const emulator::CompileOptions& options) {
+      emulator::Image::Kernel& kernel = runtime_->kernels.compiled(*entry_, options);
+      emulator::BoundLaunch launch = bind(kernel);
+      launch.surroundings = this;
+      if (options.inspect) {
+        model_ = &kernel.program.model;
+        variables = model_->variables.size();
+      }
+      return launch;
+    });
+  } catch (const KernelError& error) {
+    runtime_->reporter.add(error.findings().front());
+  }
+  if (model_ != nullptr) std::exchange(model_, nullptr)->variables.resize(variables);
+  adopted_.clear();
+}
+
 Outcome KernelLaunch::run(Work& work) {
   if (trace::skips_kernels()) return {};
+  if (emulator::Estimator* estimator = runtime_->reporter.estimator()) estimate(*estimator);
   const bool is_asked = runtime_->reporter.settings().inspect;
   if (is_asked) require_inspectable(work);
   // Here a host pointer would simply work, and only the inspector can tell whether it is used.
@@ -248,6 +269,11 @@ std::optional<inspect::Binding> KernelLaunch::adopt(const std::byte* pointer,
   return binding_of(allocation);
 }
 
+inspect::Storage KernelLaunch::storage_around(const std::byte* pointer) const {
+  return is_forbidden(pointer) ? inspect::Storage{}
+                               : binding_of(*runtime_->memory.around(pointer)).storage;
+}
+
 std::optional<Finding> KernelLaunch::why_unreachable(const std::byte* pointer) {
   has_used_forbidden_ = true;
   return forbidden_on_device(pointer, runtime_->memory.around(pointer));
@@ -255,7 +281,7 @@ std::optional<Finding> KernelLaunch::why_unreachable(const std::byte* pointer) {
 
 bool KernelLaunch::wants_uses(const std::byte* storage) const {
   const Allocation* allocation = runtime_->memory.around(storage);
-  return allocation != nullptr &&
+  return allocation != nullptr && footprint_ != nullptr &&
          (allocation->is_on_both_sides() || runtime_->scheduler.has_several_streams());
 }
 

@@ -37,9 +37,11 @@ class KernelLaunch : private inspect::Surroundings {
   [[nodiscard]] emulator::BoundLaunch bind(emulator::Image::Kernel& kernel) const;
   void require_inspectable(const Work& work) const;
   Inspection run_inspected(std::FILE* output);
+  void estimate(emulator::Estimator& estimator);
 
   std::optional<inspect::Binding> adopt(const std::byte* pointer,
                                         std::size_t element_bytes) override;
+  [[nodiscard]] inspect::Storage storage_around(const std::byte* pointer) const override;
   std::optional<Finding> why_unreachable(const std::byte* pointer) override;
   [[nodiscard]] bool has_seen_enough() const override { return has_used_forbidden_; }
   [[nodiscard]] bool wants_uses(const std::byte* storage) const override;

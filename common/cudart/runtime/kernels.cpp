@@ -47,12 +47,12 @@ std::byte* Kernels::variable_named_by(const void* shadow) const {
   return nullptr;
 }
 
-emulator::Image::Kernel& Kernels::compiled(Entry& entry, bool inspect) {
-  std::optional<emulator::Image::Kernel>& kernel = entry.compiled[inspect ? 1 : 0];
+emulator::Image::Kernel& Kernels::compiled(Entry& entry, const emulator::CompileOptions& options) {
   if (!image_)
     throw MachineError("a kernel was launched before the program had registered its device code.");
-  if (!kernel) kernel = image_->compile(entry.symbol, addresses_, {.inspect = inspect});
-  return *kernel;
+  if (!entry.compiled.contains(options))
+    entry.compiled.emplace(options, image_->compile(entry.symbol, addresses_, options));
+  return entry.compiled.at(options);
 }
 
 }  // namespace lockstep::cudart

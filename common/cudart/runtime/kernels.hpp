@@ -13,8 +13,7 @@ class Kernels {
     /// Set by cudaFuncSetAttribute.
     std::optional<std::size_t> max_dynamic_shared_bytes;
     bool was_launched = false;
-    /// Plain and inspected.
-    std::array<std::optional<emulator::Image::Kernel>, 2> compiled;
+    std::map<emulator::CompileOptions, emulator::Image::Kernel> compiled;
   };
 
   /// The host names a kernel by the address of its stub, and a variable by that of its shadow.
@@ -30,7 +29,7 @@ class Kernels {
   /// Where the variable is that the host knows by this address; null if there is none.
   [[nodiscard]] std::byte* variable_named_by(const void* shadow) const;
   /// Throws KernelError if the emulator cannot follow the kernel.
-  emulator::Image::Kernel& compiled(Entry& entry, bool inspect);
+  emulator::Image::Kernel& compiled(Entry& entry, const emulator::CompileOptions& options);
 
  private:
   std::optional<emulator::Image> image_;

@@ -18,6 +18,8 @@ constexpr std::size_t kMaxErrors = 8;
 
 Reporter::Reporter() : settings_(RunSettings::from_environment()) {
   settings_.inspect |= trace::wants_inspection();
+  if (!settings_.estimates.cards.empty() && !settings_.only_limits)
+    estimator_.emplace(settings_.estimates);
 }
 
 void Reporter::add(const Finding& error) {
@@ -53,6 +55,7 @@ void Reporter::add_launch(Inspection inspection) {
 void Reporter::save() const {
   if (settings_.report.empty()) return;
   Report whole = report_;
+  if (estimator_) whole.estimates = estimator_->result();
   inspect::add_advice(whole.inspection, Backend::cuda);
   try {
     write_report(settings_.report, whole);

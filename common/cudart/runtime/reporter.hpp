@@ -1,5 +1,6 @@
 #pragma once
 
+#include "emulator/estimator.hpp"
 #include "host/build/report.hpp"
 
 namespace lockstep::cudart {
@@ -11,6 +12,9 @@ class Reporter {
 
   [[nodiscard]] const RunSettings& settings() const { return settings_; }
   [[nodiscard]] bool has_errors() const { return errors_ > 0; }
+
+  /// Null unless launches are to be estimated.
+  emulator::Estimator* estimator() { return estimator_ ? &*estimator_ : nullptr; }
 
   void add(const Finding& error);
   /// For an error that could be the mere result of an earlier one.
@@ -26,6 +30,7 @@ class Reporter {
 
  private:
   RunSettings settings_;
+  std::optional<emulator::Estimator> estimator_;
   Report report_;
   std::size_t errors_ = 0;
 };

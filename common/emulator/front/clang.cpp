@@ -44,14 +44,13 @@ std::vector<std::string> clang_command(Backend backend, const KernelSource& sour
   return command;
 }
 
-std::unique_ptr<llvm::Module> run_clang(Backend backend, const KernelSource& source,
-                                        llvm::LLVMContext& context, bool corrects_libclc = false) {
+std::string run_clang(Backend backend, const KernelSource& source, bool corrects_libclc) {
   std::string text = source.text_with_defines();
   if (contains(source.entry, "<"))
     text += fmt::format("void __lockstep_instantiate() {{ (void)&{}; }}\n", source.entry);
-  const CommandResult result = run_command(clang_command(backend, source, corrects_libclc), text);
+  CommandResult result = run_command(clang_command(backend, source, corrects_libclc), text);
   if (result.exit_code != 0) throw compile_error(result.errors, source.file);
-  return read_bitcode(result.output, context);
+  return std::move(result.output);
 }
 
 /// Whether the kernel calls a function that opencl_rare.clh replaces. The compiled code is asked,
@@ -151,17 +150,22 @@ std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMC
 
 void take_kernel(Unit& unit, std::unique_ptr<llvm::Module> module, llvm::Function& kernel) {
   unit.signature.max_group_threads = annotation(kernel, "maxntidx");
+  unit.program.listing.least_groups = std::max(1U, annotation(kernel, "minctasm"));
   unit.adopt(std::move(module));
   describe_parameters(unit, kernel);
   describe_variables(unit);
   call_from_entry(unit, kernel);
 }
 
-Unit compile_with_clang(Backend backend, const KernelSource& source) {
+Unit compile_with_clang(Backend backend, const KernelSource& source, std::string& bitcode) {
   Unit unit(backend, source.file);
-  std::unique_ptr<llvm::Module> module = run_clang(backend, source, *unit.context);
-  if (backend == Backend::opencl && calls_a_corrected_function(*module))
-    module = run_clang(backend, source, *unit.context, true);
+  const bool is_first = bitcode.empty();
+  if (is_first) bitcode = run_clang(backend, source, false);
+  std::unique_ptr<llvm::Module> module = read_bitcode(bitcode, *unit.context);
+  if (is_first && backend == Backend::opencl && calls_a_corrected_function(*module)) {
+    bitcode = run_clang(backend, source, true);
+    module = read_bitcode(bitcode, *unit.context);
+  }
   llvm::Function& kernel = choose_kernel(*module, source);
   if (backend == Backend::opencl) link_libclc(*module);
   take_kernel(unit, std::move(module), kernel);

@@ -4,8 +4,9 @@
 
 namespace lockstep::emulator {
 
-/// The front end for OpenCL C and CUDA. Throws KernelError.
-Unit compile_with_clang(Backend backend, const KernelSource& source);
+/// The front end for OpenCL C and CUDA. Throws KernelError. `bitcode` keeps clang's output, and
+/// spares running clang if it holds that already.
+Unit compile_with_clang(Backend backend, const KernelSource& source, std::string& bitcode);
 
 std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context);
 

@@ -109,6 +109,7 @@ void describe_parameter(Unit& unit, const llvm::Argument& argument,
         variable.space == Space::shared ? Parameter::Kind::shared : Parameter::Kind::buffer;
     parameter.number = number_type_of(element);
     variable.points_to_const = declared != nullptr && points_to_const(declared->getType());
+    variable.is_restrict = argument.hasNoAliasAttr();
     variable.parts[0].is_padded = is_three_vector(element);
   } else if (type->isTargetExtTy()) {
     refuse(parameter.place, "images and samplers");

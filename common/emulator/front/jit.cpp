@@ -1,6 +1,7 @@
 #include "emulator/front/jit.hpp"
 
 #include <llvm/ExecutionEngine/Orc/LLJIT.h>
+#include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 
 #include "emulator/runtime/hooks.hpp"
@@ -36,11 +37,25 @@ llvm::TargetMachine& host_machine() {
   return *machine;
 }
 
+llvm::TargetMachine& gpu_machine() {
+  static const std::unique_ptr<llvm::TargetMachine> machine = [] {
+    constexpr const char* kTriple = "nvptx64-nvidia-cuda";
+    LLVMInitializeNVPTXTargetInfo();
+    LLVMInitializeNVPTXTarget();
+    LLVMInitializeNVPTXTargetMC();
+    std::string problem;
+    const llvm::Target* target = llvm::TargetRegistry::lookupTarget(kTriple, problem);
+    return std::unique_ptr<llvm::TargetMachine>(target->createTargetMachine(
+        kTriple, "sm_" + std::to_string(kEmulatedCard.capability), "", {}, std::nullopt));
+  }();
+  return *machine;
+}
+
 Program link(Unit unit, const CompileOptions& options) {
   const bool is_large = unit.module->getInstructionCount() > kSmallKernel;
   llvm::orc::JITTargetMachineBuilder machine = host_description();
-  machine.setCodeGenOptLevel(options.inspect && is_large ? llvm::CodeGenOptLevel::None
-                                                         : llvm::CodeGenOptLevel::Less);
+  machine.setCodeGenOptLevel(options.is_watched() && is_large ? llvm::CodeGenOptLevel::None
+                                                              : llvm::CodeGenOptLevel::Less);
   const std::shared_ptr<llvm::orc::LLJIT> jit =
       checked(llvm::orc::LLJITBuilder()
                   .setJITTargetMachineBuilder(std::move(machine))

@@ -82,11 +82,12 @@ std::vector<Place> Unit::places_of(const llvm::Instruction& instruction) const {
   return {signature.place};
 }
 
-void Unit::run_passes(const char* pipeline) const {
+void Unit::run_passes(const char* pipeline, bool for_gpu) const {
   const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)> options(
       LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions);
   LLVMPassBuilderOptionsSetLoopVectorization(options.get(), 1);
-  auto* machine = reinterpret_cast<LLVMTargetMachineRef>(&host_machine());
+  auto* machine =
+      reinterpret_cast<LLVMTargetMachineRef>(for_gpu ? &gpu_machine() : &host_machine());
   if (LLVMErrorRef error =
           LLVMRunPasses(llvm::wrap(module.get()), pipeline, machine, options.get())) {
     throw MachineError(
@@ -115,6 +116,14 @@ llvm::CallInst* call(llvm::IRBuilder<>& builder, const llvm::Twine& name, llvm::
 llvm::CallInst* as_call_of(llvm::Value* value, llvm::StringRef name) {
   auto* found = llvm::dyn_cast<llvm::CallInst>(value);
   return found != nullptr && found->getCalledOperand()->getName() == name ? found : nullptr;
+}
+
+inspect::VariableId variable_behind(const llvm::Value* object) {
+  if (const llvm::CallInst* address = as_call_of(const_cast<llvm::Value*>(object), kAddressCall))
+    return llvm::cast<llvm::ConstantInt>(address->getArgOperand(0))->getZExtValue();
+  const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(object);
+  return Unit::number_in(global != nullptr ? global->getMetadata(kVariableTag) : nullptr)
+      .value_or(inspect::kUnknownVariable);
 }
 
 const BuiltinTraits* builtin_of(const llvm::Value* value) {

@@ -84,7 +84,9 @@ LOCKSTEP_HOST_2(remainder)
 LOCKSTEP_HOST_2(fdim)
 LOCKSTEP_HOST_2(nextafter)
 
-LOCKSTEP_DERIVED_1(rsqrt, 1 / sqrt(x))
+LOCKSTEP_STANDARD double rsqrt(double x) { return 1 / sqrt(x); }
+LOCKSTEP_STANDARD float rsqrtf(float x) { return 1 / __builtin_sqrtf(x); }
+LOCKSTEP_OVERLOADS_1(rsqrt)
 LOCKSTEP_DERIVED_1(rcbrt, 1 / cbrt(x))
 LOCKSTEP_DERIVED_1(normcdf, erfc(-x * 0.7071067811865476) / 2)
 LOCKSTEP_DERIVED_1(sinpi, x == rint(x) ? 0 * x
@@ -166,7 +168,7 @@ LOCKSTEP_FAST(tanhf)
 LOCKSTEP_BUILTIN float __expf(float x) { return exp2f(x * 1.44269504f); }
 LOCKSTEP_BUILTIN float __exp10f(float x) { return exp2f(x * 3.32192809f); }
 LOCKSTEP_BUILTIN float __powf(float x, float y) { return exp2f(y * log2f(x)); }
-LOCKSTEP_BUILTIN void __sincosf(float x, float* s, float* c) { sincosf(x, s, c); }
+LOCKSTEP_BUILTIN void __sincosf(float x, float* s, float* c) { *s = sinf(x), *c = cosf(x); }
 LOCKSTEP_BUILTIN float __fdividef(float a, float b) { return a / b; }
 LOCKSTEP_BUILTIN float fdividef(float a, float b) { return a / b; }
 LOCKSTEP_BUILTIN float __frsqrt_rn(float x) { return rsqrtf(x); }

@@ -131,15 +131,6 @@ class AccessWatcher {
     return base;
   }
 
-  static inspect::VariableId variable_of(llvm::Value* base) {
-    if (const llvm::CallInst* address = as_call_of(base, kAddressCall)) {
-      return llvm::cast<llvm::ConstantInt>(address->getArgOperand(0))->getZExtValue();
-    }
-    const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
-    return Unit::number_in(global != nullptr ? global->getMetadata(kVariableTag) : nullptr)
-        .value_or(inspect::kUnknownVariable);
-  }
-
   /// The emulator's own state, arguments passed by value, and the tables of built-in functions.
   bool is_ours(llvm::Value* base) {
     if (base == editor_.thread()) return true;
@@ -147,7 +138,7 @@ class AccessWatcher {
       return as_call_of(cast->getOperand(0), kArgumentCall) != nullptr;
     const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
     if (global == nullptr || !global->isConstant()) return false;
-    const inspect::VariableId id = variable_of(base);
+    const inspect::VariableId id = variable_behind(base);
     return id == inspect::kUnknownVariable || editor_.variable(id).place.line == 0;
   }
 
@@ -197,7 +188,7 @@ class AccessWatcher {
                            std::uint64_t bytes, llvm::Align alignment) {
     const inspect::SiteId id = editor_.add_site(kind, at);
     Site& site = editor_.site(id);
-    site.variable = variable_of(base);
+    site.variable = variable_behind(base);
     site.bytes = narrow<std::uint32_t>(bytes);
     // clang states the alignment that it has worked out; the hardware needs only the access's own.
     site.alignment =

@@ -10,7 +10,7 @@ namespace lockstep::emulator {
 namespace {
 
 const char* pipeline_for(const CompileOptions& options) {
-  if (options.inspect)
+  if (options.is_watched())
     return "function(early-cse,adce),coro-early,cgscc(coro-split),coro-cleanup,function("
            "simplifycfg)";
   if (!options.quick)
@@ -23,22 +23,28 @@ const char* pipeline_for(const CompileOptions& options) {
 }  // namespace
 
 void rewrite(Unit& unit, const CompileOptions& options) {
+  if (options.model) mark_fast_maths(unit);
   flatten(unit);
-  KernelEditor editor(unit, options.inspect);
-  place_globals(editor);
-  split_accesses(unit);
+  if (options.model) optimise_for_gpu(unit);
+  KernelEditor editor(unit, options.is_watched());
+  if (!options.model) {
+    place_globals(editor);
+    split_accesses(unit);
+  }
   place_locals(editor);
-  editor.count_loops();
+  if (options.model) {
+    watch_for_model(editor);
+  } else {
+    editor.count_loops();
+  }
   if (options.inspect) {
     const std::vector<WatchedAccess> accesses = watch_accesses(editor);
     watch_branches(editor);
     follow_unset_values(editor, accesses);
   }
   lower_waits(editor);
-  if (options.inspect) {
-    limit_steps(editor);
-    shorten_branch_hooks(editor);
-  }
+  if (options.is_watched()) limit_steps(editor);
+  if (options.inspect) shorten_branch_hooks(editor);
   tame_arithmetic(editor);
   lower_builtins(editor);
 

@@ -6,6 +6,9 @@
 
 namespace lockstep::emulator {
 
+/// For the model: flags the arithmetic inside built-ins such as __sinf, which a GPU approximates.
+void mark_fast_maths(Unit& unit);
+
 /// Inlines everything into the entry, and refuses recursion, assembly and undefined functions.
 void flatten(Unit& unit);
 
@@ -15,6 +18,14 @@ void place_globals(KernelEditor& editor);
 /// Makes each load and store as narrow as the source meant it: one for each member of a struct,
 /// and one element for `v[i].x`.
 void split_accesses(Unit& unit);
+
+/// For the model, in place of the last two stages: does them, and optimises as a GPU's compiler
+/// does.
+void optimise_for_gpu(Unit& unit);
+
+/// Accesses in different classes never overlap; model::kNone if it may overlap any, or is no
+/// access.
+std::uint32_t alias_class_of(const Unit& unit, const llvm::Instruction& access);
 
 /// Keeps simple locals in registers. When inspecting, gives the others a place in memory that the
 /// analyser knows.
@@ -35,6 +46,10 @@ void watch_branches(KernelEditor& editor);
 
 /// Carries the origin of each unset value along with it, until it is used.
 void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>& accesses);
+
+/// For the model, in place of the last three stages: makes the listing, counts the loops, and
+/// reports each block, access and iteration of a counted loop.
+void watch_for_model(KernelEditor& editor);
 
 /// Turns barriers, warp operations, spins and traps into suspensions and exits.
 void lower_waits(KernelEditor& editor);

@@ -82,7 +82,7 @@ std::optional<Finding> GroupRunner::run(std::uint64_t group) {
   }
 
   state_.transfer.steps_left = static_cast<std::int64_t>(max_steps_);
-  if (state_.events != nullptr) state_.events->begin_group(narrow<std::uint32_t>(group));
+  if (state_.events != nullptr) state_.events->begin_group(static_cast<std::uint32_t>(group));
   for (ThreadState& thread : threads_) {
     thread.frame = nullptr;
     thread.wait = kRunnable;
@@ -158,7 +158,7 @@ bool GroupRunner::release_barrier() {
   }
   if (first == nullptr) return false;
   if (state_.events != nullptr) {
-    if (!all_alike) {
+    if (!all_alike && !state_.events->allows_divergent_barriers()) {
       report_divergence(*first);
       return false;
     }

@@ -29,6 +29,15 @@ void on_branch(GroupState* group, SiteId site, std::uint64_t stamp, std::uint32_
   group->events->on_branch(site, stamp, direction);
 }
 
+void on_block(GroupState* group, std::uint32_t block, std::uint64_t stamp) {
+  group->events->on_block(block, stamp, group->transfer);
+}
+
+std::int64_t on_iteration(GroupState* group, std::uint32_t loop, std::uint64_t stamp,
+                          std::uint32_t trips, std::int64_t gap) {
+  return group->events->on_iteration(loop, stamp, trips, gap);
+}
+
 void on_declare(GroupState* group, SiteId site) { group->events->on_declaration(site); }
 
 void on_use(GroupState* group, SiteId site, std::uint32_t origin) {
@@ -56,6 +65,7 @@ std::vector<std::pair<std::string_view, void*>> hooks() {
       {"lockstep_fill", address(on_fill)},       {"lockstep_branch", address(on_branch)},
       {"lockstep_declare", address(on_declare)}, {"lockstep_use", address(on_use)},
       {"lockstep_fence", address(on_fence)},     {"lockstep_print_value", address(on_print_value)},
+      {"lockstep_block", address(on_block)},     {"lockstep_iteration", address(on_iteration)},
       {"lockstep_print", address(on_print)},     {"lockstep_frame", address(on_frame)}};
 }
 

@@ -1,5 +1,6 @@
 #include "emulator/launch.hpp"
 
+#include <sys/mman.h>
 #include <algorithm>
 #include <atomic>
 #include <future>
@@ -14,6 +15,7 @@ namespace {
 
 // Keeps a pointer that is just past one buffer from seeming to be in the next.
 constexpr std::size_t kSlackBytes = 16384;
+constexpr std::size_t kLazyPageBytes = 4096;
 constexpr std::size_t kSharedStep = 128;
 constexpr std::uint64_t kThreadsPerTask = 16384;
 
@@ -30,9 +32,34 @@ void HostBuffer::mark(std::size_t offset, std::size_t bytes, bool is_set) const 
   if (is_set_.size() != 0) std::memset(is_set_.data() + offset, is_set ? 1 : 0, bytes);
 }
 
-BoundLaunch::BoundLaunch(Compilation& compilation, const Launch& launch,
-                         const HostBuffer& (*buffer_of)(const Region&), std::uint32_t subgroup_size)
-    : program(&compilation.program(launch.shape.group_size)),
+void HostBuffer::fill_lazily(const Pattern& pattern) {
+  pattern_ = pattern;
+  is_filled_.assign(ceil_div(bytes_, kLazyPageBytes), false);
+}
+
+std::size_t HostBuffer::touch(std::size_t offset, std::size_t bytes) const {
+  std::size_t filled = 0;
+  for (std::size_t page = offset / kLazyPageBytes;
+       page < is_filled_.size() && page * kLazyPageBytes < offset + bytes; ++page) {
+    if (is_filled_[page]) continue;
+    is_filled_[page] = true;
+    ++filled;
+    const std::size_t start = page * kLazyPageBytes;
+    if (pattern_.kind != Pattern::Kind::zeros)
+      pattern_.write(start, {data_.data() + start, std::min(kLazyPageBytes, bytes_ - start)});
+  }
+  return filled;
+}
+
+void HostBuffer::forget_pages() const {
+  ::madvise(data_.data(), bytes_, MADV_DONTNEED);
+  is_filled_.assign(is_filled_.size(), false);
+}
+
+BoundLaunch::BoundLaunch(Compilation& compilation, const CompileOptions& options,
+                         const Launch& launch, const HostBuffer& (*buffer_of)(const Region&),
+                         std::uint32_t subgroup_size)
+    : program(&compilation.program(launch.shape.group_size, options)),
       geometry{{launch.shape.groups.x, launch.shape.groups.y, launch.shape.groups.z},
                {launch.shape.group_size.x, launch.shape.group_size.y, launch.shape.group_size.z},
                subgroup_size},
@@ -47,6 +74,7 @@ BoundLaunch::BoundLaunch(Compilation& compilation, const Launch& launch,
   for (std::size_t i = 0; i < (shader ? shader->bindings.size() : arguments.size()); ++i) {
     if (const auto* region = std::get_if<Region>(&arguments[i])) {
       bindings[i] = {buffer_of(*region).storage(), region->offset, region->bytes};
+      if (buffer_of(*region).is_lazy()) lazy_buffers.push_back(&buffer_of(*region));
       slots.push_back(bits_of(bindings[i].storage.begin + region->offset));
     } else if (const auto* shared = std::get_if<SharedBytes>(&arguments[i])) {
       if (i < parameters.size()) {

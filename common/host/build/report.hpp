@@ -14,6 +14,10 @@ struct RunSettings {
   /// Runs every kernel under the inspector.
   bool inspect = false;
   std::uint64_t max_steps = kDefaultMaxSteps;
+  /// If it names cards, the first gives the device its limits, and each launch is estimated.
+  EstimateRequest estimates;
+  /// Takes the first card's limits, and estimates nothing.
+  bool only_limits = false;
 
   /// The entries for Process::Options::environment that pass these on.
   [[nodiscard]] std::vector<std::string> environment() const;
@@ -26,6 +30,7 @@ struct Report {
   std::uint64_t launches = 0;
   /// Set if Lockstep or the machine failed, and not the program.
   std::string machine_fault;
+  Estimates estimates;
 };
 
 void write_report(const fs::path& file, const Report& report);

@@ -7,6 +7,7 @@
 #include <array>
 #include <cstring>
 
+#include "host/build/report.hpp"
 #include "host/order/activity.hpp"
 #include "host/run/validation.hpp"
 #include "support/errors.hpp"
@@ -17,6 +18,8 @@ namespace lockstep::programs {
 namespace {
 
 constexpr const char* kRecordFile = "calls.jsonl";
+
+constexpr const char* kEstimatesFile = ".estimates";
 
 std::string inherited(const char* variable, const char* otherwise = "") {
   const char* value = std::getenv(variable);
@@ -47,6 +50,11 @@ Run::Run(const Executable& executable, const RunRequest& request)
   } else {
     std::ranges::copy(environment(request.mode), std::back_inserter(job.command));
   }
+  if (!request.estimates.cards.empty()) {
+    const cudart::RunSettings settings{.report = folder_.path() / kEstimatesFile,
+                                       .estimates = request.estimates};
+    std::ranges::copy(settings.environment(), std::back_inserter(job.command));
+  }
   job.command.push_back(executable.file());
   std::ranges::copy(request.arguments, std::back_inserter(job.command));
   if (request.progress) {
@@ -57,6 +65,10 @@ Run::Run(const Executable& executable, const RunRequest& request)
   }
   ending_ = supervise(job);
   history_ = read_history();
+}
+
+Estimates Run::estimates() const {
+  return cudart::read_report(folder_.path() / kEstimatesFile).estimates;
 }
 
 std::vector<std::string> Run::environment(record::Mode mode) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "findings/estimate.hpp"
 #include "host/order/hazards.hpp"
 #include "host/record/recorder.hpp"
 #include "host/run/executable.hpp"
@@ -15,6 +16,8 @@ struct RunRequest {
   double timeout_seconds = 20;
   /// Is told now and then how many kernels have been launched.
   std::function<void(std::size_t)> progress;
+  /// For a CUDA program on the emulator.
+  EstimateRequest estimates;
 };
 
 /// One run of a program, in a folder of its own and under its API's observer.
@@ -28,6 +31,8 @@ class Run {
   [[nodiscard]] Hazards hazards() const;
   [[nodiscard]] std::optional<std::string> file(const std::string& name,
                                                 std::size_t max_bytes) const;
+  /// If the request named cards.
+  [[nodiscard]] Estimates estimates() const;
   /// Whether Vulkan's validation layer took part.
   [[nodiscard]] bool was_validated() const;
 

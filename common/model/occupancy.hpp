@@ -1,0 +1,13 @@
+#pragma once
+
+#include "findings/estimate.hpp"
+#include "model/card.hpp"
+#include "model/listing.hpp"
+
+namespace lockstep::model {
+
+/// How many groups fit on one multiprocessor. None do if they ask for too much shared memory.
+Occupancy occupancy_of(const Card& card, const Listing& listing, const inspect::Geometry& geometry,
+                       std::size_t shared_bytes);
+
+}  // namespace lockstep::model

@@ -51,7 +51,7 @@ BenchReport BenchRun::run() {
     throw InputError("these lessons have no benchmarks. Try `lockstep bench 2`.");
 
   open_devices();
-  if (!options.quick) start_probes();
+  if (!options.quick && !report_.is_only_estimated) start_probes();
   for (const TimedStep& timed : timed_steps) {
     status_.begin(fmt::format("[{}/{}] Timing {}...", &timed - timed_steps.data() + 1,
                               timed_steps.size(), timed.benchmark.operation));
@@ -65,7 +65,9 @@ BenchReport BenchRun::run() {
 
 void BenchRun::open_devices() {
   std::vector<DeviceInfo> opened;
-  for (const Backend backend : context_.backends()) {
+  report_.is_only_estimated = !context_.options.cards.empty();
+  for (const Backend backend :
+       report_.is_only_estimated ? std::vector<Backend>() : context_.backends()) {
     try {
       opened.push_back(devices_[backend] = cache_for(backend).device().info());
     } catch (const Unavailable& absent) {
@@ -73,7 +75,13 @@ void BenchRun::open_devices() {
       leave_out(fmt::format("{}: {}", words(backend).title, absent.what()));
     }
   }
-  if (devices_.empty()) throw MachineError("there is no device. `lockstep doctor` says why.");
+  if (report_.is_only_estimated || (std::ranges::none_of(opened, &DeviceInfo::is_gpu) &&
+                                    emulator_installed() && !context_.options.quick)) {
+    for (const std::string& card : context_.cards())
+      modelled_.emplace_back(card, context_.options.device);
+  }
+  if (devices_.empty() && !report_.is_only_estimated)
+    throw MachineError("there is no device. `lockstep doctor` says why.");
   for (const DeviceInfo& device : opened) {
     if (!device.notice.empty()) leave_out(device.notice);
   }
@@ -177,6 +185,33 @@ BenchRun::Versions BenchRun::versions_for(const TimedStep& timed) {
   return versions;
 }
 
+std::vector<Measurement> BenchRun::estimates_for(const TimedStep& timed,
+                                                 const PosedBenchmark& posed, bool only_tuned) {
+  // The three languages are priced alike, so one will do for someone who follows them all.
+  std::vector<Backend> languages = context_.followed();
+  const bool is_brief = only_tuned || context_.options.lessons.empty();
+  std::vector<Measurement> rows;
+  for (const Backend backend : modelled_.empty() ? std::vector<Backend>() : languages) {
+    const std::optional<fs::path> yours =
+        only_tuned ? std::nullopt
+                   : cli::passing_folder(context_, timed.lesson, timed.index, backend);
+    const bool stands_for_all =
+        backend == (languages.size() == kBackends.size() ? Backend::cuda : languages.front());
+    if (!yours && !stands_for_all && (only_tuned || context_.options.backends.empty())) continue;
+    for (EstimatedRows& card : modelled_) {
+      std::vector<Entrant> entrants =
+          versions_to_time(timed.lesson, timed.step, timed.benchmark, card.device(backend), yours,
+                           is_brief ? std::vector<Settings>() : timed.benchmark.sweep, tunings_);
+      if (only_tuned)
+        std::erase_if(entrants, [](const Entrant& each) { return each.role != "tuned"; });
+      std::ranges::move(card.estimate(timed.step, posed.problem(), posed.posed(), posed.blank_row(),
+                                      backend, entrants),
+                        std::back_inserter(rows));
+    }
+  }
+  return rows;
+}
+
 void BenchRun::enter(PosedBenchmark& posed, const Versions& versions, bool with_serial) {
   posed.add_baselines(with_serial);
   for (const auto& [backend, entrants] : versions) {
@@ -245,10 +280,24 @@ void BenchRun::time_step(const TimedStep& timed) {
   }
 
   if (timed.step.shows_costs) time_transfers(posed.blank_row());
-  const bool sweeps = !options.quick && (options.lessons.empty() || !options.html.empty());
+  const std::vector<Measurement> estimates = is_thorough || report_.is_only_estimated
+                                                 ? estimates_for(timed, posed, false)
+                                                 : std::vector<Measurement>();
+  for (const Measurement& estimated : estimates) {
+    report_.estimates.push_back(estimated);
+    for (Measurement& row : report_.results) {
+      const auto key = [](const Measurement& each) {
+        return std::tie(each.lesson, each.operation, each.backend, each.name, each.size);
+      };
+      if (key(row) == key(estimated) && !row.estimate) row.estimate = estimated.estimate;
+    }
+  }
+
+  const bool sweeps = !options.quick && (options.lessons.empty() || !options.html.empty() ||
+                                         report_.is_only_estimated);
   if (sweeps && timed.is_headline() &&
       std::ranges::count(kSweptOperations, timed.benchmark.operation) > 0)
-    sweep_sizes(timed, versions, rows);
+    sweep_sizes(timed, versions, rows, estimates);
 }
 
 /// The emulator's times are never shown, so by default a modest size will do.
@@ -305,7 +354,8 @@ void BenchRun::time_transfers(const Measurement& blank) {
 }
 
 void BenchRun::sweep_sizes(const TimedStep& timed, Versions versions,
-                           const std::vector<Measurement>& largest) {
+                           const std::vector<Measurement>& largest,
+                           const std::vector<Measurement>& largest_estimates) {
   if (largest.empty()) return;
   status_.begin(fmt::format("Sweeping the sizes of {}...", timed.benchmark.operation));
   for (auto& [backend, entrants] : versions)
@@ -318,12 +368,25 @@ void BenchRun::sweep_sizes(const TimedStep& timed, Versions versions,
     std::vector<Measurement> rows;
     for (const Subject& subject : posed.subjects)
       (subject.row.verified() ? rows : report_.results).push_back(subject.row);
-    add_sweep_points(rows);
+    add_sweep_points(rows, estimates_for(timed, posed, true));
   }
-  add_sweep_points(largest);
+  add_sweep_points(largest, largest_estimates);
 }
 
-void BenchRun::add_sweep_points(const std::vector<Measurement>& rows) {
+void BenchRun::add_sweep_points(const std::vector<Measurement>& rows,
+                                const std::vector<Measurement>& estimates) {
+  std::map<std::string, SweepPoint> by_card;
+  for (const Measurement& row : estimates) {
+    if (!row.estimate || row.role != "tuned") continue;
+    const SweepPoint point{row.operation,
+                           row.size,
+                           row.device + " (estimate)",
+                           row.estimate->seconds,
+                           row.estimate->seconds_with_transfers,
+                           true};
+    by_card.try_emplace(row.device, point);
+  }
+  for (const auto& [card, point] : by_card) report_.sweep.push_back(point);
   for (const std::string_view backend : {"cpu", "opencl", "cuda", "vulkan"}) {
     const Measurement* best = fastest(rows, [&](const Measurement& row) {
       return row.backend == backend && (row.role == "tuned" || row.role == "cpu");

@@ -3,6 +3,7 @@
 #include "ceilings.hpp"
 #include "cli/context.hpp"
 #include "cli/status_line.hpp"
+#include "estimated_rows.hpp"
 #include "posed_benchmark.hpp"
 #include "timing/tunings.hpp"
 
@@ -38,12 +39,17 @@ class BenchRun {
   void time_step(const TimedStep& timed);
   void time_transfers(const Measurement& blank);
   void sweep_sizes(const TimedStep& timed, Versions versions,
-                   const std::vector<Measurement>& largest);
-  void add_sweep_points(const std::vector<Measurement>& rows);
+                   const std::vector<Measurement>& largest,
+                   const std::vector<Measurement>& largest_estimates);
+  void add_sweep_points(const std::vector<Measurement>& rows,
+                        const std::vector<Measurement>& estimates);
 
   [[nodiscard]] Case size_of(const TimedStep& timed) const;
   /// Whether a GPU has made the size too large for one core, or for a software driver.
   [[nodiscard]] bool has_grown(const TimedStep& timed) const;
+  /// The rows of the virtual GPU, on each card and in each language that is estimated.
+  std::vector<Measurement> estimates_for(const TimedStep& timed, const PosedBenchmark& posed,
+                                         bool only_tuned);
   Versions versions_for(const TimedStep& timed);
   void enter(PosedBenchmark& posed, const Versions& versions, bool with_serial);
   /// Runs each entrant once on the emulator: to verify it if that is its device, or else to inspect
@@ -63,6 +69,8 @@ class BenchRun {
   std::map<Backend, std::array<std::unique_ptr<KernelCache>, 2>> caches_;
   /// By backend. They hold buffers on the devices.
   std::map<std::string, CeilingProbe> probes_;
+  /// One for each card; none if the machine has a GPU and --gpu names no card.
+  std::vector<EstimatedRows> modelled_;
   BenchReport report_;
   /// By index in the results.
   std::map<std::size_t, Evidence> evidence_;

@@ -34,7 +34,10 @@ cli::ExitCode run_bench(const cli::Options& options) {
   const auto has_failed = [](const Measurement& row) {
     return !row.verified() && row.role != "peer";
   };
-  return std::ranges::any_of(report.results, has_failed) ? cli::kKernelFailed : cli::kPassed;
+  return std::ranges::any_of(report.results, has_failed) ||
+                 (report.is_only_estimated && std::ranges::any_of(report.estimates, has_failed))
+             ? cli::kKernelFailed
+             : cli::kPassed;
 }
 
 }  // namespace

@@ -23,6 +23,9 @@ class PosedBenchmark {
   /// A row that names this benchmark's work, and the device if there is one.
   [[nodiscard]] Measurement blank_row(const DeviceInfo* device = nullptr) const;
 
+  [[nodiscard]] const Problem& problem() const { return problem_; }
+  [[nodiscard]] const std::any& posed() const { return posed_; }
+
   std::vector<Subject> subjects;
 
  private:

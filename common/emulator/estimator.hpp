@@ -19,8 +19,9 @@ class Estimator {
   /// Throws InputError for a card that cannot be loaded.
   explicit Estimator(EstimateRequest request);
 
-  /// A launch that is like an earlier one takes that one's estimate. Otherwise `prepare` is called
-  /// before any group runs. Throws KernelError if a card cannot run it, or no group of it ends.
+  /// A launch that is like an earlier one takes that one's estimate. Otherwise, if its inputs
+  /// matter, `prepare` is called before any group runs. Throws KernelError if a card cannot run it,
+  /// or no group of it ends.
   void add(const Signature& kernel, std::size_t dynamic_shared_bytes, const Binder& bind,
            const std::function<void()>& prepare = {});
   void add_transfer(const std::string& name, std::size_t read_bytes, std::size_t written_bytes);

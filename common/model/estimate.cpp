@@ -77,6 +77,7 @@ std::vector<LineShare> line_shares(const SampledLaunch& launch, const LaunchTime
     for (std::size_t i = 0; all > 0 && i < steps.size(); ++i) {
       double slots = 0;
       for (const auto& line : steps[i].lines) slots += line.second;
+      if (slots == 0) continue;
       for (const auto& [line, own] : steps[i].lines)
         shares[line] += part * weight_of(i) / all * own / slots;
     }

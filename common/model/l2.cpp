@@ -13,6 +13,10 @@ double survival(const Card& card, double bytes) {
   return std::clamp((1.25 - (bytes / card.l2_bytes)) / 0.625, 0.0, 1.0);
 }
 
+double bytes_of(const FirstUse& use) {
+  return static_cast<double>(use.weight) * kSectorBytes * (use.is_alone ? 2 : 1);
+}
+
 /// The share of the groups that have no neighbour `distance` before them along the same axis.
 double share_at_edge(const inspect::Geometry& geometry, std::uint64_t distance) {
   double span = 1;
@@ -25,13 +29,14 @@ double share_at_edge(const inspect::Geometry& geometry, std::uint64_t distance) 
 
 }  // namespace
 
-L2Misses l2_misses(const Card& card, const Listing& listing, const inspect::Geometry& geometry,
-                   const Sample& sample, double resident, double buffer_bytes) {
+L2Misses l2_misses(const Card& card, const inspect::KernelModel& code, const Listing& listing,
+                   const inspect::Geometry& geometry, const Sample& sample, double resident,
+                   double buffer_bytes) {
   std::map<std::uint64_t, double> by_distance;
   double beyond = 0;
   for (const FirstUse& use : sample.first_uses) {
-    by_distance[use.distance] += use.bytes;
-    beyond += use.bytes;
+    by_distance[use.distance] += bytes_of(use);
+    beyond += bytes_of(use);
   }
   // Each group in between brings in what it shares with no nearer one.
   for (auto& [distance, value] : by_distance) {
@@ -41,23 +46,29 @@ L2Misses l2_misses(const Card& card, const Listing& listing, const inspect::Geom
     value = distance == 0 ? 1 : 1 - (hit * (1 - share_at_edge(geometry, distance)));
   }
 
-  L2Misses misses{std::vector<double>(listing.instructions.size())};
-  std::vector<double> all(listing.instructions.size());
+  // Which access of a variable comes first to a sector depends on the order of the warps, so all
+  // its reads share one figure, and all its writes another.
+  const auto stream_of = [&](std::size_t i) {
+    const Instruction& access = listing.instructions[i];
+    return std::pair(code.sites[access.site].variable, access.pipe == Pipe::load);
+  };
+  std::map<std::pair<inspect::VariableId, bool>, std::pair<double, double>> missed_and_asked;
   double moved = 0;
   double written = 0;
   for (const FirstUse& use : sample.first_uses) {
-    const double bytes = use.bytes * by_distance[use.distance];
-    misses.share[use.instruction] += bytes;
-    all[use.instruction] += use.bytes;
+    const double bytes = bytes_of(use) * by_distance[use.distance];
+    auto& [missed, asked] = missed_and_asked[stream_of(use.instruction)];
+    missed += bytes;
+    asked += static_cast<double>(use.weight) * kSectorBytes * (use.is_alone_in_group ? 2 : 1);
     moved += bytes;
     if (listing.instructions[use.instruction].pipe != Pipe::load) written += bytes;
   }
-  const double footprint = std::min(moved * sample.typical_groups, buffer_bytes);
-  for (std::size_t i = 0; i < all.size(); ++i) {
-    // Which of two accesses comes first to a piece depends on the order of the warps.
-    const double share =
-        all[i] > 0 ? misses.share[i] / all[i] : moved / std::max(1.0, beyond + moved);
-    misses.share[i] = share * (1 - survival(card, footprint));
+  const double gone = 1 - survival(card, std::min(moved * sample.typical_groups, buffer_bytes));
+  L2Misses misses{std::vector<double>(listing.instructions.size())};
+  for (std::size_t i = 0; i < misses.share.size(); ++i) {
+    if (!is_access(listing.instructions[i].pipe)) continue;
+    const auto [missed, asked] = missed_and_asked[stream_of(i)];
+    misses.share[i] = gone * (asked > 0 ? missed / asked : 1);
   }
   const double writes = moved > 0 ? written / moved : 0;
   misses.memory_rate = std::lerp(card.memory_copy_rate,

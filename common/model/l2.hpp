@@ -25,7 +25,8 @@ struct L2Misses {
 
 /// `resident` counts the groups on the whole card, and `buffer_bytes` all that the launch was
 /// given.
-L2Misses l2_misses(const Card& card, const Listing& listing, const inspect::Geometry& geometry,
-                   const Sample& sample, double resident, double buffer_bytes);
+L2Misses l2_misses(const Card& card, const inspect::KernelModel& code, const Listing& listing,
+                   const inspect::Geometry& geometry, const Sample& sample, double resident,
+                   double buffer_bytes);
 
 }  // namespace lockstep::model

@@ -38,7 +38,7 @@ LaunchTime time_launch(const Card& card, const SampledLaunch& launch, const Occu
                   .groups_each = std::ceil(groups / card.multiprocessors)};
   const double resident = std::min<double>(occupancy.groups, time.groups_each);
   const L2Misses misses =
-      l2_misses(card, listing, launch.geometry, sample,
+      l2_misses(card, *launch.code, listing, launch.geometry, sample,
                 std::min(groups, resident * card.multiprocessors), launch.buffer_bytes);
   Setting setting{.card = &card,
                   .listing = &listing,

@@ -85,6 +85,8 @@ struct Listing {
   std::uint32_t registers = 0;
   /// From __launch_bounds__: the groups that must fit on a multiprocessor.
   std::uint32_t least_groups = 1;
+  /// A branch or an address depends on something that is loaded, so the inputs must be real.
+  bool is_steered_by_data = false;
 };
 
 }  // namespace lockstep::model

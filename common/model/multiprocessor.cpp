@@ -19,17 +19,24 @@ constexpr double kTagsInPass = 4;
 // The cycles of work that can wait for L1, and for the way out to memory, before a warp is held up.
 constexpr double kL1Backlog = 48;
 constexpr double kWriteBacklog = 400;
+constexpr double kMemoryCredit = 400;
 constexpr double kBarrierLatency = 24;
 constexpr double kCyclesToStartWarp = 2;
 // Requests to DRAM meet refreshes and closed rows, more often the busier it is.
-constexpr double kIdleScatter = 0.1;
-constexpr double kBusyScatter = 0.9;
+constexpr double kIdleScatter = 0.05;
+constexpr double kBusyScatter = 0.35;
 
 struct Queue {
   double free_at = 0;
+  /// The idle cycles that can be made up for later. Multiprocessors are not in step, so one that
+  /// has left its share of DRAM unused may take more than its share for a while.
+  double credit = 0;
 
   /// Returns when the work is done.
-  double serve(double now, double cycles) { return free_at = std::max(free_at, now) + cycles; }
+  double serve(double now, double cycles) {
+    free_at = std::max(free_at, now - credit) + cycles;
+    return std::max(free_at, now);
+  }
 };
 
 /// What L1 and L2 hold of one line for one group.
@@ -332,14 +339,14 @@ class Multiprocessor {
       fetched_bytes_ += fresh_bytes;
       const double cycles = fresh_bytes * memory_cycles_;
       // Its bytes are spread over all the channels, so an idle DRAM takes no longer over many.
-      const double begun = occupy(warp, memory_, kMemory, cycles, looked_up) - cycles;
+      const double served = occupy(warp, memory_, kMemory, cycles, looked_up);
+      const double begun = std::max(looked_up, served - cycles);
       memory_busy_ += cycles;
       const double load_on_memory =
           std::min(1.0, memory_busy_ / (looked_up + card_.memory_latency));
       const double scatter =
           std::lerp(kIdleScatter, kBusyScatter, load_on_memory * load_on_memory) * chance();
-      filled = std::max(filled,
-                        std::max(begun + (card_.memory_latency * (1 + scatter)), begun + cycles));
+      filled = std::max(filled, std::max(begun + (card_.memory_latency * (1 + scatter)), served));
     }
     for (LineState* line : missed_) line->arrives = filled;
     return std::max(arrives, filled);
@@ -444,7 +451,7 @@ class Multiprocessor {
   Queue l1_;
   Queue l2_read_;
   Queue l2_write_;
-  Queue memory_;
+  Queue memory_{.credit = kMemoryCredit};
   double memory_busy_ = 0;
   std::minstd_rand random_;  // NOLINT(bugprone-random-generator-seed): estimates must repeat.
 

@@ -17,8 +17,14 @@ Occupancy occupancy_of(const Card& card, const Listing& listing, const inspect::
   const std::uint32_t allowed =
       std::max(kRegisterStep, file / must_fit / kRegisterStep * kRegisterStep);
 
+  // A compiler finds a few registers to save if that lets another warp in.
+  constexpr double kSaving = 0.92;
+  const std::uint32_t tighter =
+      file / ((file / std::max(listing.registers, 1U)) + 1) / kRegisterStep * kRegisterStep;
+  const std::uint32_t wanted = tighter >= kSaving * listing.registers ? tighter : listing.registers;
+
   Occupancy occupancy{.groups = UINT32_MAX,
-                      .registers = std::min({listing.registers, allowed, kMostRegisters}),
+                      .registers = std::min({wanted, allowed, kMostRegisters}),
                       .shared_bytes = shared_bytes};
   const std::uint32_t given =
       (occupancy.registers + kRegisterStep - 1) / kRegisterStep * kRegisterStep;

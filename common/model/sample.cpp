@@ -4,6 +4,7 @@
 #include <cmath>
 #include <map>
 #include <numbers>
+#include <set>
 #include <unordered_set>
 
 namespace lockstep::model {
@@ -92,14 +93,16 @@ std::vector<Pick> picks_of(const inspect::Geometry& geometry, std::uint64_t affo
   return picks;
 }
 
-/// Calls `visitor(key, bytes)` for each piece that a use moves to or from DRAM.
+/// A sector's key, with this bit flipped, is that of the other sector that DRAM reads with it.
+constexpr std::uint64_t kPartnerBit = 2;
+
+/// Calls `visitor(key)` for each sector. Reading one and writing it have different keys.
 template <class Visitor>
-void for_each_piece(const LineUse& use, bool reads, Visitor visitor) {
+void for_each_sector(const LineUse& use, bool reads, Visitor visitor) {
   constexpr std::uint32_t kSectors = kLineBytes / kSectorBytes;
-  const std::uint32_t width = reads ? kFetchBytes / kSectorBytes : 1;
-  for (std::uint32_t sector = 0; sector < kSectors; sector += width) {
-    if (((use.sectors >> sector) & ((1U << width) - 1)) != 0)
-      visitor((((use.line * kSectors) + sector) * 2) + (reads ? 0 : 1), width * kSectorBytes);
+  for (std::uint32_t sector = 0; sector < kSectors; ++sector) {
+    if (((use.sectors >> sector) & 1U) != 0)
+      visitor((((use.line * kSectors) + sector) * 2) + (reads ? 0 : 1));
   }
 }
 
@@ -212,15 +215,14 @@ class Sampler {
             const bool is_combined = access.combines && request.turns == visit.lanes;
             const double turns = is_combined ? 1 : 1 + ((request.turns - 1.0) / request.sectors);
             for (std::uint32_t use = 0; use < request.uses; ++use) {
-              for_each_piece(group.trace.uses[request.first_use + use], false,
-                             [&](std::uint64_t key, std::uint32_t /*bytes*/) {
-                               Contention& queue = queues[key];
-                               queue.seen += visit.weight * turns;
-                               queue.scaled += group.weight * visit.weight * turns;
-                               queue.is_shared |=
-                                   queue.first_user != nullptr && queue.first_user != &group;
-                               queue.first_user = &group;
-                             });
+              for_each_sector(
+                  group.trace.uses[request.first_use + use], false, [&](std::uint64_t key) {
+                    Contention& queue = queues[key];
+                    queue.seen += visit.weight * turns;
+                    queue.scaled += group.weight * visit.weight * turns;
+                    queue.is_shared |= queue.first_user != nullptr && queue.first_user != &group;
+                    queue.first_user = &group;
+                  });
             }
           });
     }
@@ -289,18 +291,16 @@ class Sampler {
     }
   }
 
-  /// Calls `visitor(key, first use)` for each piece of global memory, each time that it is used.
+  /// Calls `visitor(key, first use)` for each sector of global memory, each time that it is used.
   template <class Visitor>
-  void for_each_global_piece(const GroupTrace& trace, Visitor visitor) const {
+  void for_each_global_sector(const GroupTrace& trace, Visitor visitor) const {
     for_each_request(
         listing_, trace, [&](const Visit& visit, std::uint32_t i, const Request& request) {
           if (request.space != Space::global) return;
           for (std::uint32_t use = 0; use < request.uses; ++use) {
-            for_each_piece(trace.uses[request.first_use + use],
-                           listing_.instructions[i].pipe == Pipe::load,
-                           [&](std::uint64_t key, std::uint32_t bytes) {
-                             visitor(key, FirstUse{i, visit.weight * static_cast<float>(bytes)});
-                           });
+            for_each_sector(trace.uses[request.first_use + use],
+                            listing_.instructions[i].pipe == Pipe::load,
+                            [&](std::uint64_t key) { visitor(key, FirstUse{i, visit.weight}); });
           }
         });
   }
@@ -325,27 +325,40 @@ class Sampler {
   }
 
   void find_first_uses() {
-    std::unordered_map<std::uint64_t, std::size_t> unmatched;
-    for_each_global_piece(sample_.typical, [&](std::uint64_t key, const FirstUse& use) {
-      if (unmatched.emplace(key, sample_.first_uses.size()).second)
-        sample_.first_uses.push_back(use);
+    std::vector<FirstUse>& uses = sample_.first_uses;
+    std::unordered_map<std::uint64_t, std::size_t> index;
+    for_each_global_sector(sample_.typical, [&](std::uint64_t key, const FirstUse& use) {
+      if (index.emplace(key, uses.size()).second) uses.push_back(use);
     });
-    const auto match = [&](const GroupTrace& earlier) {
-      for_each_global_piece(earlier, [&](std::uint64_t key, const FirstUse& /*use*/) {
-        const auto found = unmatched.find(key);
-        if (found == unmatched.end()) return;
-        sample_.first_uses[found->second].distance = sample_.typical.group - earlier.group;
-        unmatched.erase(found);
+    bool has_lone_sectors = false;
+    for (const auto& [key, i] : index) {
+      uses[i].is_alone = uses[i].is_alone_in_group =
+          key % 2 == 0 && !index.contains(key ^ kPartnerBit);
+      has_lone_sectors |= uses[i].is_alone;
+    }
+    const std::uint64_t own = sample_.typical.group;
+    const auto compare_with = [&](std::uint64_t group) {
+      groups_run_.insert(group);
+      const std::optional<GroupTrace> other = source_.run(group, trips_);
+      if (!other) return false;
+      for_each_global_sector(*other, [&](std::uint64_t key, const FirstUse& /*use*/) {
+        const auto same = index.find(key);
+        if (same != index.end() && group < own && uses[same->second].distance == 0)
+          uses[same->second].distance = own - group;
+        const auto partner = has_lone_sectors ? index.find(key ^ kPartnerBit) : index.end();
+        if (partner != index.end()) uses[partner->second].is_alone = false;
       });
+      return true;
     };
     if (sample_.is_prefix) return;
     for (const std::uint64_t distance : distances()) {
-      if (unmatched.empty()) break;
-      groups_run_.insert(sample_.typical.group - distance);
-      const std::optional<GroupTrace> earlier =
-          source_.run(sample_.typical.group - distance, trips_);
-      if (!earlier) break;
-      match(*earlier);
+      if (!compare_with(own - distance)) return;
+    }
+    const auto [across, down, deep] = geometry_.groups;
+    for (const std::uint64_t distance :
+         std::set<std::uint64_t>{1, across, std::uint64_t{across} * down}) {
+      if (has_lone_sectors && own + distance < geometry_.group_count())
+        compare_with(own + distance);
     }
   }
 

@@ -27,11 +27,14 @@ struct AccessCount {
   double turns = 0;
 };
 
-/// A piece of memory that the typical group is the first in itself to read, or to write.
+/// A sector that the typical group reads, or writes.
 struct FirstUse {
   std::uint32_t instruction = 0;
-  /// Times the weight of the visit.
-  float bytes = 0;
+  float weight = 1;
+  /// DRAM is read two sectors at a time. These say that the other of the two is not read by this
+  /// group, and not by a neighbour either.
+  bool is_alone_in_group = false;
+  bool is_alone = false;
   /// How many groups earlier the nearest other user is; 0 if none was found.
   std::uint64_t distance = 0;
 };
@@ -59,9 +62,6 @@ struct Sample {
   /// Only the first groups could be run, since each waits for those before it.
   bool is_prefix = false;
 };
-
-/// DRAM is read two sectors at a time.
-inline constexpr std::uint32_t kFetchBytes = 64;
 
 struct GroupSource {
   /// Runs a group, cutting counted loops short after some iterations. Gives nothing if it does not

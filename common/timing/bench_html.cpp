@@ -78,6 +78,18 @@ std::string steps_html(const BenchReport& report) {
   return html;
 }
 
+std::string estimates_html(const BenchReport& report) {
+  std::string html;
+  for (const StepRows step : rows_by_step(report.estimates))
+    html += fmt::format("<h3>{}</h3>\n{}", html_text(step_title(step)),
+                        html_table(estimates_table(step), "lllrrl"));
+  if (html.empty()) return html;
+  return "<section id=\"estimates\">\n<h2>On a card: estimates</h2>\n<p>These come from the "
+         "virtual GPU, and were not "
+         "measured. <code>lockstep profile</code> shows each one by source line.</p>\n" +
+         html + "</section>\n";
+}
+
 std::string hardware_html(const BenchReport& report) {
   std::string html;
   for (const Hardware& hardware : report.hardware) {
@@ -117,6 +129,7 @@ std::string bench_html(const BenchReport& report) {
   const std::map<std::string, std::string> parts{
       {"style", asset("bench.css")},
       {"cautions", cautions_html(report)},
+      {"estimates", estimates_html(report)},
       {"summary", html_table(summary_table(report), "lrrrrrl")},
       {"crossovers", html_table(crossover_table(report))},
       {"steps", steps_html(report)},

@@ -41,6 +41,11 @@ OrderedJson measurement_json(const Measurement& row) {
                     {"flops", row.flops},
                     {"error", row.error ? OrderedJson(*row.error) : OrderedJson()},
                     {"ceiling", nullptr}};
+  if (const std::optional<RowEstimate>& estimate = row.estimate) {
+    entry["estimate"] = {
+        {"gpu", estimate->gpu}, {"seconds", estimate->seconds}, {"bound", estimate->bound}};
+    if (row.seconds.rounds == 0) entry["seconds"] = nullptr;
+  }
   if (const std::optional<Standing>& standing = row.standing) {
     entry["ceiling"] = {{"bound", standing->bound},
                         {"share", standing->share_of_ceiling},
@@ -76,7 +81,8 @@ OrderedJson sweep_point_json(const SweepPoint& point) {
           {"size", point.size},
           {"backend", point.backend},
           {"seconds", point.seconds},
-          {"seconds_with_transfers", point.seconds_with_transfers}};
+          {"seconds_with_transfers", point.seconds_with_transfers},
+          {"estimated", point.is_estimate}};
 }
 
 Measurement measurement_from(const OrderedJson& entry) {
@@ -102,9 +108,13 @@ Measurement measurement_from(const OrderedJson& entry) {
 std::string bench_json(const BenchReport& report) {
   OrderedJson facts = OrderedJson::object();
   for (const auto& [name, value] : report.machine) facts[name] = value;
+  std::vector<Measurement> results = report.results;
+  if (report.is_only_estimated)
+    results.insert(results.begin(), report.estimates.begin(), report.estimates.end());
   return document({{"machine", facts},
                    {"hardware", array_of(report.hardware, hardware_json)},
-                   {"results", array_of(report.results, measurement_json)},
+                   {"results", array_of(results, measurement_json)},
+                   {"estimates", array_of(report.estimates, measurement_json)},
                    {"sweep", array_of(report.sweep, sweep_point_json)},
                    {"notes", report.notes}});
 }
@@ -120,8 +130,9 @@ BenchReport read_bench_json(const fs::path& file) {
     BenchReport report;
     for (const auto& [name, value] : stored.at("machine").items())
       report.machine.emplace_back(name, value);
-    for (const OrderedJson& entry : stored.at("results"))
-      report.results.push_back(measurement_from(entry));
+    for (const OrderedJson& entry : stored.at("results")) {
+      if (!entry.at("seconds").is_null()) report.results.push_back(measurement_from(entry));
+    }
     return report;
   } catch (const OrderedJson::parse_error& error) {
     throw InputError(

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "findings/estimate.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {
@@ -29,7 +30,8 @@ std::string share_of_ceiling(const Measurement& row) {
 
 std::string backend_title(std::string_view backend) {
   const std::optional<Backend> known = backend_named(backend);
-  return known ? std::string(words(*known).title) : "CPU";
+  if (known) return std::string(words(*known).title);
+  return backend == kHostBackend ? "CPU" : std::string(backend);
 }
 
 std::string step_title(StepRows step) {
@@ -63,6 +65,23 @@ Cells results_table(StepRows step) {
       cells.push_back(fmt::format("{:.{}f}x", ratio, ratio < 0.1 ? 3 : 2));
     }
     if (has_ceilings) cells.push_back(share_of_ceiling(row));
+  }
+  return table;
+}
+
+Cells estimates_table(StepRows step) {
+  const bool is_arithmetic = step.front().flops > step.front().bytes_moved;
+  Cells table{{"", "", "card", "estimate", is_arithmetic ? "GFLOP/s" : "GB/s", "bound"}};
+  for (const Measurement& row : step) {
+    std::vector<std::string>& cells = table.emplace_back();
+    cells = {backend_title(row.backend), row.name, row.device};
+    if (!row.estimate) {
+      cells.push_back(row.failure);
+      continue;
+    }
+    const double rate = (is_arithmetic ? row.flops : row.bytes_moved) / row.estimate->seconds;
+    cells.insert(cells.end(), {about(row.estimate->seconds), fmt::format("{:.0f}", rate * 1e-9),
+                               row.estimate->bound});
   }
   return table;
 }

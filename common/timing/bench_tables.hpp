@@ -15,6 +15,8 @@ std::string step_title(StepRows step);
 
 /// One row for each of the step's. A row without a speed has three cells, the last saying why.
 Cells results_table(StepRows step);
+/// For rows of BenchReport::estimates.
+Cells estimates_table(StepRows step);
 /// Compile, upload, launch, kernel and download, for the rows on a device.
 Cells phases_table(StepRows step);
 /// For each operation with a tuned version: the best time on each backend, and the winner.

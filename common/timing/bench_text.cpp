@@ -38,6 +38,21 @@ std::string render_step(StepRows step, bool detailed, const Style& style) {
   return section(step_title(step), body, style);
 }
 
+std::string render_estimates(StepRows step, bool detailed, const Style& style) {
+  std::string remarks;
+  for (const Measurement& row : step) {
+    const std::string remark = row.estimate && detailed ? row.estimate->reason : row.fault;
+    if (!remark.empty())
+      remarks += style.wrap(
+          printable(fmt::format("{}, {}: {}", backend_title(row.backend), row.name, remark)),
+          "    ", "  ");
+  }
+  return section(
+      step_title(step) + ", estimated",
+      headed(estimates_table(step), "lllrrl", style) + (remarks.empty() ? "" : '\n' + remarks),
+      style);
+}
+
 std::string render_hardware(const Hardware& hardware, const Style& style) {
   Cells routes;
   for (const Route& route : hardware.routes) {
@@ -56,6 +71,14 @@ std::string render_hardware(const Hardware& hardware, const Style& style) {
 
 std::string render_bench(const BenchReport& report, bool detailed, const Style& style) {
   std::string text;
+  for (const StepRows step : rows_by_step(report.estimates))
+    text += render_estimates(step, detailed, style);
+  if (!text.empty())
+    text += style.wrap(
+                "The times above are estimates from the virtual GPU. Those below were measured on "
+                "this machine's processor.",
+                "") +
+            '\n';
   for (const StepRows step : rows_by_step(report.results))
     text += render_step(step, detailed, style);
 

@@ -46,6 +46,18 @@ struct Standing {
   std::string why;
 };
 
+/// What the virtual GPU says of a row. It is never put with what was measured.
+struct RowEstimate {
+  /// "rtx-3060", and "RTX 3060".
+  std::string gpu;
+  std::string title;
+  double seconds = 0;
+  /// With the inputs' way to the card, and the outputs' way back.
+  double seconds_with_transfers = 0;
+  std::string bound;
+  std::string reason;
+};
+
 /// One row of a benchmark.
 struct Measurement {
   std::string lesson;
@@ -77,6 +89,7 @@ struct Measurement {
   std::optional<Standing> standing;
   /// `seconds` are from a GPU's timestamps.
   bool on_device_clock = false;
+  std::optional<RowEstimate> estimate;
 
   void fail(const Finding& finding);
   [[nodiscard]] bool verified() const { return fault.empty(); }
@@ -122,6 +135,8 @@ struct SweepPoint {
   std::string backend;
   double seconds = 0;
   double seconds_with_transfers = 0;
+  /// `backend` then names a card of the virtual GPU.
+  bool is_estimate = false;
 };
 
 struct BenchReport {
@@ -132,6 +147,10 @@ struct BenchReport {
   std::vector<SweepPoint> sweep;
   /// What was left out, and why.
   std::vector<std::string> notes;
+  /// Rows with an estimate and no measurement.
+  std::vector<Measurement> estimates;
+  /// --gpu was given, so no device was timed.
+  bool is_only_estimated = false;
 };
 
 /// The processor, then each card once.

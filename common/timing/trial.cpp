@@ -57,6 +57,12 @@ Case case_for_gpu(const Benchmark& benchmark, const DeviceInfo& gpu) {
   return size;
 }
 
+DeviceInfo as_modelled(DeviceInfo emulator) {
+  emulator.kind = DeviceKind::gpu;
+  emulator.driver = "the virtual GPU";
+  return emulator;
+}
+
 double seconds_that_count(const Timing& timing, bool is_gpu) {
   return is_gpu && timing.device_seconds > 0 ? timing.device_seconds : timing.wall_seconds;
 }

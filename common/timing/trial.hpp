@@ -36,6 +36,9 @@ Case benchmark_case(const Step& step, const Benchmark& benchmark, std::size_t el
 /// multiprocessor work, or reaches Benchmark::most_elements. A square stays a square.
 Case case_for_gpu(const Benchmark& benchmark, const DeviceInfo& gpu);
 
+/// The emulator that has been opened for estimates, as the GPU that it stands for.
+DeviceInfo as_modelled(DeviceInfo emulator);
+
 /// The time that ratios come from. On a GPU that is from its timestamps, since there the host's
 /// share of a launch can outweigh the kernel.
 double seconds_that_count(const Timing& timing, bool is_gpu);

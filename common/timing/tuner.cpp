@@ -45,7 +45,11 @@ class Tuner::Search {
         report_(report),
         problem_(size, fresh_seed()),
         posed_(step.pose(problem_)),
-        run_{.owner = entrant.role, .device = tuner.device(), .shape = step.describe(size)} {}
+        run_{.owner = entrant.role,
+             .device = tuner.device(),
+             .shape = step.describe(size),
+             .is_estimated = tuner.options_.estimates,
+             .gpu = fs::path(tuner.options_.card).stem()} {}
 
   TuningRun run(const std::vector<Settings>& suggestions) {
     run_.knobs = plan_for({}).knobs();
@@ -65,7 +69,7 @@ class Tuner::Search {
     for (int pass = 0; pass < kMostPasses; ++pass) {
       const Settings before = leader().settings;
       for (const Knob& knob : run_.knobs) vary(knob);
-      play_off();
+      if (!run_.is_estimated) play_off();
       while (leader().works() && !passes_inspection(leader())) {
       }
       if (leader().settings == before) break;
@@ -110,6 +114,12 @@ class Tuner::Search {
     survive(candidate, [&] {
       Plan plan = plan_for(settings);
       plan.reset();
+      if (run_.is_estimated) {
+        // The sample gives no whole answer. The leader's is checked on the small cases.
+        candidate.seconds =
+            plan.estimate({.cards = {tuner_.options_.card}}).by_card.front().seconds();
+        return;
+      }
       candidate.seconds = time_once(plan);
       if (const std::optional<Finding> wrong = judge(problem_, plan.download()))
         throw KernelError(*wrong);
@@ -178,12 +188,18 @@ KernelCache& Tuner::cache_for(bool inspect) {
     DeviceOptions options = options_;
     options.inspect = inspect;
     if (inspect) options.selector = "emulator";
+    options.estimates &= !inspect;
     slot = std::make_unique<KernelCache>(open_(backend_, options));
   }
   return *slot;
 }
 
-const DeviceInfo& Tuner::device() { return cache_for(false).device().info(); }
+const DeviceInfo& Tuner::device() {
+  const DeviceInfo& info = cache_for(false).device().info();
+  if (!options_.estimates) return info;
+  modelled_ = as_modelled(info);
+  return modelled_;
+}
 
 TuningRun Tuner::tune(const Step& step, const Benchmark& benchmark, const Entrant& entrant,
                       const Case& size, const Report& report) {

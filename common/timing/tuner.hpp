@@ -26,6 +26,9 @@ struct TuningRun {
   std::vector<Knob> knobs;
   /// The first is where the search started.
   std::vector<Candidate> candidates;
+  /// The times are the virtual GPU's.
+  bool is_estimated = false;
+  std::string gpu;
 
   /// The fastest that works. Throws KernelError if none does.
   [[nodiscard]] const Candidate& best() const;
@@ -38,6 +41,7 @@ class Tuner {
  public:
   using Report = std::function<void(const TuningRun&)>;
 
+  /// With DeviceOptions::estimates, it tunes for that card of the virtual GPU.
   Tuner(Backend backend, DeviceOptions options, DeviceOpener open);
 
   /// Reopens the device if a candidate has crashed it.
@@ -54,6 +58,7 @@ class Tuner {
   Backend backend_;
   DeviceOptions options_;
   DeviceOpener open_;
+  DeviceInfo modelled_;
   std::map<bool, std::unique_ptr<KernelCache>> caches_;
 };
 

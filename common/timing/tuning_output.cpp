@@ -57,7 +57,8 @@ std::string render_tuning(const TuningRun& run, const Style& style) {
   return fmt::format(
       "{} in {} on {}, {}\n{}\n{}\n{}\n",
       style.paint(Tone::strong, fmt::format("{}, {},", run.key.operation, run.owner)),
-      words(run.device.backend).title, device_label(run.device), run.shape,
+      words(run.device.backend).title,
+      run.is_estimated ? run.device.name + " (estimated)" : device_label(run.device), run.shape,
       style.paint(Tone::faint, "Longer is faster. Each bar has the other values at their best."),
       columns(table, "lrrl", "  "),
       style.wrap(
@@ -68,12 +69,17 @@ std::string render_tuning(const TuningRun& run, const Style& style) {
 }
 
 std::string tunings_json(const std::vector<TuningRun>& runs) {
-  const auto candidate_json = [](const Candidate& each) {
-    return OrderedJson{{"settings", each.settings},
-                       {"seconds", each.works() ? OrderedJson(each.seconds) : OrderedJson()},
-                       {"fault", each.fault}};
-  };
   return document({{"results", array_of(runs, [&](const TuningRun& run) {
+                      const auto candidate_json = [&](const Candidate& each) {
+                        OrderedJson entry{{"settings", each.settings},
+                                          {"seconds", each.works() && !run.is_estimated
+                                                          ? OrderedJson(each.seconds)
+                                                          : OrderedJson()},
+                                          {"fault", each.fault}};
+                        if (each.works() && run.is_estimated)
+                          entry["estimate"] = {{"gpu", run.gpu}, {"seconds", each.seconds}};
+                        return entry;
+                      };
                       return OrderedJson{{"lesson", run.key.lesson},
                                          {"operation", run.key.operation},
                                          {"role", run.owner},

@@ -6,9 +6,11 @@
 
 namespace lockstep::matmul {
 
-// Many devices allow a group no more than 16 x 16 threads. With 8 tiles each of a and b,
-// a group needs 16 KiB of shared memory, which is as much as Vulkan guarantees.
-inline constexpr std::uint32_t kMaxTile = 16;
+// Many devices allow a group no more than 16 x 16 threads, and none more than 32 x 32. With 8 tiles
+// of 16 each of a and b, a group needs 16 KiB of shared memory, which is as much as Vulkan
+// guarantees.
+inline constexpr std::uint32_t kUsualTile = 16;
+inline constexpr std::uint32_t kMaxTile = 32;
 inline constexpr std::uint32_t kMaxTiles = 8;
 
 /// `a` is rows x depth, `b` is depth x columns and `c` is rows x columns, all stored row by row.
@@ -28,7 +30,7 @@ inline void multiply(const Plan::Launcher& kernel, LaunchShape shape, const Prod
 
 /// Step 1: one thread for each element of `c`.
 inline void naive(Plan& plan, const ProductData& data) {
-  multiply(plan.kernel("naive"), cover(data.columns, data.rows, {kMaxTile, kMaxTile}), data);
+  multiply(plan.kernel("naive"), cover(data.columns, data.rows, {kUsualTile, kUsualTile}), data);
 }
 
 /// Step 2: the same, in groups whose side is the `tile` of your launch.toml.

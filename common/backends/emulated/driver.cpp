@@ -45,7 +45,7 @@ class EmulatorDriver : public Driver {
       info.compute_units = static_cast<std::uint32_t>(card.multiprocessors);
       info.cache_bytes = static_cast<std::size_t>(card.l2_bytes);
       if (options.estimates) {
-        info.name = "the " + card.title;
+        info.name = card.title;
         info.limits.buffer_bytes = kMaxEstimatedBytes;
       }
     }

@@ -5,6 +5,7 @@
 #include "cli/status_line.hpp"
 #include "cli/timing.hpp"
 #include "course/launch_file.hpp"
+#include "launch/profile.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "timing/tuning_output.hpp"
@@ -54,12 +55,23 @@ class TuningSession {
 
  private:
   void tune_on(Backend backend) {
-    Tuner tuner(backend, context_.options.device, open_isolated);
+    const Options& options = context_.options;
+    // With no GPU, a learner is shown the virtual one. --device asks for a driver, and a program
+    // that reads the JSON gets measurements unless it gives --gpu.
+    const bool estimates =
+        !options.cards.empty() ||
+        (options.device.selector.empty() && !options.json && emulator_installed() &&
+         !open_isolated(backend, options.device)->info().is_gpu());
+    Tuner tuner(backend,
+                estimates ? options_for_estimates(options.device, {.cards = context_.cards()})
+                          : options.device,
+                open_isolated);
     const DeviceInfo device = tuner.device();
-    if (device.emulated())
+    if (device.emulated()) {
       throw Unavailable(
-          "it runs on the emulator here, whose times say nothing of a GPU's. Tune it on a machine "
-          "that has one.");
+          "it runs on the emulator here, whose times say nothing of a GPU's. Give --gpu to tune it "
+          "on estimates.");
+    }
     for (std::size_t index = 0; index < lesson_.steps.size(); ++index) {
       const Step& step = lesson_.steps[index];
       if (!step.benchmark || !provides(device.features, step.needs)) continue;

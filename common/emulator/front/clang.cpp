@@ -17,10 +17,11 @@ namespace {
 
 std::vector<std::string> clang_command(Backend backend, const KernelSource& source,
                                        bool corrects_libclc) {
-  // -O1 without its passes: the code is as written, but has the lifetimes of its variables.
+  // -O1 without its passes: the code is as written, but has the lifetimes of its variables. Without
+  // -funroll-loops, every loop would be marked as one that may not be unrolled.
   std::vector<std::string> command = split(
       "clang-19 -O1 -Xclang -disable-llvm-passes -Xclang -debug-info-kind=limited "
-      "-fno-strict-aliasing "
+      "-fno-strict-aliasing -funroll-loops "
       "-fno-finite-loops -fno-builtin -w -nogpulib -emit-llvm -c -o -",
       ' ');
   const std::string language =

@@ -31,9 +31,10 @@ constexpr std::uint64_t kLongestInlineCopy = 256;
 // turn an array into registers.
 constexpr unsigned kUnrolledSize = 1600;
 constexpr unsigned kUnrolledSizeForArrays = 8000;
-// An innermost loop of up to this size is otherwise unrolled four times.
+// An innermost loop of up to this size is otherwise unrolled four times, and a tiny one that counts
+// in 32 bits, eight times.
 constexpr unsigned kPartlyUnrolledSize = 100;
-constexpr unsigned kPartialUnrolling = 4;
+constexpr unsigned kTinyLoopSize = 20;
 constexpr int kMostUnrollingRounds = 6;
 
 constexpr const char* kSimplify =
@@ -185,7 +186,8 @@ void unroll_whole_loops(Unit& unit) {
     {
       LoopAnalysis analysis(*unit.entry);
       llvm::SmallPtrSet<const llvm::Loop*, 8> must_wait;
-      for (llvm::Loop* loop : llvm::reverse(analysis.loops.getLoopsInPreorder())) {
+      const auto outermost_first = analysis.loops.getLoopsInPreorder();
+      for (llvm::Loop* loop : llvm::reverse(outermost_first)) {
         const std::uint64_t trips = analysis.evolution.getSmallConstantTripCount(loop);
         const LoopBody body = body_of(*loop);
         const bool is_asked = llvm::getBooleanLoopAttribute(loop, "llvm.loop.unroll.enable") ||
@@ -218,7 +220,10 @@ void unroll_inner_loops(Unit& unit) {
                               analysis.evolution.hasLoopInvariantBackedgeTakenCount(loop);
       const bool gains =
           loop->isInnermost() && is_counted && !body.waits && body.size <= kPartlyUnrolledSize;
-      ask_to_unroll(*loop, gains ? kPartialUnrolling : 1);
+      const bool is_tiny =
+          gains && body.size <= kTinyLoopSize && loop->getNumBlocks() == 1 &&
+          analysis.evolution.getBackedgeTakenCount(loop)->getType()->isIntegerTy(32);
+      ask_to_unroll(*loop, (gains ? 4U : 1U) << (is_tiny ? 1U : 0U));
     }
   }
   unit.run_passes("function(loop-unroll<O2;runtime;no-peeling>)", true);

@@ -291,7 +291,7 @@ MachineCode machine_code_of(const llvm::Instruction& instruction) {
 
 std::uint32_t registers_of(const llvm::Function& function) {
   // For the values of a moment, such as a 64-bit address that is being made.
-  constexpr std::uint32_t kOverhead = 8;
+  constexpr std::uint32_t kOverhead = 10;
   // A compiler works an integer or an address out again rather than keep more than this many.
   constexpr std::uint32_t kMostForIntegers = 24;
   using Values = llvm::SmallPtrSet<const llvm::Value*, 32>;

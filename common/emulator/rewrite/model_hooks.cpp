@@ -11,6 +11,7 @@
 // `p`. A loop that could also end by a `break`, or whose test uses loaded data, is never asked.
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/CFG.h>
 
 #include "emulator/rewrite/machine_costs.hpp"
@@ -91,6 +92,34 @@ std::optional<CountedLoop> as_counted(const llvm::Loop& loop,
                                                                    : std::nullopt;
 }
 
+bool is_steered_by_data(KernelEditor& editor) {
+  std::vector<llvm::Instruction*> pending = editor.instructions();
+  std::erase_if(pending, [&](const llvm::Instruction* each) {
+    // A shader loads its push constants, and they are no data.
+    const llvm::Value* address = llvm::getLoadStorePointerOperand(each);
+    const inspect::VariableId id = address != nullptr
+                                       ? variable_behind(llvm::getUnderlyingObject(address, 0))
+                                       : inspect::kUnknownVariable;
+    const bool is_argument = id != inspect::kUnknownVariable &&
+                             editor.variable(id).space == Space::constant &&
+                             editor.unit.program.model.backend == Backend::vulkan;
+    return is_argument ||
+           !llvm::isa<llvm::LoadInst, llvm::AtomicRMWInst, llvm::AtomicCmpXchgInst>(each) ||
+           each == editor.group();
+  });
+  llvm::SmallPtrSet<const llvm::Instruction*, 32> seen;
+  while (!pending.empty()) {
+    llvm::Instruction* data = pending.back();
+    pending.pop_back();
+    if (data->isTerminator() || data->getType()->isPointerTy()) return true;
+    for (llvm::User* user : data->users()) {
+      if (seen.insert(llvm::cast<llvm::Instruction>(user)).second)
+        pending.push_back(llvm::cast<llvm::Instruction>(user));
+    }
+  }
+  return false;
+}
+
 class ListingMaker {
  public:
   explicit ListingMaker(KernelEditor& editor)
@@ -100,6 +129,7 @@ class ListingMaker {
     llvm::append_range(blocks_, llvm::ReversePostOrderTraversal(editor_.unit.entry));
     for (llvm::BasicBlock* block : blocks_) numbers_.try_emplace(block, numbers_.size());
     listing_.registers = registers_of(*editor_.unit.entry);
+    listing_.is_steered_by_data = is_steered_by_data(editor_);
     list_loops();
     for (llvm::BasicBlock* block : blocks_) list(*block);
     connect();

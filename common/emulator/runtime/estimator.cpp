@@ -163,7 +163,7 @@ void Estimator::add(const Signature& kernel, std::size_t dynamic_shared_bytes, c
   launch.output = nowhere.get();
   Known known{launch.program, launch.geometry, numbers_of(launch, kernel), {}, 1};
   if (repeat(known)) return;
-  if (prepare) prepare();
+  if (prepare && launch.program->listing.is_steered_by_data) prepare();
   if (request_.inspects && !has_error(inspection_.findings)) {
     BoundLaunch inspected = bind({.inspect = true});
     inspected.output = nowhere.get();

@@ -92,7 +92,7 @@ void build_for_emulator(const BuildRequest& request, const fs::path& executable)
       clang_pass(
           request,
           "--cuda-device-only -O1 -Xclang -disable-llvm-passes -Xclang -debug-info-kind=limited "
-          "-fno-builtin -fno-threadsafe-statics -emit-llvm",
+          "-fno-builtin -funroll-loops -fno-threadsafe-statics -emit-llvm",
           device_code_of(executable)),
       request, folder);
   Compiler(host_pass(request, object), request, folder).finish();

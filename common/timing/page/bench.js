@@ -12,14 +12,14 @@ Chart.defaults.animation = false;
 Chart.defaults.maintainAspectRatio = false;
 
 const distinct = (values) => [...new Set(values)];
-const colour = (backend) => page.getPropertyValue(`--${backend}`).trim();
+const colour = (backend) => page.getPropertyValue(`--${backend}`).trim() || "#9c36b5";
 const painted = (backend) => ({ backgroundColor: colour(backend), borderColor: colour(backend) });
 const fastest = (rows) => rows.reduce((a, b) => (a && a.seconds.min <= b.seconds.min ? a : b), null);
 const short = (number) => Number(number.toPrecision(3)).toLocaleString("en", { maximumFractionDigits: 6 });
 
 function label(backend) {
   const isSoftware = timed.some((row) => row.backend === backend && row.software);
-  return titles[backend] + (isSoftware ? " (software)" : "");
+  return (titles[backend] ?? backend) + (isSoftware ? " (software)" : "");
 }
 
 function axis(text, more = {}) {

@@ -30,6 +30,11 @@ add_executable(lockstep-bench-inspector own/inspector.cpp)
 target_link_libraries(lockstep-bench-inspector PRIVATE lockstep_isolated)
 lockstep_configure_target(lockstep-bench-inspector)
 
+add_executable(lockstep-bench-ladders own/ladders.cpp)
+target_link_libraries(lockstep-bench-ladders PRIVATE
+  lockstep_check lockstep_isolated nlohmann_json::nlohmann_json)
+lockstep_configure_target(lockstep-bench-ladders)
+
 add_executable(lockstep-bench-class own/class.cpp)
 target_link_libraries(lockstep-bench-class PRIVATE lockstep_check)
 lockstep_configure_target(lockstep-bench-class)

@@ -19,7 +19,8 @@ else()
 endif()
 
 foreach(tag conformance isolation judging workspace commands watch kernel-files pictures cases
-    differential inspector released bench bench-rows browser tune nvrtc cuda-driver cuda-fit machines)
+    differential inspector released bench bench-rows browser tune nvrtc cuda-driver cuda-fit machines
+    model estimates)
   add_test(NAME ${tag} COMMAND lockstep-tests "[${tag}]")
 endforeach()
 
@@ -31,6 +32,8 @@ endif()
 # Without the CUDA Toolkit these two are listed as not run. They never count as passed.
 find_path(LOCKSTEP_CUDA_INCLUDE nvrtc.h HINTS ENV CUDA_HOME ENV CUDA_PATH /usr/local/cuda
   PATH_SUFFIXES include NO_CACHE)
+find_program(LOCKSTEP_NVCC nvcc HINTS "${LOCKSTEP_CUDA_INCLUDE}/../bin" NO_CACHE)
+target_compile_definitions(lockstep-tests PRIVATE LOCKSTEP_NVCC="${LOCKSTEP_NVCC}")
 if(LOCKSTEP_CUDA_INCLUDE)
   add_library(lockstep_mock_cuda SHARED mock_cuda/driver.cpp)
   lockstep_configure_target(lockstep_mock_cuda)

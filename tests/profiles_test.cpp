@@ -1,6 +1,7 @@
 // Every solution and tuned plan, under the limits, alignments and features of real devices. The
-// emulator runs the kernels. The figures are from the reports at vulkan.gpuinfo.org and
-// opencl.gpuinfo.org, and from the tables of required limits in the two specifications.
+// emulator runs the kernels. The figures are those that each vendor's drivers typically list
+// (compare vulkan.gpuinfo.org and opencl.gpuinfo.org), and the least that the two specifications
+// require.
 
 #include <set>
 #include "backends/isolated/isolated.hpp"

@@ -2,7 +2,6 @@
 // time and memory grow. Exits with 1 if a target is missed.
 
 #include <fmt/core.h>
-#include <sys/resource.h>
 
 #include <algorithm>
 
@@ -12,6 +11,7 @@
 #include "support/files.hpp"
 #include "support/installation.hpp"
 #include "support/process.hpp"
+#include "targets.hpp"
 
 namespace lockstep::bench::inspector {
 
@@ -56,20 +56,6 @@ Figures reduce(const DeviceOptions& options, std::size_t count, int rounds) {
     best = {std::min(best.seconds, seconds), static_cast<double>(inspection.accesses)};
   }
   return best;
-}
-
-/// Of the largest worker so far.
-double peak_mebibytes() {
-  rusage usage{};
-  ::getrusage(RUSAGE_CHILDREN, &usage);
-  return static_cast<double>(usage.ru_maxrss) / 1024;
-}
-
-bool report(std::string_view what, double figure, std::string_view relation, double target) {
-  const bool is_met = relation == "at least" ? figure >= target : figure <= target;
-  fmt::print("{:<48}{:>8.1f}   {} {:g}{}\n", what, figure, relation, target,
-             is_met ? "" : "   MISSED");
-  return is_met;
 }
 
 struct PeerTimes {

@@ -77,4 +77,16 @@ L2Misses l2_misses(const Card& card, const inspect::KernelModel& code, const Lis
   return misses;
 }
 
+L2Misses when_coalesced(L2Misses misses, const Sample& sample) {
+  std::vector<double> sectors(misses.share.size());
+  for (const FirstUse& use : sample.first_uses)
+    sectors[use.instruction] +=
+        use.weight * sample.typical_groups * (use.is_alone_in_group ? 2 : 1);
+  for (std::size_t i = 0; i < sectors.size(); ++i) {
+    if (sectors[i] > 0)
+      misses.share[i] = std::min(misses.share[i], sample.accesses[i].ideal_sectors / sectors[i]);
+  }
+  return misses;
+}
+
 }  // namespace lockstep::model

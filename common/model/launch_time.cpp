@@ -37,9 +37,10 @@ LaunchTime time_launch(const Card& card, const SampledLaunch& launch, const Occu
   LaunchTime time{.schedule = schedule_of(card, listing, occupancy.registers),
                   .groups_each = std::ceil(groups / card.multiprocessors)};
   const double resident = std::min<double>(occupancy.groups, time.groups_each);
-  const L2Misses misses =
+  L2Misses misses =
       l2_misses(card, *launch.code, listing, launch.geometry, sample,
                 std::min(groups, resident * card.multiprocessors), launch.buffer_bytes);
+  if (relief.coalesced) misses = when_coalesced(std::move(misses), sample);
   Setting setting{.card = &card,
                   .listing = &listing,
                   .schedule = &time.schedule,

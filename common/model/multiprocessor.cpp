@@ -329,7 +329,7 @@ class Multiprocessor {
     if (sectors == 0) return arrives;
 
     const float weight = warp.visits.front().weight;
-    if (setting_.relief.coalesced) transfers = std::min(transfers, sectors);
+    if (setting_.relief.coalesced) transfers = std::min<double>(sectors, request.ideal_sectors);
     result_.l2_read_bytes += weight * sectors * kSectorBytes;
     double filled =
         occupy(warp, l2_read_, kL2Read, part * transfers * kSectorBytes * read_cycles_, looked_up) +

@@ -116,8 +116,10 @@ class Tuner::Search {
       plan.reset();
       if (run_.is_estimated) {
         // The sample gives no whole answer. The leader's is checked on the small cases.
-        candidate.seconds =
+        const double seconds =
             plan.estimate({.cards = {tuner_.options_.card}}).by_card.front().seconds();
+        // Further digits mean nothing, and would move the search away from an equally good start.
+        candidate.seconds = std::stod(fmt::format("{:.3g}", seconds));
         return;
       }
       candidate.seconds = time_once(plan);

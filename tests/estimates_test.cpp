@@ -79,6 +79,41 @@ TEST_CASE("A stride is charged to its line, with the change that mends it", "[es
   CHECK(with_stride(8)["seconds"] == sparse["seconds"]);
 }
 
+TEST_CASE("Groups narrower than a sector still move their bytes", "[estimates]") {
+  const json result =
+      profile("columns.cu", R"(__global__ void columns(const float* x, float* y) {
+      const unsigned i = (blockIdx.y * 256 + threadIdx.y) * 4096 + blockIdx.x;
+      y[i] = x[i]; })",
+              "--groups 4096,16 --group-size 1,256 --arg f32[16777216]:ones --arg f32[16777216]");
+  CHECK(result["counters"]["memory_read_bytes"] > 0.9 * (64 << 20));
+  CHECK(result["counters"]["memory_write_bytes"] > 0.9 * (64 << 20));
+}
+
+TEST_CASE("A warp's atomics merge only where the compiler knows the address", "[estimates]") {
+  const auto counting = [](const std::string& index) {
+    return profile(
+        "count.cu", R"(__global__ void count(const unsigned* x, unsigned* bins) {
+        atomicAdd(&bins[INDEX], 1U); })",
+        "--groups 8192 --group-size 128 --arg u32[128]:zeros --arg u32[1]:zeros -D INDEX=" + index);
+  };
+  const json from_data = counting("x[threadIdx.x]");
+  CHECK(from_data["bound"] == "atomics");
+  CHECK(is_near(seconds(from_data) / seconds(counting("0")), 32, 0.1));
+}
+
+TEST_CASE("A function of the maths library costs the same in OpenCL and CUDA", "[estimates]") {
+  const std::string launch = "--groups 4096 --group-size 256 --arg f32[1048576]:ones";
+  const json cuda = profile("decay.cu", R"(__global__ void decay(float* x) {
+      const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+      for (int k = 0; k < 100; ++k) x[i] = expf(-x[i]); })",
+                            launch);
+  const json opencl = profile("decay.cl", R"(__kernel void decay(__global float* x) {
+      const uint i = get_global_id(0);
+      for (int k = 0; k < 100; ++k) x[i] = exp(-x[i]); })",
+                              launch);
+  CHECK(is_near(seconds(opencl), seconds(cuda), 0.1));
+}
+
 TEST_CASE("A long loop that is cut short counts in full", "[estimates]") {
   const auto chains = [](const std::string& type, const std::string& card) {
     return profile("chains.cu", R"(__global__ void chains(T* y, unsigned rounds) {

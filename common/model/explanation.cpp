@@ -39,18 +39,21 @@ std::string unit_in_words(const Unit& unit, const LaunchEstimate& estimate, cons
     return in_bytes(static_cast<std::uint64_t>(estimate.counter(read) + estimate.counter(written)));
   };
   const auto each = [&](const std::string& space, const std::string& cost) {
-    return (estimate.counter(space + "_load_" + cost) +
-            estimate.counter(space + "_store_" + cost)) /
-           std::max(1.0, estimate.counter(space + "_load_requests") +
-                             estimate.counter(space + "_store_requests"));
+    const auto all = [&](const std::string& what) {
+      return estimate.counter(space + "_load_" + what) +
+             estimate.counter(space + "_store_" + what) +
+             estimate.counter(space + "_atomic_" + what);
+    };
+    return all(cost) / std::max(1.0, all("requests"));
   };
   if (unit.word == "memory")
-    return fmt::format("the card's memory, which moves {}",
+    return fmt::format("the card's memory, which moves {} in a launch",
                        bytes("memory_read_bytes", "memory_write_bytes"));
   if (unit.word == "l2") {
     return unit.resources[0] == kL2Read
-               ? fmt::format("reads from the L2 cache, which serves {}", bytes("l2_read_bytes", ""))
-               : fmt::format("writes to the L2 cache, which takes {} in sectors",
+               ? fmt::format("reads from the L2 cache, which serves {} in a launch",
+                             bytes("l2_read_bytes", ""))
+               : fmt::format("writes to the L2 cache, which takes {} of sectors in a launch",
                              bytes("l2_write_bytes", ""));
   }
   if (unit.word == "l1")
@@ -94,7 +97,8 @@ class Adviser {
         best_{.seconds = kWorthwhile * time.seconds} {}
 
   Change run() {
-    try_coalescing();
+    try_coalescing(Pipe::load);
+    try_coalescing(Pipe::store);
     try_padding();
     try_floats();
     try_fewer_atomics();
@@ -124,12 +128,14 @@ class Adviser {
 
   /// The access for which `measure` is greatest, or kNone if it is never above 0.
   template <class Measure>
-  [[nodiscard]] std::uint32_t worst_access(Space space, Measure measure) const {
+  [[nodiscard]] std::uint32_t worst_access(Space space, std::optional<Pipe> pipe,
+                                           Measure measure) const {
     std::uint32_t worst = kNone;
     double most = 0;
     for (std::uint32_t i = 0; i < launch_.sample.accesses.size(); ++i) {
       const AccessCount& count = launch_.sample.accesses[i];
       if (count.space != space || count.requests == 0 || measure(count) <= most) continue;
+      if (pipe && launch_.listing->instructions[i].pipe != pipe) continue;
       most = measure(count);
       worst = i;
     }
@@ -142,20 +148,21 @@ class Adviser {
 
   [[nodiscard]] std::string access_in_words(std::uint32_t i) const {
     const inspect::VariableId variable = site_of(i).variable;
-    return fmt::format("the {}{}",
-                       launch_.listing->instructions[i].pipe == Pipe::load ? "read" : "write",
+    const Pipe pipe = launch_.listing->instructions[i].pipe;
+    const char* change = pipe == Pipe::atomic ? "atomic update" : "write";
+    return fmt::format("the {}{}", pipe == Pipe::load ? "read" : change,
                        variable == inspect::kUnknownVariable
                            ? ""
                            : fmt::format(" of `{}`", launch_.code->variables[variable].name));
   }
 
-  void try_coalescing() {
-    const std::uint32_t i = worst_access(Space::global, [](const AccessCount& count) {
+  void try_coalescing(Pipe pipe) {
+    const std::uint32_t i = worst_access(Space::global, pipe, [](const AccessCount& count) {
       return count.sectors - (1.3 * count.ideal_sectors);
     });
     if (i == kNone) return;
     const AccessCount& count = launch_.sample.accesses[i];
-    offer(site_of(i).place, seconds_with({.coalesced = true}),
+    offer(site_of(i).place, seconds_with({.coalesced = pipe}),
           fmt::format("Coalesce {}, which takes {:.3g} sectors a request where {:.3g} would do: "
                       "let neighbouring lanes use neighbouring addresses.",
                       access_in_words(i), count.sectors / count.requests,
@@ -163,8 +170,9 @@ class Adviser {
   }
 
   void try_padding() {
-    const std::uint32_t i = worst_access(
-        Space::shared, [](const AccessCount& count) { return count.passes - count.ideal_passes; });
+    const std::uint32_t i = worst_access(Space::shared, std::nullopt, [](const AccessCount& count) {
+      return count.passes - count.ideal_passes;
+    });
     if (i == kNone) return;
     const AccessCount& count = launch_.sample.accesses[i];
     offer(site_of(i).place, seconds_with({.free_of_conflicts = true}),
@@ -188,8 +196,14 @@ class Adviser {
   }
 
   void try_fewer_atomics() {
-    if (time_.atomic_cycles < kSaturated * time_.cycles) return;
+    // Atomics on a few hundred addresses fill L2 before they fill any one queue.
+    const bool fill_l2 =
+        time_.busy(kL2Write) >= kSaturated &&
+        launch_.sample.hottest_atomics > launch_.sample.typical_groups &&
+        estimate_.counter("global_atomic_sectors") > estimate_.counter("global_store_sectors");
+    if (!fill_l2 && time_.atomic_cycles < kSaturated * time_.cycles) return;
     Card quicker = card_;
+    if (fill_l2) quicker.partial_write_cost = 1;
     quicker.atomic_cycles /= launch_.geometry.group_threads();
     offer(hottest_line(), time_launch(quicker, launch_, estimate_.occupancy).seconds,
           fmt::format(
@@ -209,7 +223,8 @@ class Adviser {
 
   void try_more_threads() {
     const double lanes = active_lanes(estimate_);
-    if (lanes < kModelLanes / 2.0) {
+    // A tree that is as good as it can be still leaves half of its lanes idle.
+    if (lanes < kModelLanes / (launch_.geometry.group_threads() < kModelLanes ? 2.0 : 3.0)) {
       offer(hottest_line(), seconds_of(cycles_when_spread(lanes / kModelLanes)),
             launch_.geometry.group_threads() < kModelLanes
                 ? fmt::format(
@@ -246,7 +261,8 @@ class Adviser {
   void try_reuse() {
     const double loaded =
         estimate_.counter("global_load_bytes") + estimate_.counter("shared_load_bytes");
-    const std::string_view bound = estimate_.bound;
+    const std::string_view bound =
+        estimate_.bound == "latency" ? busiest_unit(time_).word : std::string_view(estimate_.bound);
     if ((bound != "l1" && bound != "shared" && bound != "l2") || loaded < 2 * launch_.buffer_bytes)
       return;
     offer(hottest_line(), seconds_with({.loads_halved = true}),
@@ -256,7 +272,22 @@ class Adviser {
   }
 
   void try_more_in_flight() {
+    const double threads =
+        static_cast<double>(launch_.geometry.group_count()) * launch_.geometry.group_threads();
+    const double loads_each = estimate_.counter("global_load_requests") * kModelLanes / threads;
+    if (estimate_.bound == "shared" && loads_each <= 2 &&
+        active_lanes(estimate_) < 0.75 * kModelLanes) {
+      offer(hottest_line(), seconds_of(std::max(time_.busy(kMemory), 0.25) * time_.cycles),
+            fmt::format("Give each {} four items, and combine them in a register before the {} "
+                        "combines its results in {}.",
+                        say_.thread, say_.group, say_.shared_memory));
+    }
     if (estimate_.bound != "latency" && estimate_.bound != "groups") return;
+    if (loads_each >= 8) {
+      offer(hottest_line(), seconds_of(std::max(cycles_when_spread(1), time_.cycles / 2)),
+            "Load the next round's values before using this round's, so that their waits overlap.");
+      return;
+    }
     offer(hottest_line(), seconds_of(std::max(cycles_when_spread(1), time_.cycles / 4)),
           fmt::format("Give each {} four items, and load them all before using any, so that their "
                       "waits overlap.",

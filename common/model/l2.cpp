@@ -13,6 +13,16 @@ double survival(const Card& card, double bytes) {
   return std::clamp((1.25 - (bytes / card.l2_bytes)) / 0.625, 0.0, 1.0);
 }
 
+/// One group's reads of one variable, or its writes, in bytes.
+struct Stream {
+  /// The sectors that it touches, those that the group before it also does, and those from DRAM.
+  double asked = 0;
+  double asked_by_neighbour = 0;
+  double missed = 0;
+  /// What its lanes read or write, with repeats.
+  double used = 0;
+};
+
 double bytes_of(const FirstUse& use) {
   return static_cast<double>(use.weight) * kSectorBytes * (use.is_alone ? 2 : 1);
 }
@@ -52,23 +62,37 @@ L2Misses l2_misses(const Card& card, const inspect::KernelModel& code, const Lis
     const Instruction& access = listing.instructions[i];
     return std::pair(code.sites[access.site].variable, access.pipe == Pipe::load);
   };
-  std::map<std::pair<inspect::VariableId, bool>, std::pair<double, double>> missed_and_asked;
+  std::map<std::pair<inspect::VariableId, bool>, Stream> streams;
+  for (const FirstUse& use : sample.first_uses) {
+    Stream& stream = streams[stream_of(use.instruction)];
+    const double asked =
+        static_cast<double>(use.weight) * kSectorBytes * (use.is_alone_in_group ? 2 : 1);
+    stream.missed += bytes_of(use) * by_distance[use.distance];
+    stream.asked += asked;
+    stream.asked_by_neighbour += use.distance == 1 ? asked : 0;
+  }
+  for (std::size_t i = 0; i < listing.instructions.size(); ++i) {
+    if (!is_access(listing.instructions[i].pipe) || sample.accesses[i].space != Space::global)
+      continue;
+    streams[stream_of(i)].used += sample.accesses[i].lanes *
+                                  code.sites[listing.instructions[i].site].bytes /
+                                  sample.typical_groups;
+  }
   double moved = 0;
   double written = 0;
-  for (const FirstUse& use : sample.first_uses) {
-    const double bytes = bytes_of(use) * by_distance[use.distance];
-    auto& [missed, asked] = missed_and_asked[stream_of(use.instruction)];
-    missed += bytes;
-    asked += static_cast<double>(use.weight) * kSectorBytes * (use.is_alone_in_group ? 2 : 1);
-    moved += bytes;
-    if (listing.instructions[use.instruction].pipe != Pipe::load) written += bytes;
+  for (auto& [key, stream] : streams) {
+    // Groups that are narrower than a sector take turns to be its first user.
+    if (stream.asked_by_neighbour > 0.9 * stream.asked && stream.used <= stream.asked / 2)
+      stream.missed = std::max(stream.missed, stream.used);
+    moved += stream.missed;
+    written += key.second ? 0 : stream.missed;
   }
   const double gone = 1 - survival(card, std::min(moved * sample.typical_groups, buffer_bytes));
   L2Misses misses{std::vector<double>(listing.instructions.size())};
   for (std::size_t i = 0; i < misses.share.size(); ++i) {
     if (!is_access(listing.instructions[i].pipe)) continue;
-    const auto [missed, asked] = missed_and_asked[stream_of(i)];
-    misses.share[i] = gone * (asked > 0 ? missed / asked : 1);
+    const Stream& stream = streams[stream_of(i)];
+    misses.share[i] = gone * (stream.asked > 0 ? stream.missed / stream.asked : 1);
   }
   const double writes = moved > 0 ? written / moved : 0;
   misses.memory_rate = std::lerp(card.memory_copy_rate,
@@ -77,16 +101,15 @@ L2Misses l2_misses(const Card& card, const inspect::KernelModel& code, const Lis
   return misses;
 }
 
-L2Misses when_coalesced(L2Misses misses, const Sample& sample) {
+void coalesce(L2Misses& misses, const Listing& listing, const Sample& sample, Pipe pipe) {
   std::vector<double> sectors(misses.share.size());
   for (const FirstUse& use : sample.first_uses)
     sectors[use.instruction] +=
         use.weight * sample.typical_groups * (use.is_alone_in_group ? 2 : 1);
   for (std::size_t i = 0; i < sectors.size(); ++i) {
-    if (sectors[i] > 0)
+    if (sectors[i] > 0 && listing.instructions[i].pipe == pipe)
       misses.share[i] = std::min(misses.share[i], sample.accesses[i].ideal_sectors / sectors[i]);
   }
-  return misses;
 }
 
 }  // namespace lockstep::model

@@ -29,7 +29,7 @@ L2Misses l2_misses(const Card& card, const inspect::KernelModel& code, const Lis
                    const inspect::Geometry& geometry, const Sample& sample, double resident,
                    double buffer_bytes);
 
-/// The same if no access brought in more bytes than its lanes use.
-L2Misses when_coalesced(L2Misses misses, const Sample& sample);
+/// Makes the accesses on one pipe move no more bytes than their lanes use.
+void coalesce(L2Misses& misses, const Listing& listing, const Sample& sample, Pipe pipe);
 
 }  // namespace lockstep::model

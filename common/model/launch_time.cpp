@@ -40,7 +40,7 @@ LaunchTime time_launch(const Card& card, const SampledLaunch& launch, const Occu
   L2Misses misses =
       l2_misses(card, *launch.code, listing, launch.geometry, sample,
                 std::min(groups, resident * card.multiprocessors), launch.buffer_bytes);
-  if (relief.coalesced) misses = when_coalesced(std::move(misses), sample);
+  coalesce(misses, listing, sample, relief.coalesced);
   Setting setting{.card = &card,
                   .listing = &listing,
                   .schedule = &time.schedule,

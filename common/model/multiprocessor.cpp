@@ -277,10 +277,10 @@ class Multiprocessor {
       double passes = setting_.relief.free_of_conflicts ? request.ideal_passes : request.passes;
       // An atomic reads and writes, once for each lane in the queue. With floats it is a loop.
       if (step.pipe == Pipe::atomic)
-        passes = (passes + request.turns - 1) * (instruction.combines ? 2 : 6);
+        passes = (passes + request.turns - 1) * (instruction.flops == 0 ? 2 : 6);
       return occupy(warp, l1_, kShared, part * passes * card_.pass_cycles) + card_.shared_latency;
     }
-    const double passes = setting_.relief.coalesced
+    const double passes = setting_.relief.coalesced == step.pipe
                               ? request.ideal_passes
                               : std::max<double>(request.passes, request.uses / kTagsInPass);
     const double looked_up =
@@ -329,7 +329,8 @@ class Multiprocessor {
     if (sectors == 0) return arrives;
 
     const float weight = warp.visits.front().weight;
-    if (setting_.relief.coalesced) transfers = std::min<double>(sectors, request.ideal_sectors);
+    if (setting_.relief.coalesced == step.pipe)
+      transfers = std::min<double>(sectors, request.ideal_sectors);
     result_.l2_read_bytes += weight * sectors * kSectorBytes;
     double filled =
         occupy(warp, l2_read_, kL2Read, part * transfers * kSectorBytes * read_cycles_, looked_up) +
@@ -368,7 +369,7 @@ class Multiprocessor {
     if (request.space == Space::thread_private) return looked_up;
 
     const float weight = warp.visits.front().weight;
-    const bool is_ideal = setting_.relief.coalesced;
+    const bool is_ideal = setting_.relief.coalesced == step.pipe;
     const double sectors = is_ideal ? request.ideal_sectors : request.sectors;
     double partial = is_ideal ? 0 : request.partial_sectors;
     if (step.pipe == Pipe::atomic) partial = sectors;

@@ -20,7 +20,8 @@ namespace lockstep::model {
 
 /// Ways in which the kernel could be better than it is, to see what each would gain.
 struct Relief {
-  bool coalesced = false;
+  /// Pipe::load or Pipe::store: the accesses that take no more sectors than their bytes need.
+  Pipe coalesced = Pipe::control;
   bool free_of_conflicts = false;
   bool loads_halved = false;
 };

@@ -35,8 +35,13 @@ std::string heat_map(const KernelRun& run, const LaunchEstimate& launch) {
     const std::vector<std::string> source = source_lines(file);
     bool was_shown = true;
     for (std::uint32_t number = 1; number <= source.size(); ++number) {
-      const auto next = shares.lower_bound(number - std::min(number, kLinesOfContext));
-      const bool is_shown = next != shares.end() && next->first <= number + kLinesOfContext;
+      const auto is_near = [&](std::uint32_t line) {
+        const auto next = shares.lower_bound(line - std::min(line, kLinesOfContext));
+        return next != shares.end() && next->first <= line + kLinesOfContext;
+      };
+      // One line takes no more room than the dots that would stand for it.
+      const bool is_shown =
+          is_near(number) || (was_shown && (number == source.size() || is_near(number + 1)));
       if (std::exchange(was_shown, is_shown) && !is_shown)
         html += "<div class=\"line faint\"><i></i><b></b>...</div>\n";
       if (!is_shown) continue;

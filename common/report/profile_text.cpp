@@ -162,7 +162,7 @@ std::string roofline_in_words(const Estimate& card, const LaunchEstimate& launch
                   with_commas(static_cast<std::uint64_t>(std::ceil(point.reached * 1e-9))),
                   point.is_double ? "doubles" : "floats", percent(point.reached / point.roof));
   if (point.roof >= point.peak) return rate + " card's peak.";
-  return fmt::format("{} most that memory allows at {:.3g} operations a byte.", rate,
+  return fmt::format("{} most that memory allows at {:#.3g} operations a byte.", rate,
                      point.operations / point.bytes);
 }
 

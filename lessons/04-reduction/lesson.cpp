@@ -153,7 +153,8 @@ Step step_called(const std::string& title, const std::string& flavour) {
           // More than 256 x 256 elements take three passes.
           .large = {{.x = 70'001, .flavour = flavour}},
           .goal_case = {.x = kGroupSize, .flavour = flavour},
-          .goals = {as_a_tree}};
+          .goals = {as_a_tree},
+          .estimate_case = Case{.x = 1 << 20, .flavour = flavour}};
 }
 
 Step benchmarked_step(const std::string& title, const std::string& operation) {

@@ -86,9 +86,11 @@ Goal::Outcome moves_vectors(const Inspection& seen) {
 }
 
 void define(LessonBuilder& lesson) {
+  constexpr std::size_t kEstimateSize = 1 << 20;
   lesson.step<SaxpyProblem>({.title = "any group size",
                              .cases = {sized(199, {48}), sized(1, {48}), sized(7, {1}),
-                                       sized(255, {256}), sized(257, {256})}},
+                                       sized(255, {256}), sized(257, {256})},
+                             .estimate_case = sized(kEstimateSize, {256})},
                             saxpy);
 
   lesson.step<SaxpyProblem>(
@@ -97,7 +99,8 @@ void define(LessonBuilder& lesson) {
        .goal_case = sized(kGoalSize, {256, 8}),
        .goals = {{.description = "that each thread takes a run of items when `interleaved` is 0",
                   .cure = "Its run starts at item `thread * items`.",
-                  .measure = takes_runs}}},
+                  .measure = takes_runs}},
+       .estimate_case = sized(kEstimateSize, {256, 8})},
       saxpy);
 
   lesson.step<SaxpyProblem>(
@@ -108,7 +111,8 @@ void define(LessonBuilder& lesson) {
        .goals = {{.description = "4 sectors a request when `interleaved` is 1",
                   .cure = "Neighbouring threads must take neighbouring items: start at `thread`, "
                           "and step by the number of threads in the launch.",
-                  .measure = interleaves}}},
+                  .measure = interleaves}},
+       .estimate_case = sized(kEstimateSize, {256, 8, 1})},
       saxpy);
 
   // Tails of 3, 1, 2 and 0 floats, and a tail with no vector before it.
@@ -119,7 +123,8 @@ void define(LessonBuilder& lesson) {
        .goal_case = sized(2 * kGoalSize, {256, 8, 1, 1}),
        .goals = {{.description = "16 bytes in each access when `vectors` is 1",
                   .cure = "Load whole vectors from x and y, work on those, and store a whole one.",
-                  .measure = moves_vectors}}},
+                  .measure = moves_vectors}},
+       .estimate_case = sized(kEstimateSize, {256, 2, 1, 1})},
       saxpy);
 
   const std::vector<Shape> shapes{

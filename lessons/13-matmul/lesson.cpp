@@ -163,8 +163,8 @@ Step product_step(std::string title, const Case& goal_case, std::vector<Goal> go
 
 void define(LessonBuilder& lesson) {
   // Any shape made of powers of two divides these, so the figures can be worked out by hand.
-  const Case small{64, 64, 16};
-  const Case wide{128, 128, 16};
+  const Case small{64, 64, 32};
+  const Case wide{128, 128, 32};
   constexpr double kAny = std::numeric_limits<double>::infinity();
 
   const Goal count_global{.measure = loads_within(kAny, Space::global, small)};

@@ -109,6 +109,9 @@ KernelRun profile_lesson(Context& context, FileRequest request) {
       options.solutions || options.tuned ? lesson.solutions : context.workspace().folder_of(lesson);
   if (options.tuned) folder /= "tuned";
 
+  if (step.program && options.size > 0)
+    throw InputError(
+        "a host lesson's program is estimated at the lesson's size. Leave out --size.");
   Case size = estimate_case_of(lesson, step);
   if (!step.program)
     size = benchmark_case(step, step.benchmark.value_or(Benchmark{.size = size}), options.size);

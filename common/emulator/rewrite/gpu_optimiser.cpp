@@ -229,6 +229,27 @@ void unroll_inner_loops(Unit& unit) {
   unit.run_passes("function(loop-unroll<O2;runtime;no-peeling>)", true);
 }
 
+/// libclc writes these out in portable code, where a card's compiler has one short sequence for
+/// every language.
+void call_the_maths_library(Unit& unit) {
+  constexpr std::array kNames{"exp", "exp2", "exp10", "expm1", "log",  "log2", "log10", "log1p",
+                              "sin", "cos",  "tan",   "sinh",  "cosh", "tanh", "pow",   "erf"};
+  std::vector<llvm::Function*> functions;
+  for (llvm::Function& function : *unit.module) {
+    const llvm::Type* type = function.getReturnType();
+    if (!function.isDeclaration() && (type->isFloatTy() || type->isDoubleTy()) &&
+        llvm::is_contained(kNames, unmangled(function.getName().str())))
+      functions.push_back(&function);
+  }
+  for (llvm::Function* function : functions) {
+    const std::string name = std::string(symbol_of(Builtin::libm)) +
+                             unmangled(function->getName().str()) +
+                             (function->getReturnType()->isFloatTy() ? "f" : "");
+    function->replaceAllUsesWith(
+        unit.module->getOrInsertFunction(name, function->getFunctionType()).getCallee());
+  }
+}
+
 }  // namespace
 
 std::uint32_t alias_class_of(const Unit& unit, const llvm::Instruction& access) {
@@ -263,6 +284,7 @@ std::uint32_t alias_class_of(const Unit& unit, const llvm::Instruction& access) 
 }
 
 void mark_fast_maths(Unit& unit) {
+  if (unit.program.model.backend == Backend::opencl) call_the_maths_library(unit);
   constexpr std::array kFast{"__expf", "__exp10f",   "__logf",   "__log2f", "__log10f",
                              "__sinf", "__cosf",     "__tanf",   "__tanhf", "__sincosf",
                              "__powf", "__fdividef", "fdividef", "rsqrtf"};

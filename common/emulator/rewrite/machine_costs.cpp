@@ -234,11 +234,32 @@ MachineCode scalar_cost(const llvm::Instruction& instruction) {
   }
 }
 
+bool comes_from_a_load(const llvm::Value* value, int depth) {
+  const auto* instruction = llvm::dyn_cast<llvm::Instruction>(value);
+  if (instruction == nullptr || depth == 0) return false;
+  return llvm::isa<llvm::LoadInst>(instruction) ||
+         llvm::any_of(instruction->operands(), [&](const llvm::Use& operand) {
+           return comes_from_a_load(operand.get(), depth - 1);
+         });
+}
+
+/// A compiler cannot know that such an address is the same in every lane.
+bool is_indexed_by_data(const llvm::Value* address) {
+  constexpr int kLongestChain = 8;
+  const auto* step = llvm::dyn_cast<llvm::GetElementPtrInst>(address->stripPointerCasts());
+  return step != nullptr && (is_indexed_by_data(step->getPointerOperand()) ||
+                             llvm::any_of(step->indices(), [](const llvm::Use& index) {
+                               return comes_from_a_load(index.get(), kLongestChain);
+                             }));
+}
+
 MachineCode access_cost(const llvm::Instruction& instruction) {
   model::Instruction access = on(llvm::isa<llvm::LoadInst>(instruction) ? Pipe::load : Pipe::store);
   if (!llvm::isa<llvm::LoadInst, llvm::StoreInst>(instruction)) access.pipe = Pipe::atomic;
   const auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(&instruction);
-  access.combines = update != nullptr && !update->isFloatingPointOperation();
+  access.flops = update != nullptr && update->isFloatingPointOperation() ? 1 : 0;
+  access.combines =
+      update != nullptr && access.flops == 0 && !is_indexed_by_data(update->getPointerOperand());
   access.is_volatile = instruction.isVolatile() || instruction.isAtomic();
   access.words = static_cast<std::uint16_t>(words_of(instruction.getType()));
   return {access};

@@ -9,12 +9,21 @@ namespace lockstep::scan {
 /// How often a group looks for an earlier one's sum before it works that out for itself.
 inline constexpr std::uint32_t kPatience = 1000;
 
-template <class T>
-Array<T> zeroed(Plan& plan, std::size_t count) {
-  const Array<T> array = plan.scratch<T>(count);
-  plan.zero(array);
-  return array;
-}
+/// The counter from which groups draw their turns, and the words in which they post their sums.
+template <class Word>
+struct Noticeboard {
+  Array<Word> ticket;
+  Array<Word> posts;
+
+  /// Both are parts of one array, since on a GPU a second fill would cost as much as a launch.
+  Noticeboard(Plan& plan, std::size_t words) {
+    constexpr std::size_t kSliceAlignment = 512 / sizeof(Word);
+    const Array<Word> both = plan.scratch<Word>(kSliceAlignment + words);
+    plan.zero(both);
+    ticket = both.slice(0, 1);
+    posts = both.slice(kSliceAlignment, words);
+  }
+};
 
 /// For a GPU: a group for each tile, in one launch.
 inline void scan_by_tiles(Plan& plan, Array<std::uint32_t> values, Array<std::uint32_t> sums,
@@ -28,13 +37,12 @@ inline void scan_by_tiles(Plan& plan, Array<std::uint32_t> values, Array<std::ui
   const std::size_t n = values.size;
   const std::size_t groups = ceil_div(n, knobs.tile());
   const auto kernel = plan.kernel("scan_gpu", knobs.defines({{"WIDTH", std::to_string(width)}}));
-  const auto ticket = zeroed<std::uint32_t>(plan, 1);
   if (is_cuda) {
-    kernel.launch(knobs.shape(groups), values, sums, ticket, zeroed<std::uint64_t>(plan, groups),
-                  u32(n));
+    const Noticeboard<std::uint64_t> board(plan, groups);
+    kernel.launch(knobs.shape(groups), values, sums, board.ticket, board.posts, u32(n));
   } else {
-    kernel.launch(knobs.shape(groups), values, sums, ticket,
-                  zeroed<std::uint32_t>(plan, 2 * groups), u32(n), patience);
+    const Noticeboard<std::uint32_t> board(plan, 2 * groups);
+    kernel.launch(knobs.shape(groups), values, sums, board.ticket, board.posts, u32(n), patience);
   }
 }
 
@@ -45,11 +53,10 @@ inline void scan_by_chunks(Plan& plan, Array<std::uint32_t> values, Array<std::u
   const std::size_t chunks = ceil_div(values.size, chunk);
   // A driver may hand several groups to one core, so there are spares. They find no chunk left.
   const std::size_t groups = std::size_t{4} * std::max(plan.device().compute_units, 1U);
-  const auto ticket = zeroed<std::uint32_t>(plan, 1);
-  const auto posts = zeroed<std::uint32_t>(plan, 2 * chunks);
+  const Noticeboard<std::uint32_t> board(plan, 2 * chunks);
   plan.kernel("scan_cpu", {{"CHUNK", std::to_string(chunk)}})
-      .launch({{u32(std::min(chunks, groups))}, {1}}, values, sums, ticket, posts, u32(values.size),
-              patience);
+      .launch({{u32(std::min(chunks, groups))}, {1}}, values, sums, board.ticket, board.posts,
+              u32(values.size), patience);
 }
 
 /// For Vulkan on a CPU: add up each run, and then scan it.

@@ -197,8 +197,15 @@ void define(LessonBuilder& lesson) {
   Step last = product_step("register-blocked", wide, {share_further, reuse_registers}, "sgemm");
   last.benchmark =
       Benchmark{.operation = "sgemm", .size = {1024, 1024, 1024, kWhole}, .most_elements = 1 << 24};
+  // The 8 x 16 sums of a large product, in tiles small enough for any device.
+  const Settings most_sums{{"tile_rows", 64},
+                           {"tile_columns", 128},
+                           {"tile_depth", 8},
+                           {"thread_rows", 8},
+                           {"thread_columns", 16}};
   // Vectors in tiles that hang over every edge, and then whole tiles.
-  last.tuned_cases = {{131, 68, 20, kWhole}, {128, 128, 48, kWhole}};
+  last.tuned_cases = {
+      {67, 132, 12, kWhole, most_sums}, {131, 68, 20, kWhole}, {128, 128, 48, kWhole}};
   last.tuned_is_clean = true;
   using enum Approach::Target;
   using enum Backend;

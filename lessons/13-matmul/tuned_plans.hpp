@@ -9,7 +9,10 @@
 
 namespace lockstep::matmul {
 
-/// A knob whose default depends on the device.
+/// For one thread, on NVIDIA's GPUs.
+inline constexpr std::uint32_t kMostRegisters = 255;
+
+/// A knob whose default depends on the device or the problem.
 inline std::uint32_t knob_from(Plan& plan, const std::string& key, std::uint32_t first,
                                std::vector<std::uint32_t> values) {
   std::ranges::rotate(values, std::ranges::find(values, first));
@@ -18,16 +21,23 @@ inline std::uint32_t knob_from(Plan& plan, const std::string& key, std::uint32_t
 
 /// Tuned: vector loads, large blocks of registers and two pairs of tiles.
 inline void for_gpu(Plan& plan, const ProductData& data) {
-  // Tiles of 128 x 128 would load less, but a product of 1024 x 1024 has only 64 of them, and a
-  // large GPU has twice as many multiprocessors.
-  const std::uint32_t rows = plan.knob("tile_rows", {128, 64});
-  const std::uint32_t columns = plan.knob("tile_columns", {64, 128});
-  // Deep tiles share each barrier among more work, and take 25 KiB. Vulkan guarantees only 16.
+  // Either default takes more shared memory than the 16 KiB that Vulkan guarantees.
   const Limits& limits = plan.device().limits;
   const bool has_room = limits.shared_bytes >= 32'768;
-  const std::uint32_t depth = knob_from(plan, "tile_depth", has_room ? 16 : 8, {8, 16});
+  // Tiles of 128 x 128, with 8 x 16 sums for each thread, load least. But a large GPU holds about
+  // 256 of them at once, and a product of 1024 x 1024 has only 64.
+  const bool is_wide = has_room && ceil_div(data.rows, 128) * ceil_div(data.columns, 128) >= 256;
+  const std::uint32_t rows = plan.knob("tile_rows", {128, 64});
+  const std::uint32_t columns = knob_from(plan, "tile_columns", is_wide ? 128 : 64, {64, 128});
+  // Either way, a thread does 1,024 multiply-adds between barriers.
+  const std::uint32_t depth = knob_from(plan, "tile_depth", has_room && !is_wide ? 16 : 8, {8, 16});
   const std::uint32_t thread_rows = plan.knob("thread_rows", {8, 4, 16});
-  const std::uint32_t thread_columns = plan.knob("thread_columns", {8, 4});
+  const std::uint32_t thread_columns =
+      knob_from(plan, "thread_columns", is_wide ? 16 : 8, {8, 4, 16});
+  if (thread_rows * thread_columns > kMostRegisters) {
+    throw InputError(fmt::format("{} x {} sums do not fit in a thread's {} registers.", thread_rows,
+                                 thread_columns, kMostRegisters));
+  }
 
   const std::uint32_t threads = (rows / thread_rows) * (columns / thread_columns);
   if (const std::uint32_t vectors = std::min(rows, columns) * depth / 4; vectors < threads) {

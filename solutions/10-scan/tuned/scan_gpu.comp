@@ -116,7 +116,7 @@ void main() {
       own[row] = vectors[(tile * kRows + row) * GROUP_SIZE + t];
     }
   } else {
-        [[unroll]] for (uint row = 0; row < kRows; ++row) {
+    [[unroll]] for (uint row = 0; row < kRows; ++row) {
       own[row] = load_guarded((tile * kRows + row) * GROUP_SIZE + t);
     }
   }

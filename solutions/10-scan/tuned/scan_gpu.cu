@@ -83,8 +83,8 @@ __device__ unsigned look_back(Post* posts, unsigned tile, unsigned lane) {
 }
 
 __global__ void __launch_bounds__(GROUP_SIZE)
-    scan_gpu(const unsigned* __restrict__ values, unsigned* __restrict__ sums, unsigned* ticket,
-             Post* posts, unsigned n) {
+    scan_gpu(const unsigned* __restrict__ values, unsigned* __restrict__ sums,
+             unsigned long long* ticket, Post* posts, unsigned n) {
   __shared__ unsigned drawn;
   __shared__ unsigned warp_totals[kWarps];
   __shared__ unsigned warp_starts[kWarps];
@@ -93,7 +93,7 @@ __global__ void __launch_bounds__(GROUP_SIZE)
 
   // Blocks may start in any order, so waiting for blockIdx.x - 1 could be waiting for ever. But
   // whoever drew an earlier ticket has started, and NVIDIA's GPUs keep a started block running.
-  if (threadIdx.x == 0) drawn = atomicAdd(ticket, 1u);
+  if (threadIdx.x == 0) drawn = static_cast<unsigned>(atomicAdd(ticket, 1ull));
   __syncthreads();
   const unsigned tile = drawn;
   const unsigned left = n - tile * kTile;

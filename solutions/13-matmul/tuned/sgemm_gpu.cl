@@ -2,6 +2,7 @@
 // little but multiply-adds in the loop:
 //
 // - Loads are float4s. A work-item's 8 x 8 sums then need 4 loads for each 64 multiply-adds.
+//   For a large product it has 8 x 16 sums, which need 6 for each 128.
 // - The next tiles travel from global memory while this round's are multiplied. They go into a
 //   second pair of tiles, so one barrier a round is enough. This is double buffering.
 // - In the same way, the factors for k + 1 leave local memory while those for k are multiplied.
@@ -120,7 +121,6 @@ INLINE Share fetch(__global const float* a, __global const float* b, uint rows, 
   return share;
 }
 
-// Returns once the whole work-group has filled `tiles`.
 INLINE void publish(Share share, __local Tiles* tiles) {
 #pragma unroll
   for (uint i = 0; i < LOADS_OF_A; ++i) {
@@ -134,7 +134,6 @@ INLINE void publish(Share share, __local Tiles* tiles) {
     const uint2 at = place(i, TILE_COLUMNS);
     tiles->b[at.y][at.x / 4] = share.b[i];
   }
-  barrier(CLK_LOCAL_MEM_FENCE);
 }
 
 // A work-item's vectors are spread across the tile, so that a warp's lie side by side.
@@ -174,6 +173,7 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void sgemm_gpu(
   uint side = 0;
   publish(fetch(a, b, rows, columns, depth, 0), &tiles[side]);
   Share share = fetch(a, b, rows, columns, depth, TILE_DEPTH);
+  barrier(CLK_LOCAL_MEM_FENCE);
 
   for (uint start = 0; start < depth; start += TILE_DEPTH) {
 #pragma unroll
@@ -185,9 +185,10 @@ __kernel __attribute__((reqd_work_group_size(THREADS, 1, 1))) void sgemm_gpu(
     // Everyone finished with the other tiles before the previous barrier.
     side ^= 1;
     publish(share, &tiles[side]);
-    // These loads have the whole of the next round in which to arrive. At the top of the loop they
-    // would not: to save registers, a compiler moves them down to where they are used.
+    // These loads have the whole of the next round in which to arrive. After the barrier they
+    // might not: to save registers, a compiler may move them down to where they are used.
     share = fetch(a, b, rows, columns, depth, start + 2 * TILE_DEPTH);
+    barrier(CLK_LOCAL_MEM_FENCE);
   }
   multiply(now, sums);
 

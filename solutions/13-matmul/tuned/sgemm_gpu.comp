@@ -4,6 +4,7 @@
 // little but multiply-adds in the loop:
 //
 // - Loads are vec4s. An invocation's 8 x 8 sums then need 4 loads for each 64 multiply-adds.
+//   For a large product it has 8 x 16 sums, which need 6 for each 128.
 // - The next tiles travel from global memory while this round's are multiplied. They go into a
 //   second pair of tiles, so one barrier a round is enough. This is double buffering.
 // - In the same way, the factors for k + 1 leave shared memory while those for k are multiplied.
@@ -134,7 +135,6 @@ Share fetch(uint start) {
   return share;
 }
 
-// Returns once the whole workgroup has filled that side's tiles.
 void publish(Share share, uint side) {
   [[unroll]] for (uint i = 0; i < kLoadsOfA; ++i) {
     const uvec2 at = place(i, TILE_DEPTH);
@@ -146,7 +146,6 @@ void publish(Share share, uint side) {
     const uvec2 at = place(i, TILE_COLUMNS);
     b_tiles[side][at.y][at.x / 4] = share.b[i];
   }
-  barrier();
 }
 
 // An invocation's vectors are spread across the tile, so that a subgroup's lie side by side.
@@ -186,6 +185,7 @@ void main() {
   uint side = 0;
   publish(fetch(0), side);
   Share share = fetch(TILE_DEPTH);
+  barrier();
 
   for (uint start = 0; start < depth; start += TILE_DEPTH) {
     [[unroll]] for (uint k = 0; k < TILE_DEPTH; ++k) {
@@ -196,9 +196,10 @@ void main() {
     // Everyone finished with the other tiles before the previous barrier.
     side ^= 1;
     publish(share, side);
-    // These loads have the whole of the next round in which to arrive. At the top of the loop they
-    // would not: to save registers, a compiler moves them down to where they are used.
+    // These loads have the whole of the next round in which to arrive. After the barrier they
+    // might not: to save registers, a compiler may move them down to where they are used.
     share = fetch(start + 2 * TILE_DEPTH);
+    barrier();
   }
   multiply(now);
 

@@ -2,6 +2,7 @@
 // little but multiply-adds in the loop:
 //
 // - Loads are float4s. A thread's 8 x 8 sums then need 4 loads for each 64 multiply-adds.
+//   For a large product it has 8 x 16 sums, which need 6 for each 128.
 // - The next tiles travel from global memory while this round's are multiplied. They go into a
 //   second pair of tiles, so one barrier a round is enough. This is double buffering.
 // - In the same way, the factors for k + 1 leave shared memory while those for k are multiplied.
@@ -115,7 +116,6 @@ __device__ __forceinline__ Share fetch(const float* a, const float* b, unsigned 
   return share;
 }
 
-// Returns once the whole block has filled `tiles`.
 __device__ __forceinline__ void publish(const Share& share, Tiles& tiles) {
 #pragma unroll
   for (unsigned i = 0; i < kLoadsOfA; ++i) {
@@ -129,7 +129,6 @@ __device__ __forceinline__ void publish(const Share& share, Tiles& tiles) {
     const uint2 at = place(i, TILE_COLUMNS);
     tiles.b[at.y][at.x / 4] = share.b[i];
   }
-  __syncthreads();
 }
 
 // A thread's vectors are spread across the tile, so that a warp's lie side by side.
@@ -170,6 +169,7 @@ __global__ void __launch_bounds__(kThreads)
   unsigned side = 0;
   publish(fetch(a, b, rows, columns, depth, 0), tiles[side]);
   Share share = fetch(a, b, rows, columns, depth, TILE_DEPTH);
+  __syncthreads();
 
   for (unsigned start = 0; start < depth; start += TILE_DEPTH) {
 #pragma unroll
@@ -181,9 +181,10 @@ __global__ void __launch_bounds__(kThreads)
     // Everyone finished with the other tiles before the previous barrier.
     side ^= 1;
     publish(share, tiles[side]);
-    // These loads have the whole of the next round in which to arrive. At the top of the loop they
-    // would not: to save registers, a compiler moves them down to where they are used.
+    // These loads have the whole of the next round in which to arrive. After the barrier they
+    // might not: to save registers, a compiler may move them down to where they are used.
     share = fetch(a, b, rows, columns, depth, start + 2 * TILE_DEPTH);
+    __syncthreads();
   }
   multiply(now, sums);
 

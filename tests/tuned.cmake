@@ -1,0 +1,5 @@
+add_test(NAME tuned-estimates COMMAND lockstep-tests "[tuned-estimates]")
+add_test(NAME tuned-ptxas COMMAND lockstep-tests "[tuned-ptxas]")
+if(NOT LOCKSTEP_CUDA_INCLUDE)
+  set_tests_properties(tuned-ptxas PROPERTIES DISABLED ON)
+endif()

@@ -77,8 +77,11 @@ std::set<std::string> try_all(const Profile& profile) {
   for (const Lesson& lesson : catalogue.lessons()) {
     if (lesson.steps.front().program) continue;
     for (const bool tuned : {false, true}) {
-      const CheckRequest request{
-          .folder = lesson.solutions, .seed = 1, .tuned = tuned, .inspects = false};
+      const CheckRequest request{.folder = lesson.solutions,
+                                 .seed = 1,
+                                 .tuned = tuned,
+                                 .inspects = false,
+                                 .estimates = false};
       for (const StepVerdict& step : checker.check(lesson, request).steps) {
         INFO(words(profile.backend).title << ", " << lesson.folder << ", " << step.title << ": "
                                           << step.reason);

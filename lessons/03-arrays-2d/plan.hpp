@@ -40,10 +40,9 @@ struct ScaleData {
 inline void scale_rows(Plan& plan, const ScaleData& data) {
   const bool x_counts_columns = plan.choice("x_counts", {"columns", "rows"}) == "columns";
   // The limit is on all of a group's threads together, so a wide group cannot also be tall.
-  const std::uint32_t most = std::min(kMostThreads, plan.device().limits.group_threads);
   Extent group;
-  group.x = plan.setting("group_x", 1, most);
-  group.y = plan.setting("group_y", 1, most / group.x);
+  group.x = plan.setting("group_x", 1, kMostThreads);
+  group.y = plan.setting("group_y", 1, kMostThreads / group.x);
 
   // `cover` takes the length along x first, and rounds both axes up to whole groups.
   const LaunchShape shape = x_counts_columns ? cover(data.columns, data.rows, group)

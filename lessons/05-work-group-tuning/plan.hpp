@@ -24,8 +24,7 @@ struct SaxpyData {
 inline void saxpy(Plan& plan, const SaxpyData& data) {
   // Each setting has a least and a greatest value. Steps 1 to 4 choose their own settings, and
   // step 5 reads them from your launch.toml.
-  const std::uint32_t most = std::min(kMostThreads, plan.device().limits.group_threads);
-  const std::uint32_t group_size = plan.setting("group_size", 1, most);
+  const std::uint32_t group_size = plan.setting("group_size", 1, kMostThreads);
   const std::uint32_t items = plan.setting("items", 1, kMostItems);
   const std::uint32_t interleaved = plan.setting("interleaved", 0, 1);
   const std::uint32_t vectors = plan.setting("vectors", 0, 1);

@@ -17,11 +17,9 @@ struct TileKnobs {
   TileKnobs(Plan& plan, std::vector<std::uint32_t> group_sizes,
             const std::vector<std::uint32_t>& item_counts) {
     const std::uint32_t most = plan.device().limits.group_threads;
-    std::erase_if(group_sizes, [&](std::uint32_t size) { return size > most; });
-    if (group_sizes.empty()) {
-      throw InputError(fmt::format("this kernel needs larger groups than {} allows, which is {}.",
-                                   plan.device().name, most));
-    }
+    // The smallest stays in any case, so that its launch is refused as any other would be.
+    const std::uint32_t kept = std::max(most, std::ranges::min(group_sizes));
+    std::erase_if(group_sizes, [&](std::uint32_t size) { return size > kept; });
     group_size = plan.knob("group_size", group_sizes);
     items = plan.knob("items", item_counts);
   }
@@ -62,10 +60,13 @@ inline void require_shared_words(const Plan& plan, std::size_t words) {
   const std::size_t bytes = words * sizeof(std::uint32_t);
   const std::size_t most = plan.device().limits.shared_bytes;
   if (bytes <= most) return;
-  throw InputError(
-      fmt::format("this shape needs {} bytes of shared memory, and {} has {} for a group. Choose a "
-                  "smaller one.",
-                  with_commas(bytes), plan.device().name, with_commas(most)));
+  throw KernelError(
+      Finding{.kind = FindingKind::bad_launch,
+              .title = "too much shared memory",
+              .detail = fmt::format("This shape needs {} bytes, and {} has {} for a group.",
+                                    with_commas(bytes), plan.device().name, with_commas(most)),
+              .cure = "Choose a smaller one.",
+              .code = FindingCode::past_limit});
 }
 
 }  // namespace lockstep::tiles

@@ -47,10 +47,15 @@ inline void for_gpu(Plan& plan, const ProductData& data) {
   // Two of each tile, and the spare vectors of a's.
   const std::size_t bytes = 2 * sizeof(float) * (((rows + columns) * depth) + 32);
   if (bytes > limits.shared_bytes || threads > limits.group_threads) {
-    throw InputError(fmt::format(
-        "a group needs {} threads and {} bytes of shared memory, and this "
-        "device allows {} and {}.",
-        threads, with_commas(bytes), limits.group_threads, with_commas(limits.shared_bytes)));
+    throw KernelError(
+        Finding{.kind = FindingKind::bad_launch,
+                .title = "too large a tile",
+                .detail = fmt::format("A group needs {} threads and {} bytes of shared memory, and "
+                                      "this device allows {} and {}.",
+                                      threads, with_commas(bytes), limits.group_threads,
+                                      with_commas(limits.shared_bytes)),
+                .cure = "Choose a smaller one.",
+                .code = FindingCode::past_limit});
   }
   const bool is_whole =
       data.rows % rows == 0 && data.columns % columns == 0 && data.depth % depth == 0;

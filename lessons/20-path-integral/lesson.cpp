@@ -120,6 +120,10 @@ void define(LessonBuilder& lesson) {
                                   .size = sweeps_of(3072, 64, 16),
                                   .most_elements = 1 << 26}},
           record_sweeps<float>)
+      .tuned({.name = "for a GPU", .target = Approach::Target::gpu},
+             [](Plan& plan, const SweepProblem<float>& p) {
+               sweep_on_gpu(plan, p.ensemble, p.first_sweep, p.sweeps);
+             })
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
              [](Plan& plan, const SweepProblem<float>& p) {
                sweep_on_cpu(plan, p.ensemble, p.first_sweep, p.sweeps);

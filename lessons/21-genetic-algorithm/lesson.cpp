@@ -136,10 +136,13 @@ void define(LessonBuilder& lesson) {
            .cases = {evolution_of(67, 5, 3, kReplayed)},
            .large = {evolution_of(kCheckedIndividuals, kCheckedGenes, kCheckedGenerations,
                                   "the sphere")},
+           .tuned_cases = {evolution_of(19, 37, 2, kReplayed), evolution_of(2051, 1, 0, kReplayed)},
            .benchmark = Benchmark{.operation = "genetic",
                                   .size = evolution_of(16'000, 32, 10, "the sphere"),
                                   .most_elements = 1 << 23}},
           evolve_on_device)
+      .tuned({.name = "for a GPU", .target = Approach::Target::gpu},
+             [](Plan& plan, const EvolveProblem& p) { evolve_on_gpu(plan, p.run); })
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
              [](Plan& plan, const EvolveProblem& p) { evolve_on_cpu(plan, p.run); });
 }

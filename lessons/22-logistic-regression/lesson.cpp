@@ -48,7 +48,8 @@ Step training_step() {
           .tuned_cases = {training_on(2100, 2, 2)},
           .benchmark = Benchmark{.operation = "logistic-regression",
                                  .size = training_on(250'000, 16, 10),
-                                 .most_elements = 1 << 22}};
+                                 .most_elements = 1 << 22},
+          .estimate_case = training_on(125'000, 16, 4)};
 }
 
 void train_exercise(Plan& plan, const TrainingProblem& p) {
@@ -68,6 +69,10 @@ void define(LessonBuilder& lesson) {
     update(plan, p.partials, p.weights, p.n, p.descent);
   });
   lesson.step<TrainingProblem>(training_step(), train_exercise)
+      .tuned({.name = "for a GPU", .target = Approach::Target::gpu},
+             [](Plan& plan, const TrainingProblem& p) {
+               train_on_gpu(plan, p, TrainingProblem::kDescent);
+             })
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
              [](Plan& plan, const TrainingProblem& p) {
                train_on_cpu(plan, p, TrainingProblem::kDescent);

@@ -33,6 +33,8 @@ Step reaction_step(std::string title, int steps_a_launch, Goal goal) {
   Step step = step_called(std::move(title), steps_a_launch);
   step.large.push_back(grid_of(56, 40, 200, kEveryLaunch));
   step.goal_case = grid_of(kGoalSide, kGoalSide, 2);
+  // Too large for an RTX 3060's cache, but brief, since the CPU takes the same steps.
+  step.estimate_case = grid_of(768, 768, 2);
   step.goals = {std::move(goal)};
   return step;
 }
@@ -53,8 +55,10 @@ void define(LessonBuilder& lesson) {
   Step once = reaction_step("Gray-Scott", 1, Goal::only_showing(traffic));
   once.benchmark = Benchmark{
       .operation = "gray-scott", .size = grid_of(1024, 1024, 16), .most_elements = 1 << 24};
-  once.tuned_cases = {grid_of(1, 1, 2), grid_of(17, 2, 4), grid_of(18, 3, 2), grid_of(49, 35, 2)};
+  once.tuned_cases = {grid_of(1, 1, 2), grid_of(17, 2, 4), grid_of(18, 3, 2), grid_of(49, 35, 2),
+                      grid_of(59, 27, 6)};
   lesson.step<ReactionProblem>(once, each_run(record_once))
+      .tuned({.name = "for a GPU", .target = Approach::Target::gpu}, each_run(record_for_gpu))
       .tuned({.name = "two steps a launch"}, each_run(record_in_pairs))
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
              each_run(record_for_cpu));

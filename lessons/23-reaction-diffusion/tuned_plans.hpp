@@ -8,7 +8,7 @@
 
 namespace lockstep::reaction {
 
-/// The tuned versions take steps in pairs, and leave an odd number to the plain solution.
+/// The versions that take steps in pairs leave an odd number to the plain solution.
 inline void record_singly(Plan& plan, const Reaction& run) {
   react(plan, run, plan.kernel("../gray_scott"), run.steps);
 }
@@ -18,6 +18,29 @@ inline void record_in_pairs(Plan& plan, const Reaction& run) {
   if (run.steps % 2 == 1) return record_singly(plan, run);
   react(plan, run, plan.kernel("../gray_scott_twice", {{"TILE", std::to_string(kTile)}}),
         run.steps / 2);
+}
+
+/// As many steps a launch as the halo is wide. Each thread keeps a column of cells in registers.
+inline void record_for_gpu(Plan& plan, const Reaction& run) {
+  // Both chemicals of a tile, with its halo, just fill the 16 KiB that every device has.
+  constexpr std::uint32_t kWidth = 64;
+  constexpr std::uint32_t kHeight = 32;
+  const std::uint32_t halo = plan.knob("halo", {4, 1, 2, 8});
+  const std::uint32_t rows = plan.knob("thread_rows", {8, 16});
+  const auto kernel = plan.kernel("gray_scott_gpu", {{"TILE_WIDTH", std::to_string(kWidth)},
+                                                     {"TILE_HEIGHT", std::to_string(kHeight)},
+                                                     {"HALO", std::to_string(halo)},
+                                                     {"ROWS", std::to_string(rows)}});
+  const LaunchShape shape{.groups = {u32(ceil_div(run.width, kWidth - (2 * halo))),
+                                     u32(ceil_div(run.height, kHeight - (2 * halo)))},
+                          .group_size = {kWidth, kHeight / rows}};
+  std::uint32_t left = u32(run.steps);
+  ping_pong(plan, run, ceil_div(run.steps, halo), [&](const Chemicals& old, const Chemicals& next) {
+    const std::uint32_t steps = std::min(left, halo);
+    kernel.launch(shape, old.u, old.v, next.u, next.v, run.width, run.height, steps, run.feed,
+                  run.kill);
+    left -= steps;
+  });
 }
 
 inline void record_for_cpu(Plan& plan, const Reaction& run) {

@@ -24,15 +24,17 @@ Case plate_of(std::size_t width, std::size_t height, int iterations, const char*
 }
 
 Step solve_step() {
-  return {.title = "conjugate gradients",
-          .axes = {"width", "height"},
-          .cases = {plate_of(21, 15, 3, kHoles), plate_of(1, 1, 1), plate_of(3, 2, 6),
-                    plate_of(3, 3, 1, kSolved)},
-          // The first needs three passes for a dot product, and the second runs to the end.
-          .large = {plate_of(301, 223, 4), plate_of(40, 30, 130)},
-          .tuned_cases = {plate_of(97, 91, 1)},
-          .benchmark = Benchmark{
-              .operation = "cg", .size = plate_of(800, 800, 10), .most_elements = 1 << 24}};
+  return {
+      .title = "conjugate gradients",
+      .axes = {"width", "height"},
+      .cases = {plate_of(21, 15, 3, kHoles), plate_of(1, 1, 1), plate_of(3, 2, 6),
+                plate_of(3, 3, 1, kSolved)},
+      // The first needs three passes for a dot product, and the second runs to the end.
+      .large = {plate_of(301, 223, 4), plate_of(40, 30, 130)},
+      .tuned_cases = {plate_of(97, 91, 1)},
+      .benchmark =
+          Benchmark{.operation = "cg", .size = plate_of(800, 800, 10), .most_elements = 1 << 24},
+      .estimate_case = plate_of(512, 512, 4)};
 }
 
 void solve(Plan& plan, const SolveProblem& p) {
@@ -55,6 +57,10 @@ void define(LessonBuilder& lesson) {
     turn(plan, p.r, p.beta.below, p.beta.above, p.p);
   });
   lesson.step<SolveProblem>(solve_step(), solve)
+      .tuned({.name = "for a GPU", .target = Approach::Target::gpu},
+             [](Plan& plan, const SolveProblem& p) {
+               solve_on_gpu(plan, p.a, p.b, p.x, p.iterations);
+             })
       .tuned({.name = "for a CPU", .target = Approach::Target::cpu, .backends = {Backend::opencl}},
              [](Plan& plan, const SolveProblem& p) {
                solve_on_cpu(plan, p.a, p.b, p.x, p.iterations);

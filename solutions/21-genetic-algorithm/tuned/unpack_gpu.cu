@@ -1,0 +1,16 @@
+// Puts the last generation back as the lesson stores it, with a row for each gene. The host defines
+// GROUP_SIZE, and GENES, the length of a chromosome.
+
+__global__ void unpack_gpu(const float4* __restrict__ quads, float* __restrict__ genes,
+                           unsigned n) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n) return;
+
+  for (unsigned g = 0; g < GENES; g += 4) {
+    const float4 quad = quads[g / 4 * n + i];
+    genes[g * n + i] = quad.x;
+    if (g + 1 < GENES) genes[(g + 1) * n + i] = quad.y;
+    if (g + 2 < GENES) genes[(g + 2) * n + i] = quad.z;
+    if (g + 3 < GENES) genes[(g + 3) * n + i] = quad.w;
+  }
+}

@@ -1,0 +1,57 @@
+// The first half of an iteration, shaped for a GPU: p = r + beta p, then q = A p, and the first
+// pass of p . q.
+//
+// The lesson finishes each dot product in launches of its own, which leave most of a GPU idle. Here
+// there are only enough work-groups to fill it, and each takes many rows. So few totals are left
+// that every work-group can add them all up for itself, and all get the same sum.
+//
+// rr[k] is r . r at the start of iteration k. The host defines GROUP_SIZE, a power of two.
+
+// Gives every work-item the sum of all their values. Each call needs a `tree` of its own.
+float group_sum(float value, __local float* tree) {
+  const uint t = get_local_id(0);
+  tree[t] = value;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  for (uint stride = GROUP_SIZE / 2; stride > 0; stride /= 2) {
+    if (t < stride) tree[t] += tree[t + stride];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+  return tree[0];
+}
+
+__kernel void multiply_gpu(__global const uint* restrict row_offsets,
+                           __global const uint* restrict columns,
+                           __global const float* restrict values, __global const float* restrict r,
+                           __global const float* restrict old_p,
+                           __global const float* restrict rr_totals, __global float* restrict rr,
+                           __global float* restrict p, __global float* restrict q,
+                           __global float* restrict pq_totals, uint n, uint iteration) {
+  __local float trees[2][GROUP_SIZE];
+  const uint t = get_local_id(0);
+
+  float part = 0.0f;
+  for (uint k = t; k < get_num_groups(0); k += GROUP_SIZE) part += rr_totals[k];
+  const float new_rr = group_sum(part, trees[0]);
+  const float old_rr = rr[iteration - 1];
+  const float beta = old_rr > 0.0f ? new_rr / old_rr : 0.0f;
+  if (get_group_id(0) == 0 && t == 0) rr[iteration] = new_rr;
+
+  float terms = 0.0f;
+  for (uint row = get_global_id(0); row < n; row += get_global_size(0)) {
+    // Another work-group may not have stored its part of p yet, so work out each element that is
+    // needed.
+    float total = 0.0f;
+    const uint end = row_offsets[row + 1];
+    for (uint k = row_offsets[row]; k < end; ++k) {
+      const uint column = columns[k];
+      total += values[k] * (r[column] + beta * old_p[column]);
+    }
+    const float direction = r[row] + beta * old_p[row];
+    p[row] = direction;
+    q[row] = total;
+    terms += direction * total;
+  }
+
+  const float sum = group_sum(terms, trees[1]);
+  if (t == 0) pq_totals[get_group_id(0)] = sum;
+}

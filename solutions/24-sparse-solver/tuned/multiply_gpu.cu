@@ -1,0 +1,56 @@
+// The first half of an iteration, shaped for a GPU: p = r + beta p, then q = A p, and the first
+// pass of p . q.
+//
+// The lesson finishes each dot product in launches of its own, which leave most of a GPU idle. Here
+// there are only enough blocks to fill it, and each takes many rows. So few totals are left that
+// every block can add them all up for itself, and all get the same sum.
+//
+// rr[k] is r . r at the start of iteration k. The host defines GROUP_SIZE, a power of two.
+
+// Gives every thread the sum of all their values. Each call needs a `tree` of its own.
+__device__ float group_sum(float value, float* tree) {
+  const unsigned t = threadIdx.x;
+  tree[t] = value;
+  __syncthreads();
+  for (unsigned stride = GROUP_SIZE / 2; stride > 0; stride /= 2) {
+    if (t < stride) tree[t] += tree[t + stride];
+    __syncthreads();
+  }
+  return tree[0];
+}
+
+__global__ void multiply_gpu(const unsigned* __restrict__ row_offsets,
+                             const unsigned* __restrict__ columns, const float* __restrict__ values,
+                             const float* __restrict__ r, const float* __restrict__ old_p,
+                             const float* __restrict__ rr_totals, float* __restrict__ rr,
+                             float* __restrict__ p, float* __restrict__ q,
+                             float* __restrict__ pq_totals, unsigned n, unsigned iteration) {
+  __shared__ float trees[2][GROUP_SIZE];
+  const unsigned t = threadIdx.x;
+
+  float part = 0.0f;
+  for (unsigned k = t; k < gridDim.x; k += GROUP_SIZE) part += rr_totals[k];
+  const float new_rr = group_sum(part, trees[0]);
+  const float old_rr = rr[iteration - 1];
+  const float beta = old_rr > 0.0f ? new_rr / old_rr : 0.0f;
+  if (blockIdx.x == 0 && t == 0) rr[iteration] = new_rr;
+
+  float terms = 0.0f;
+  for (unsigned row = blockIdx.x * blockDim.x + threadIdx.x; row < n;
+       row += gridDim.x * blockDim.x) {
+    // Another block may not have stored its part of p yet, so work out each element that is needed.
+    float total = 0.0f;
+    const unsigned end = row_offsets[row + 1];
+    for (unsigned k = row_offsets[row]; k < end; ++k) {
+      const unsigned column = columns[k];
+      total += values[k] * (r[column] + beta * old_p[column]);
+    }
+    const float direction = r[row] + beta * old_p[row];
+    p[row] = direction;
+    q[row] = total;
+    terms += direction * total;
+  }
+
+  const float sum = group_sum(terms, trees[1]);
+  if (t == 0) pq_totals[blockIdx.x] = sum;
+}

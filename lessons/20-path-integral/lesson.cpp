@@ -102,10 +102,13 @@ void record_sweeps(Plan& plan, const SweepProblem<Real>& p) {
 }
 
 void define(LessonBuilder& lesson) {
+  // Float and double are estimated at one size, so that a check shows what doubles cost.
+  const Case compared = sweeps_of(768, 64, 16);
   lesson.step<ActionProblem>({.title = "the action",
                               .axes = {"paths", "sites"},
                               .cases = {{7, 22}, {1, 2}, {1, 64}, {11, 6}},
-                              .large = {{1009, 100}}},
+                              .large = {{1009, 100}},
+                              .estimate_case = Case{4096, 64}},
                              [](Plan& plan, const ActionProblem& p) {
                                action(plan, p.system, p.paths, p.shifts, p.changes);
                              });
@@ -118,7 +121,8 @@ void define(LessonBuilder& lesson) {
            .tuned_cases = {sweeps_of(17, 6, 2)},
            .benchmark = Benchmark{.operation = "path-integral",
                                   .size = sweeps_of(3072, 64, 16),
-                                  .most_elements = 1 << 26}},
+                                  .most_elements = 1 << 26},
+           .estimate_case = compared},
           record_sweeps<float>)
       .tuned({.name = "for a GPU", .target = Approach::Target::gpu},
              [](Plan& plan, const SweepProblem<float>& p) {
@@ -132,14 +136,16 @@ void define(LessonBuilder& lesson) {
       {.title = "measuring",
        .axes = {"chains", "sites"},
        .cases = {{5, 70}, {1, 2}, {3, kMeasureGroupSize}},
-       .large = {{1009, 100}}},
+       .large = {{1009, 100}},
+       .estimate_case = Case{4096, 64}},
       [](Plan& plan, const MeasureProblem& p) { measure(plan, p.paths, p.tallies); });
   add_physics<0, false>(lesson, "the harmonic oscillator");
   lesson.step<SweepProblem<double>>({.title = "sweeps in double",
                                      .axes = {"updates"},
                                      .cases = {sweeps_of(3, 22, 6)},
                                      .large = {sweeps_of(251, 64, 8)},
-                                     .needs = {.doubles = true}},
+                                     .needs = {.doubles = true},
+                                     .estimate_case = compared},
                                     record_sweeps<double>);
   add_physics<0, true>(lesson, "float against double");
   add_physics<1, false>(lesson, "the anharmonic oscillator");

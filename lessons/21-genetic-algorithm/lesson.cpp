@@ -8,6 +8,8 @@
 namespace lockstep::genetic {
 
 constexpr const char* kReplayed = "gene for gene";
+/// Nearly enough threads to fill an RTX 3060, so that an estimate is not just the launch's cost.
+constexpr std::size_t kEstimatedIndividuals = 32'768;
 
 /// Step 6: all five kernels, for many generations.
 struct EvolveProblem {
@@ -105,16 +107,18 @@ Case evolution_of(std::size_t individuals, std::size_t genes, std::size_t genera
 }
 
 void define(LessonBuilder& lesson) {
-  const auto alone = [](const char* title, const char* second_axis = "genes") {
+  const auto alone = [](const char* title, const char* second_axis = "genes",
+                        std::size_t usual = kCheckedGenes) {
     return Step{.title = title,
                 .axes = {"individuals", second_axis},
                 .cases = {{131, 3}, {1, 1}, {63, 2}, {64, 1}, {65, 37}},
-                .large = {{10'007, 12}}};
+                .large = {{10'007, 12}},
+                .estimate_case = Case{kEstimatedIndividuals, usual}};
   };
   lesson.step<EvaluateProblem>(alone("evaluation"), [](Plan& plan, const EvaluateProblem& p) {
     evaluate(plan, p.genes, p.costs, EvaluateProblem::kRipple);
   });
-  lesson.step<TournamentProblem>(alone("selection", "rivals"),
+  lesson.step<TournamentProblem>(alone("selection", "rivals", Recipe().rivals),
                                  [](Plan& plan, const TournamentProblem& p) {
                                    tournament(plan, p.costs, p.states, p.parents, p.rivals);
                                  });
@@ -124,11 +128,13 @@ void define(LessonBuilder& lesson) {
   lesson.step<MutateProblem>(alone("mutation"), [](Plan& plan, const MutateProblem& p) {
     mutate(plan, p.genes, p.states, MutateProblem::kRate, MutateProblem::kReach);
   });
-  lesson.step<CensusProblem>(
-      {.title = "the census", .cases = awkward_sizes(kGroupSize), .large = {{10'007}}},
-      [](Plan& plan, const CensusProblem& p) {
-        census(plan, p.costs, p.best, p.mean, CensusProblem::kGeneration);
-      });
+  lesson.step<CensusProblem>({.title = "the census",
+                              .cases = awkward_sizes(kGroupSize),
+                              .large = {{10'007}},
+                              .estimate_case = Case{kEstimatedIndividuals}},
+                             [](Plan& plan, const CensusProblem& p) {
+                               census(plan, p.costs, p.best, p.mean, CensusProblem::kGeneration);
+                             });
   lesson
       .step<EvolveProblem>(
           {.title = "evolution",

@@ -5,6 +5,9 @@
 
 namespace lockstep::regression {
 
+/// With 16 features, the table is too large for an RTX 3060's cache.
+constexpr std::size_t kEstimatedSamples = 128'000;
+
 Case samples_of(std::size_t n, int features, const char* flavour = "") {
   return {.x = n, .flavour = flavour, .settings = {{"features", features}}};
 }
@@ -17,7 +20,8 @@ Step forward_step() {
   return {.title = "the forward pass",
           .cases = {samples_of(307, 5), samples_of(1, 1), samples_of(255, 2), samples_of(256, 3),
                     samples_of(257, 19), samples_of(61, 2, kSure)},
-          .large = {samples_of(70'001, 7)}};
+          .large = {samples_of(70'001, 7)},
+          .estimate_case = samples_of(kEstimatedSamples, 16)};
 }
 
 Step gradient_step() {
@@ -31,7 +35,8 @@ Step gradient_step() {
                     samples_of(199, 2)},
           .large = {samples_of(70'001, 7, kWhole)},
           .goal_case = samples_of(kChunk, 2, kWhole),
-          .goals = {coalesced}};
+          .goals = {coalesced},
+          .estimate_case = samples_of(kEstimatedSamples, 16)};
 }
 
 Step update_step() {
@@ -45,11 +50,11 @@ Step training_step() {
   return {.title = "training",
           .cases = {training_on(307, 4, 3), training_on(1, 1, 2)},
           .large = {training_on(70'001, 3, 2), training_on(5003, 9, 40)},
-          .tuned_cases = {training_on(2100, 2, 2)},
+          .tuned_cases = {training_on(2100, 2, 2), training_on(131, 17, 2)},
           .benchmark = Benchmark{.operation = "logistic-regression",
                                  .size = training_on(250'000, 16, 10),
                                  .most_elements = 1 << 22},
-          .estimate_case = training_on(125'000, 16, 4)};
+          .estimate_case = training_on(kEstimatedSamples, 16, 4)};
 }
 
 void train_exercise(Plan& plan, const TrainingProblem& p) {

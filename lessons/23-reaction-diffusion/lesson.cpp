@@ -16,7 +16,9 @@ Step step_called(std::string title, int steps_a_launch) {
           .axes = {"width", "height"},
           .cases = {grid_of(37, 21, one), grid_of(1, 1, one), grid_of(15, 17, one),
                     grid_of(17, 15, one), grid_of(16, 16, one), grid_of(2, 19, 3 * one)},
-          .large = {grid_of(199, 131, 12)}};
+          .large = {grid_of(199, 131, 12)},
+          // Too large for an RTX 3060's cache, but brief, since the CPU takes the same steps.
+          .estimate_case = grid_of(768, 768, 2)};
 }
 
 // Goals are counted on whole tiles, so that the figures can be worked out by hand.
@@ -33,8 +35,6 @@ Step reaction_step(std::string title, int steps_a_launch, Goal goal) {
   Step step = step_called(std::move(title), steps_a_launch);
   step.large.push_back(grid_of(56, 40, 200, kEveryLaunch));
   step.goal_case = grid_of(kGoalSide, kGoalSide, 2);
-  // Too large for an RTX 3060's cache, but brief, since the CPU takes the same steps.
-  step.estimate_case = grid_of(768, 768, 2);
   step.goals = {std::move(goal)};
   return step;
 }

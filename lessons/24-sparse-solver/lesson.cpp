@@ -6,17 +6,22 @@
 
 namespace lockstep::sparse {
 
+/// Every step's speed is estimated for as many unknowns as a square plate of this side has.
+constexpr std::size_t kEstimatedSide = 512;
+
 Step product_step(std::string title) {
   // Fractions too, which an integer variable would lose.
   return {.title = std::move(title),
           .cases = awkward_sizes(kGroupSize, kWhole) + std::vector<Case>{{.x = 301}},
-          .large = {{.x = 70'001, .flavour = kWhole}}};
+          .large = {{.x = 70'001, .flavour = kWhole}},
+          .estimate_case = Case{.x = kEstimatedSide * kEstimatedSide}};
 }
 
 Step vector_step(std::string title) {
   return {.title = std::move(title),
           .cases = awkward_sizes(kGroupSize) + std::vector<Case>{{.x = 7, .flavour = kSolved}},
-          .large = {{.x = 70'001}}};
+          .large = {{.x = 70'001}},
+          .estimate_case = Case{.x = kEstimatedSide * kEstimatedSide}};
 }
 
 Case plate_of(std::size_t width, std::size_t height, int iterations, const char* flavour = "") {
@@ -34,7 +39,7 @@ Step solve_step() {
       .tuned_cases = {plate_of(97, 91, 1)},
       .benchmark =
           Benchmark{.operation = "cg", .size = plate_of(800, 800, 10), .most_elements = 1 << 24},
-      .estimate_case = plate_of(512, 512, 4)};
+      .estimate_case = plate_of(kEstimatedSide, kEstimatedSide, 4)};
 }
 
 void solve(Plan& plan, const SolveProblem& p) {

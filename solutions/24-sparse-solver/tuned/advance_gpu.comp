@@ -2,7 +2,7 @@
 // The second half of an iteration, shaped for a GPU. Every workgroup finishes p . q for itself, as
 // multiply_gpu explains. It then moves x and r, and makes the first pass of the new r . r.
 //
-// rr[k] is r . r at the start of iteration k. The host defines GROUP_SIZE, a power of two.
+// rr[k] is r . r at the start of iteration k. The host defines GROUP_SIZE, a multiple of 16.
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -15,18 +15,25 @@ layout(std430, binding = 5) restrict buffer R { float r[]; };
 layout(std430, binding = 6) restrict buffer RrTotals { float rr_totals[]; };
 layout(push_constant) uniform Arguments { uint n; uint iteration; };
 
-shared float trees[2][GROUP_SIZE];
+const uint COLUMNS = 16;
+shared float terms[GROUP_SIZE];
+shared float sums[COLUMNS];
 
-// Gives every invocation the sum of all their values. Each call needs a `tree` of its own.
-float group_sum(float value, uint tree) {
+// Gives every invocation the sum of all their values. A tree would take nine barriers. This takes
+// two: a few invocations each add up a column, and then all add up the columns' sums.
+float group_sum(float value) {
   const uint t = gl_LocalInvocationID.x;
-  trees[tree][t] = value;
+  terms[t] = value;
   barrier();
-  for (uint stride = GROUP_SIZE / 2; stride > 0; stride /= 2) {
-    if (t < stride) trees[tree][t] += trees[tree][t + stride];
-    barrier();
+  if (t < COLUMNS) {
+    float column = 0.0;
+    for (uint k = 0; k < GROUP_SIZE; k += COLUMNS) column += terms[k + t];
+    sums[t] = column;
   }
-  return trees[tree][0];
+  barrier();
+  float total = 0.0;
+  for (uint k = 0; k < COLUMNS; ++k) total += sums[k];
+  return total;
 }
 
 void main() {
@@ -34,17 +41,17 @@ void main() {
 
   float part = 0.0;
   for (uint k = t; k < gl_NumWorkGroups.x; k += GROUP_SIZE) part += pq_totals[k];
-  const float pq = group_sum(part, 0);
+  const float pq = group_sum(part);
   const float alpha = pq > 0.0 ? rr[iteration] / pq : 0.0;
 
-  float terms = 0.0;
+  float products = 0.0;
   for (uint i = gl_GlobalInvocationID.x; i < n; i += gl_NumWorkGroups.x * GROUP_SIZE) {
     const float residual = r[i] - alpha * q[i];
     x[i] += alpha * p[i];
     r[i] = residual;
-    terms += residual * residual;
+    products += residual * residual;
   }
 
-  const float sum = group_sum(terms, 1);
+  const float sum = group_sum(products);
   if (t == 0) rr_totals[gl_WorkGroupID.x] = sum;
 }

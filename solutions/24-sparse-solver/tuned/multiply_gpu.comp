@@ -6,7 +6,7 @@
 // there are only enough workgroups to fill it, and each takes many rows. So few totals are left
 // that every workgroup can add them all up for itself, and all get the same sum.
 //
-// rr[k] is r . r at the start of iteration k. The host defines GROUP_SIZE, a power of two.
+// rr[k] is r . r at the start of iteration k. The host defines GROUP_SIZE, a multiple of 16.
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -22,18 +22,25 @@ layout(std430, binding = 8) restrict buffer Q { float q[]; };
 layout(std430, binding = 9) restrict buffer PqTotals { float pq_totals[]; };
 layout(push_constant) uniform Arguments { uint n; uint iteration; };
 
-shared float trees[2][GROUP_SIZE];
+const uint COLUMNS = 16;
+shared float terms[GROUP_SIZE];
+shared float sums[COLUMNS];
 
-// Gives every invocation the sum of all their values. Each call needs a `tree` of its own.
-float group_sum(float value, uint tree) {
+// Gives every invocation the sum of all their values. A tree would take nine barriers. This takes
+// two: a few invocations each add up a column, and then all add up the columns' sums.
+float group_sum(float value) {
   const uint t = gl_LocalInvocationID.x;
-  trees[tree][t] = value;
+  terms[t] = value;
   barrier();
-  for (uint stride = GROUP_SIZE / 2; stride > 0; stride /= 2) {
-    if (t < stride) trees[tree][t] += trees[tree][t + stride];
-    barrier();
+  if (t < COLUMNS) {
+    float column = 0.0;
+    for (uint k = 0; k < GROUP_SIZE; k += COLUMNS) column += terms[k + t];
+    sums[t] = column;
   }
-  return trees[tree][0];
+  barrier();
+  float total = 0.0;
+  for (uint k = 0; k < COLUMNS; ++k) total += sums[k];
+  return total;
 }
 
 void main() {
@@ -41,12 +48,12 @@ void main() {
 
   float part = 0.0;
   for (uint k = t; k < gl_NumWorkGroups.x; k += GROUP_SIZE) part += rr_totals[k];
-  const float new_rr = group_sum(part, 0);
+  const float new_rr = group_sum(part);
   const float old_rr = rr[iteration - 1];
   const float beta = old_rr > 0.0 ? new_rr / old_rr : 0.0;
   if (gl_WorkGroupID.x == 0 && t == 0) rr[iteration] = new_rr;
 
-  float terms = 0.0;
+  float products = 0.0;
   for (uint row = gl_GlobalInvocationID.x; row < n; row += gl_NumWorkGroups.x * GROUP_SIZE) {
     // Another workgroup may not have stored its part of p yet, so work out each element that is
     // needed.
@@ -59,9 +66,9 @@ void main() {
     const float direction = r[row] + beta * old_p[row];
     p[row] = direction;
     q[row] = total;
-    terms += direction * total;
+    products += direction * total;
   }
 
-  const float sum = group_sum(terms, 1);
+  const float sum = group_sum(products);
   if (t == 0) pq_totals[gl_WorkGroupID.x] = sum;
 }

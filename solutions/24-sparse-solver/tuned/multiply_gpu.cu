@@ -5,18 +5,27 @@
 // there are only enough blocks to fill it, and each takes many rows. So few totals are left that
 // every block can add them all up for itself, and all get the same sum.
 //
-// rr[k] is r . r at the start of iteration k. The host defines GROUP_SIZE, a power of two.
+// rr[k] is r . r at the start of iteration k. The host defines GROUP_SIZE, a multiple of 16.
 
-// Gives every thread the sum of all their values. Each call needs a `tree` of its own.
-__device__ float group_sum(float value, float* tree) {
+constexpr unsigned COLUMNS = 16;
+
+// Gives every thread the sum of all their values. A tree would take nine barriers. This takes two:
+// a few threads each add up a column, and then all add up the columns' sums.
+__device__ float group_sum(float value) {
+  __shared__ float terms[GROUP_SIZE];
+  __shared__ float sums[COLUMNS];
   const unsigned t = threadIdx.x;
-  tree[t] = value;
+  terms[t] = value;
   __syncthreads();
-  for (unsigned stride = GROUP_SIZE / 2; stride > 0; stride /= 2) {
-    if (t < stride) tree[t] += tree[t + stride];
-    __syncthreads();
+  if (t < COLUMNS) {
+    float column = 0.0f;
+    for (unsigned k = 0; k < GROUP_SIZE; k += COLUMNS) column += terms[k + t];
+    sums[t] = column;
   }
-  return tree[0];
+  __syncthreads();
+  float total = 0.0f;
+  for (unsigned k = 0; k < COLUMNS; ++k) total += sums[k];
+  return total;
 }
 
 __global__ void multiply_gpu(const unsigned* __restrict__ row_offsets,
@@ -25,17 +34,16 @@ __global__ void multiply_gpu(const unsigned* __restrict__ row_offsets,
                              const float* __restrict__ rr_totals, float* __restrict__ rr,
                              float* __restrict__ p, float* __restrict__ q,
                              float* __restrict__ pq_totals, unsigned n, unsigned iteration) {
-  __shared__ float trees[2][GROUP_SIZE];
   const unsigned t = threadIdx.x;
 
   float part = 0.0f;
   for (unsigned k = t; k < gridDim.x; k += GROUP_SIZE) part += rr_totals[k];
-  const float new_rr = group_sum(part, trees[0]);
+  const float new_rr = group_sum(part);
   const float old_rr = rr[iteration - 1];
   const float beta = old_rr > 0.0f ? new_rr / old_rr : 0.0f;
   if (blockIdx.x == 0 && t == 0) rr[iteration] = new_rr;
 
-  float terms = 0.0f;
+  float products = 0.0f;
   for (unsigned row = blockIdx.x * blockDim.x + threadIdx.x; row < n;
        row += gridDim.x * blockDim.x) {
     // Another block may not have stored its part of p yet, so work out each element that is needed.
@@ -48,9 +56,9 @@ __global__ void multiply_gpu(const unsigned* __restrict__ row_offsets,
     const float direction = r[row] + beta * old_p[row];
     p[row] = direction;
     q[row] = total;
-    terms += direction * total;
+    products += direction * total;
   }
 
-  const float sum = group_sum(terms, trees[1]);
+  const float sum = group_sum(products);
   if (t == 0) pq_totals[blockIdx.x] = sum;
 }

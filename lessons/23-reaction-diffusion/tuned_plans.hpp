@@ -26,7 +26,7 @@ inline void record_for_gpu(Plan& plan, const Reaction& run) {
   constexpr std::uint32_t kWidth = 64;
   constexpr std::uint32_t kHeight = 32;
   const std::uint32_t halo = plan.knob("halo", {4, 1, 2, 8});
-  const std::uint32_t rows = plan.knob("thread_rows", {8, 16});
+  const std::uint32_t rows = plan.knob("thread_rows", {16, 8});
   const auto kernel = plan.kernel("gray_scott_gpu", {{"TILE_WIDTH", std::to_string(kWidth)},
                                                      {"TILE_HEIGHT", std::to_string(kHeight)},
                                                      {"HALO", std::to_string(halo)},

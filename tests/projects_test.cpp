@@ -5,6 +5,7 @@
 #include "check/checker.hpp"
 #include "check/mistakes.hpp"
 #include "helpers.hpp"
+#include "timing/trial.hpp"
 
 namespace lockstep::test::projects {
 
@@ -214,6 +215,44 @@ TEST_CASE("the projects' demos refuse settings that cannot work", "[projects]") 
   CHECK_SAYS(refusal("20", {"sites=2"}), "at least 2");
   CHECK_SAYS(refusal("20", {"chains=65535", "measurements=10000"}), "below 2^32");
   CHECK_SAYS(refusal("21", {"individuals=1000000", "genes=34"}), "128 MiB");
+}
+
+TEST_CASE("the projects' versions for a GPU are right at the far ends of their knobs",
+          "[projects]") {
+  const Catalogue catalogue;
+  // With so few groups, each thread takes several samples or rows.
+  const std::map<std::string, Settings> turned{{"21", {{"group_size", 256}}},
+                                               {"22", {{"groups", 128}}},
+                                               {"23", {{"halo", 8}, {"thread_rows", 8}}},
+                                               {"24", {{"groups", 128}}}};
+  for (const Backend backend : kBackends) {
+    KernelCache cache(open_isolated(backend, {.selector = "emulator"}));
+    for (const auto& [number, settings] : turned) {
+      const Lesson& lesson = catalogue.find(number);
+      const Step& step = *std::ranges::find_if(
+          lesson.steps, [](const Step& each) { return each.approaches.size() > 1; });
+      const Approach& approach = step.approaches[1];
+      REQUIRE(approach.target == Approach::Target::gpu);
+      const Trial trial = try_once(cache, step, {&approach, lesson.solutions / "tuned", settings},
+                                   step.large.front());
+      INFO(lesson.folder << " in " << words(backend).title << ": "
+                         << (trial.fault ? trial.fault->detail : ""));
+      CHECK_FALSE(trial.fault);
+    }
+  }
+}
+
+TEST_CASE("the projects' versions for a GPU are estimated to beat the solutions", "[projects]") {
+  const auto seconds = [](Words arguments, const char* version) {
+    arguments.insert(arguments.begin(), {"profile", version, "--gpu", "rtx-3060"});
+    return lockstep_json(arguments).at("seconds").get<double>();
+  };
+  for (const Words& which :
+       {Words{"20", "--step", "2", "--size", "262144"}, Words{"21"}, Words{"22", "--size", "20000"},
+        Words{"23", "--step", "3", "--size", "262144"}, Words{"24", "--size", "10000"}}) {
+    INFO(which.front());
+    CHECK(1.1 * seconds(which, "--tuned") < seconds(which, "--solutions"));
+  }
 }
 
 }  // namespace lockstep::test::projects

@@ -70,7 +70,8 @@ __kernel void metropolis_gpu(__global float2* restrict paths, __global uint* res
       const float moved = x + reach * (2 * u - 1);
       const float change = change_of(x, moved, around, stiffness, square_factor, fourth_factor);
 
-      const bool passes = v < exp(-change);
+      // native_exp is a little less exact than exp, and far shorter.
+      const bool passes = v < native_exp(-change);
       own[odd] = passes ? moved : x;
       count += passes ? 1 : 0;
     }

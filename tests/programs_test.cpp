@@ -79,7 +79,7 @@ nlohmann::json check_shared_allocation(const std::string& gap) {
 }
 
 TEST_CASE("two streams race on one allocation only if their bytes overlap", "[programs]") {
-  CHECK(check_shared_allocation("sequence.chunk")["reason"] == "");
+  CHECK(check_shared_allocation("sequence.chunk")["reason"].get<std::string>().empty());
   CHECK(check_shared_allocation("sequence.chunk - 1")["findings"][0]["code"] ==
         "race.between-commands");
   // Only the large case, which is not inspected, has chunks of this size.

@@ -7,10 +7,11 @@
 #include <random>
 #include <span>
 
+#include "model/occupancy.hpp"
+
 namespace lockstep::model {
 namespace {
 
-constexpr std::uint32_t kSchedulers = 4;
 // A multiprocessor's link to L2, in bytes a cycle.
 constexpr double kReadPort = 64;
 constexpr double kWritePort = 32;
@@ -53,6 +54,7 @@ struct LineState {
 
 class Multiprocessor {
  public:
+  // NOLINTNEXTLINE(bugprone-random-generator-seed): estimates must repeat.
   Multiprocessor(const Setting& setting, std::uint32_t groups)
       : setting_(setting),
         card_(*setting.card),
@@ -454,7 +456,7 @@ class Multiprocessor {
   Queue l2_write_;
   Queue memory_{.credit = kMemoryCredit};
   double memory_busy_ = 0;
-  std::minstd_rand random_;  // NOLINT(bugprone-random-generator-seed): estimates must repeat.
+  std::minstd_rand random_;
 
   double lived_ = 0;
   double cut_cycles_ = 0;

@@ -9,7 +9,6 @@ Occupancy occupancy_of(const Card& card, const Listing& listing, const inspect::
   // Registers are given out eight a thread at a time, from one file for each of four schedulers.
   constexpr std::uint32_t kRegisterStep = 8;
   constexpr std::uint32_t kMostRegisters = 255;
-  constexpr std::uint32_t kSchedulers = 4;
   const CardLimits& limits = card.limits;
   const std::uint32_t warps = (geometry.group_threads() + kModelLanes - 1) / kModelLanes;
   const std::uint32_t file = limits.resident_registers / kSchedulers / kModelLanes;

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "model/occupancy.hpp"
+
 namespace lockstep::model {
 namespace {
 
@@ -15,7 +17,6 @@ constexpr std::uint32_t kWorkingRegisters = 12;
 constexpr double kArithmeticLatency = 4;
 constexpr double kSpecialLatency = 18;
 constexpr double kBranchLatency = 12;
-constexpr double kSchedulerCount = 4;
 
 bool has_late_result(Pipe pipe) {
   return pipe == Pipe::load || pipe == Pipe::atomic || pipe == Pipe::shuffle;
@@ -64,7 +65,8 @@ class Hoister {
   bool is_ready(std::uint32_t i, int& effort) {
     return std::ranges::all_of(all_[i].operands, [&](std::uint32_t operand) {
       if (!is_here(operand, i) || state(operand) == State::done) return true;
-      return --effort > 0 && is_arithmetic(all_[operand].pipe) && is_ready(operand, effort);
+      --effort;
+      return effort > 0 && is_arithmetic(all_[operand].pipe) && is_ready(operand, effort);
     });
   }
 
@@ -168,7 +170,7 @@ class Stepper {
     const double count = instruction.count;
     const double slots = count * (instruction.is_multiply_add ? card_.multiply_add_slots : 1);
     const auto occupy = [&](Resource resource, double lanes) {
-      step.cycles[resource] += count * kModelLanes * kSchedulerCount / lanes;
+      step.cycles[resource] += count * kModelLanes * kSchedulers / lanes;
     };
     double latency = kArithmeticLatency;
     if (instruction.pipe == Pipe::integer) occupy(kInteger, card_.integer_lanes);

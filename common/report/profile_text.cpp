@@ -16,7 +16,7 @@ using ProfileCells = std::vector<std::vector<std::string>>;
 constexpr std::size_t kMostKernelsShown = 4;
 constexpr std::size_t kMostLinesShown = 8;
 constexpr double kLeastShareShown = 0.02;
-constexpr double kLongestShareBar = 12;
+constexpr int kLongestShareBar = 12;
 
 std::string bytes_or_dash(double bytes) {
   return bytes < 1 ? "-" : in_bytes(static_cast<std::uint64_t>(bytes));

@@ -108,7 +108,8 @@ std::string render_verdict(const Verdict& verdict, Detail detail, const Style& s
     if (passed && detail == Detail::brief) continue;
     text += render_output(step.output, style, indent, step.is_program ? "program" : "kernel");
     for (const std::string& remark : step.remarks) text += style.wrap(printable(remark), indent);
-    if (step.speed && passed) text += render_speed(*step.speed, detail, style, indent);
+    if (const std::optional<StepSpeed>& speed = step.speed; speed && passed)
+      text += render_speed(*speed, detail, style, indent);
     for (const std::string& line : step.timeline) text += indent + line + '\n';
     if (detail == Detail::advice) text += render_advice(step, advised, style, indent);
   }

@@ -67,7 +67,8 @@ bool RunningJob::collect_output(Ending& ending) const {
 }
 
 Ending RunningJob::finish() {
-  Process& process = process_.value();
+  // NOLINTNEXTLINE(bugprone-unchecked-optional-access): the constructor has started it.
+  Process& process = *process_;
   const Stopwatch stopwatch;
   Ending ending;
   int looks = 0;

@@ -28,9 +28,9 @@ std::string bench_csv(const BenchReport& report) {
       text += row.has_speed() && number > 0 ? fmt::format(",{:.9g}", number) : ",";
     }
     text += fmt::format(",{},{},", standing.above_ceiling, csv_text(standing.why));
-    text += row.estimate
-                ? fmt::format("{},{:.3g}\r\n", csv_text(row.estimate->gpu), row.estimate->seconds)
-                : ",\r\n";
+    const std::optional<RowEstimate> estimate = row.estimate;
+    text += estimate ? fmt::format("{},{:.3g}\r\n", csv_text(estimate->gpu), estimate->seconds)
+                     : ",\r\n";
   }
   return text;
 }

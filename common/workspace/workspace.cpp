@@ -48,7 +48,7 @@ fs::path back_up(const fs::path& folder, const std::vector<fs::path>& starters) 
 }  // namespace
 
 Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue,
-                     ProgressFile::Notify notify)
+                     const ProgressFile::Notify& notify)
     : folder_(fs::absolute(folder).lexically_normal()),
       catalogue_(&catalogue),
       progress_(folder_ / kProgressName, notify) {

@@ -9,7 +9,7 @@ namespace lockstep {
 class Workspace {
  public:
   /// Makes the folder if need be, and adds the lessons that it lacks.
-  Workspace(const fs::path& folder, const Catalogue& catalogue, ProgressFile::Notify notify);
+  Workspace(const fs::path& folder, const Catalogue& catalogue, const ProgressFile::Notify& notify);
 
   /// The workspace that holds the current folder, else $LOCKSTEP_WORKSPACE, else ./workspace.
   static fs::path default_folder();

@@ -14,9 +14,11 @@ VkInstance latest_instance = VK_NULL_HANDLE;
 
 template <class LayerInfo>
 auto* next_link(const void* chain, VkStructureType type) {
-  auto* info = static_cast<LayerInfo*>(const_cast<void*>(chain));
-  while (info->sType != type || info->function != VK_LAYER_LINK_INFO)
-    info = static_cast<LayerInfo*>(const_cast<void*>(info->pNext));
+  const auto typed = [](const void* link) {
+    return const_cast<LayerInfo*>(static_cast<const LayerInfo*>(link));
+  };
+  auto* info = typed(chain);
+  while (info->sType != type || info->function != VK_LAYER_LINK_INFO) info = typed(info->pNext);
   return std::exchange(info->u.pLayerInfo, info->u.pLayerInfo->pNext);
 }
 

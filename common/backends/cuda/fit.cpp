@@ -13,7 +13,7 @@ constexpr int kOldestToolkit = 11020;
 constexpr int kOldestForCuda12 = 50;
 constexpr int kOldestForCuda11 = 35;
 
-enum StartResult : int {
+enum StartResult : std::uint16_t {
   kStubLibrary = 34,
   kNoDevice = 100,
   kSystemNotReady = 802,

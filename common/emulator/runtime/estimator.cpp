@@ -44,6 +44,7 @@ bool same_shape(const inspect::Geometry& a, const inspect::Geometry& b) {
 
 std::vector<std::uint64_t> numbers_of(const BoundLaunch& launch, const Signature& kernel) {
   std::vector<std::uint64_t> numbers;
+  numbers.reserve(launch.bindings.size());
   for (const inspect::Binding& binding : launch.bindings) numbers.push_back(binding.bytes);
   const bool is_shader = launch.program->model.backend == Backend::vulkan;
   for (std::size_t i = 0; !is_shader && i < kernel.parameters.size(); ++i) {

@@ -1,7 +1,9 @@
 // Kernels with known verdicts, which are model-labelled. Each file in cases/ has
 //   // expect: clean            or    // expect: KIND LINE,LINE   (any of the lines will do)
 // and may have
-//   // also: KIND LINE,LINE     a further error, for a kernel that has two faults
+//   // also: KIND LINE,LINE     a further error or warning, for a kernel that has two faults
+//   // says: TEXT               words of the finding
+//   // repair: OLD => NEW       an edit that gives its twin, which has no error and no warning
 //   // result: ARG v0 v1 ...    the first values of a buffer.
 
 #include "course/npy.hpp"
@@ -35,6 +37,21 @@ void check_result(const nlohmann::json& report, const Words& result) {
   }
 }
 
+void check_repair(const fs::path& file, const std::string& text) {
+  const std::string repair = join(directive(text, "repair"), " ");
+  if (repair.empty()) return;
+  const std::size_t arrow = repair.find(" => ");
+  const std::size_t at = text.find(repair.substr(0, arrow));
+  REQUIRE(at < text.find("// launch:"));
+  const Sandbox sandbox;
+  const std::string twin = sandbox.write(file.filename(), std::string(text).replace(at, arrow, repair.substr(arrow + 4)));
+  const auto report = lockstep_json({"inspect", twin, "--timeout", "120"});
+  for (const nlohmann::json& finding : report["findings"]) {
+    INFO("in the repaired twin: " << finding["message"]);
+    CHECK(finding["severity"] == "advice");
+  }
+}
+
 TEST_CASE("each kernel gets its known verdict", "[cases]") {
   const std::vector<fs::path> files = sorted_entries(source_folder() / "tests" / "cases");
   REQUIRE(files.size() > 100);
@@ -49,14 +66,15 @@ TEST_CASE("each kernel gets its known verdict", "[cases]") {
     if (kind) {
       CHECK(std::any_of(
           report["findings"].begin(), report["findings"].end(),
-          [&](const nlohmann::json& finding) { return is_as_stated(finding, expected); }));
+          [&](const nlohmann::json& finding) { return is_as_stated(finding, expected) && contains(finding["message"].get<std::string>(), join(directive(text, "says"), " ")); }));
     }
     const Words also = directive(text, "also");
     for (const nlohmann::json& finding : report["findings"]) {
-      INFO("an error that is not expected: " << finding["message"]);
-      CHECK((finding["severity"] != "error" || is_as_stated(finding, expected) ||
+      INFO("a finding that is not expected: " << finding["message"]);
+      CHECK((finding["severity"] == "advice" || is_as_stated(finding, expected) ||
              is_as_stated(finding, also)));
     }
+    check_repair(file, text);
     const Words result = directive(text, "result");
     if (result.empty()) continue;
     check_result(report, result);

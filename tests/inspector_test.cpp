@@ -2,7 +2,10 @@
 // judged against an oracle that keeps, for each thread, the set of all the accesses that it
 // follows.
 
+#include <unistd.h>
+
 #include <bitset>
+#include <fstream>
 #include <random>
 
 #include "helpers.hpp"
@@ -100,6 +103,64 @@ TEST_CASE("a hand-over to another group needs a fence that reaches the device", 
   launch.order.fence(kOrdersGlobal | kReachesDevice);
   CHECK(launch.access(5, Operation::read).has_value() == ((reach & kReachesDevice) == 0));
   CHECK(launch.access(6, Operation::read));
+}
+
+TEST_CASE("a fence carries only what came before it, with or without a barrier", "[inspector]") {
+  const bool is_fence_first = GENERATE(false, true);
+  const std::uint32_t signaller = GENERATE(0, 1, 5);
+  const int flag = 0;
+  Launch launch;
+  if (!is_fence_first) launch.access(0, Operation::write);
+  launch.order.fence(kOrdersGlobal | kReachesDevice);
+  if (is_fence_first) launch.access(0, Operation::write);
+  if (signaller == 1) launch.order.pass_warp_barrier(0, 0b11);
+  if (signaller == 5) launch.order.pass_barrier(kOrdersGlobal);
+  launch.order.switch_to(signaller);
+  launch.order.fence(kOrdersGlobal);
+  launch.update_flag(signaller, flag);
+  launch.order.begin_group(1);
+  launch.update_flag(0, flag);
+  CHECK(launch.access(0, Operation::read).has_value() == is_fence_first);
+}
+
+TEST_CASE("a read that a cache could answer needs a fence after the signal", "[inspector]") {
+  using inspect::Sight;
+  const int flag = 0;
+  Launch launch;
+  const inspect::PastAccess write = launch.order.now(0);
+  launch.order.fence(kOrdersGlobal | kReachesDevice);
+  launch.update_flag(0, flag);
+  launch.order.begin_group(1);
+  const auto sees = [&](Sight sight) { return launch.order.follows(write, Space::global, sight); };
+  launch.order.fence(kOrdersGlobal | kReachesDevice);
+  launch.update_flag(0, flag);
+  CHECK(sees(Sight::at_once));
+  CHECK_FALSE(sees(Sight::after_fence));
+  launch.order.pass_barrier(kOrdersGlobal);
+  launch.order.switch_to(3);
+  CHECK_FALSE(sees(Sight::after_fence));
+  launch.order.fence(kOrdersGlobal | kReachesDevice);
+  CHECK(sees(Sight::after_fence));
+  CHECK_FALSE(sees(Sight::never_between_groups));
+}
+
+TEST_CASE("a byte that is updated in place takes one small slot, and only if it is touched", "[inspector]") {
+  const auto resident_bytes = [] {
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * static_cast<std::size_t>(::getpagesize());
+  };
+  constexpr std::size_t kTouched = std::size_t{4} << 20;
+  Launch launch;
+  launch.shadow = inspect::ShadowMemory(std::size_t{2} << 30, Space::global);
+  const std::size_t before = resident_bytes();
+  for (std::size_t offset = 0; offset < kTouched; ++offset) {
+    launch.access(offset % kThreads, Operation::read, offset, 1);
+    launch.access(offset % kThreads, Operation::write, offset, 1);
+  }
+  CHECK(resident_bytes() - before <= 11 * kTouched);
+  CHECK(launch.shadow.touched_bytes() == kTouched);
+  CHECK(launch.access(1, Operation::read, 0, 1).value_or(Conflict{}).both_read);
 }
 
 enum class Synchronisation : std::uint8_t { barriers, warp_barriers, hand_overs };

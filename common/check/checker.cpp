@@ -6,6 +6,7 @@
 #include <future>
 
 #include "check/comparison.hpp"
+#include "check/macros.hpp"
 #include "check/program_check.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -55,6 +56,7 @@ class Checker::StepCheck {
     } catch (const MachineError& error) {
       verdict_.give_up(Status::error, error.what());
     }
+    verdict_.add_warnings(warnings_);
     return std::move(verdict_);
   }
 
@@ -227,6 +229,7 @@ class Checker::StepCheck {
     const std::string output = device.take_output();
     if (attempts_ == 1) verdict_.output = output;
 
+    collect_warnings(inspection_.findings, warnings_);
     std::vector<Finding> errors = inspection_.findings;
     std::erase_if(errors, [](const Finding& finding) { return !is_error(finding.kind); });
     const Results results = plan.download();
@@ -254,6 +257,9 @@ class Checker::StepCheck {
 
   void note_files(const Plan& plan) {
     for (const auto& [file, kernel] : plan.kernels()) {
+      // A tuned version is meant to suit its device, and is no learner's answer.
+      if (lesson_.inspected && !request_.tuned && !verdict_.files.contains(file))
+        refuse_unsteady_macros(file, lesson_.device);
       std::vector<std::string>& sizes = verdict_.files[file];
       if (!sizes.empty()) continue;
       for (const Parameter& parameter : kernel->signature().parameters) {
@@ -300,6 +306,7 @@ class Checker::StepCheck {
   Purpose purpose_ = Purpose::run;
   StepVerdict verdict_;
   Inspection inspection_;
+  std::vector<Finding> warnings_;
   std::uint64_t attempts_ = 0;
 };
 
@@ -315,6 +322,7 @@ KernelCache& Checker::cache_for(Purpose purpose, std::uint32_t subgroup_size) {
   if (!slot || !slot->device().usable()) {
     DeviceOptions options = options_;
     options.inspect = purpose == Purpose::inspect;
+    options.inspects_samples = !options.inspect;
     options.subgroup_size = subgroup_size;
     if (purpose != Purpose::run) options.selector = "emulator";
     slot = std::make_unique<KernelCache>(open_(backend_, options));

@@ -3,9 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
 
 #include "compute/memory.hpp"
+#include "findings/card.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {
@@ -139,10 +141,28 @@ class Comparison {
                        wrong_ == 1 ? "is" : "are", state);
   }
 
+  /// Whether nothing was stored in just the elements that `n / size` groups would leave out.
+  [[nodiscard]] bool lacks_last_group() const {
+    constexpr std::size_t kLargestGroup = 1024;
+    const std::size_t group =
+        std::bit_ceil(std::max<std::size_t>(count_ - first_ + 1, kModelLanes));
+    // A program's own buffers are not poisoned, and start as zeros.
+    const auto is_blank = [&](std::size_t i) { return is_untouched(i) || got(i) == 0; };
+    return first_ != 0 && last_ + 1 == count_ && group <= kLargestGroup && first_ % group == 0 &&
+           all_wrong_ones(is_blank);
+  }
+
   [[nodiscard]] std::string explanation() const {
     for (const Expectation::Suspect& suspect : wanted_.suspects) {
       const auto fits = [&](std::size_t i) { return resembles(i, suspect.values.at(i)); };
       if (all_wrong_ones(fits)) return suspect.explanation;
+    }
+    if (lacks_last_group()) {
+      return fmt::format(
+          "The first {} are right, which is a whole number of groups. Round the number of groups "
+          "up, "
+          "as in `(n + size - 1) / size`, and see that the last group handles what is left.",
+          with_commas(first_));
     }
     if (all_untouched()) {
       return 2 * wrong_ > count_ && first_ == 0

@@ -60,6 +60,7 @@ std::optional<Finding> judge_files(const Problem& problem, const programs::Run& 
 
 StepVerdict ProgramCheck::check(const Step& step) {
   step_ = &step;
+  warnings_.clear();
   verdict_ = {.title = step.title, .is_program = true};
   for (const fs::path& file : programs::program_files(lesson_.backend, request_.folder)) {
     verdict_.files[file] = {};
@@ -94,6 +95,7 @@ StepVerdict ProgramCheck::check(const Step& step) {
   } catch (const MachineError& error) {
     verdict_.give_up(Status::error, error.what());
   }
+  verdict_.add_warnings(warnings_);
   return std::move(verdict_);
 }
 
@@ -116,6 +118,7 @@ ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavo
                                           bool is_full) {
   const HostProgram& program = *step_->program;
   const programs::Executable& built = executable(flavour);
+  collect_warnings(built.warnings(), warnings_);
   verdict_.failed_case = step_->describe(instance);
   programs::RunRequest request{.mode = mode, .timeout_seconds = options_.timeout_seconds};
   if (is_full) request.timeout_seconds = std::max(request.timeout_seconds, kLeastFullSeconds);
@@ -148,6 +151,7 @@ ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavo
 void ProgramCheck::require_right(const Attempt& attempt) {
   const programs::Run& run = *attempt.run;
   const programs::Hazards hazards = run.hazards();
+  collect_warnings(hazards.warnings(), warnings_);
   fail_with(run.objection());
   fail_with(hazards.race());
   std::optional<Finding> ending = run.bad_ending();

@@ -56,6 +56,7 @@ class ProgramCheck {
 
   const Step* step_ = nullptr;
   StepVerdict verdict_;
+  std::vector<Finding> warnings_;
 };
 
 }  // namespace lockstep

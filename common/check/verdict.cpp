@@ -43,6 +43,22 @@ void StepVerdict::fail(std::vector<Finding> errors) {
   if (cause == FindingKind::compile_error || cause == FindingKind::unsupported) failed_case.clear();
 }
 
+void StepVerdict::add_warnings(const std::vector<Finding>& warnings) {
+  if (warnings.empty() || status == Status::skip || status == Status::error) return;
+  const Finding& first = warnings.front();
+  if (!findings.empty() && !missed_goal &&
+      (first.kind == FindingKind::compile_warning ||
+       findings.front().kind == FindingKind::wrong_result)) {
+    const std::string cause =
+        fmt::format("The likely cause is on {}: {}.",
+                    line_in_words(first.place, findings.front().place), first.title);
+    // Advice on the symptom would lead away from the slip.
+    findings.front().cure = cause;
+    reason = findings.front().message();
+  }
+  findings.insert(findings.end(), warnings.begin(), warnings.end());
+}
+
 void StepVerdict::miss_goal(std::string_view description, std::string_view cure) {
   status = Status::fail;
   missed_goal = true;

@@ -35,6 +35,7 @@ struct StepVerdict {
   std::string reason;
   /// The answer was right, but a goal in the inspector's counts was missed.
   bool missed_goal = false;
+  /// Why it did not pass, and then any warnings.
   std::vector<Finding> findings;
   /// Figures and notices for the learner.
   std::vector<std::string> remarks;
@@ -54,6 +55,8 @@ struct StepVerdict {
 
   /// The first finding is the cause.
   void fail(std::vector<Finding> errors);
+  /// Comes last. If the step has failed, its reason names the first as the likely cause.
+  void add_warnings(const std::vector<Finding>& warnings);
   /// `description` completes "the goal is ...".
   void miss_goal(std::string_view description, std::string_view cure);
   /// For a skip, or a fault of the machine.

@@ -30,6 +30,8 @@ struct DeviceOptions {
   std::string card;
   /// The emulator is opened for Device::estimate(), and compiles kernels for that first.
   bool estimates = false;
+  /// Without `inspect`: the emulator tries a few groups of each launch under the inspector first.
+  bool inspects_samples = false;
 };
 
 /// One way to reach devices. Both calls throw Unavailable, with a remedy, if there are none.

@@ -109,6 +109,15 @@ std::uint32_t Plan::note(Knob knob) {
   return chosen;
 }
 
+void Plan::provide_shared_memory() {
+  // Enough for any lesson's tiles, and too little to keep groups off a multiprocessor.
+  constexpr std::size_t kBytes = std::size_t{12} << 10;
+  auto& launch = std::get<Launch>(batch_.commands.back());
+  if (launch.kernel->signature().needs_dynamic_shared &&
+      (launch.arguments.empty() || !std::holds_alternative<SharedBytes>(launch.arguments.back())))
+    launch.arguments.emplace_back(SharedBytes{kBytes});
+}
+
 std::string Plan::choice(const std::string& key, const std::vector<std::string>& choices) {
   const fs::path file = folder_ / kLaunchFileName;
   return from_learner_file(file, [&] { return read_choice(file, key, choices); });

@@ -37,6 +37,7 @@ class Plan {
     template <class... Arguments>
     void launch(LaunchShape shape, const Arguments&... arguments) const {
       plan_->batch_.launch(*kernel_, shape, plan_->bound(arguments)...);
+      plan_->provide_shared_memory();
     }
 
    private:
@@ -104,6 +105,8 @@ class Plan {
   Plan() = default;
 
   std::uint32_t note(Knob knob);
+  /// A learner may declare `extern __shared__` where the lesson's last launch gave it no size.
+  void provide_shared_memory();
 
   template <class T>
   [[nodiscard]] Region bound(const Array<T>& array) const {

@@ -23,6 +23,8 @@ class HostBuffer {
   [[nodiscard]] bool is_lazy() const { return !is_filled_.empty(); }
   /// Returns how many pages it had to fill.
   std::size_t touch(std::size_t offset, std::size_t bytes) const;
+  /// Makes it all zeros, which are set or unset, and take no memory until they are touched.
+  void clear(bool is_set);
   /// Gives back the pages of a lazy buffer, with whatever has been written there.
   void forget_pages() const;
 
@@ -72,5 +74,9 @@ void run_launch(const BoundLaunch& launch);
 
 /// Runs the groups one after another under the analyser.
 Inspection inspect_launch(const BoundLaunch& launch, std::uint64_t max_steps);
+
+/// Tries the first groups and the last under the analyser, and takes back what they wrote. Gives
+/// only findings.
+Inspection inspect_sample(BoundLaunch launch);
 
 }  // namespace lockstep::emulator

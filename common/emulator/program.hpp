@@ -48,6 +48,11 @@ struct Program {
   std::shared_ptr<void> jit;
 };
 
+struct ClangOutput {
+  std::string bitcode;
+  std::vector<Finding> warnings;
+};
+
 /// A kernel's source, compiled on demand for each purpose, and each group size that changes its
 /// code.
 class Compilation {
@@ -63,8 +68,7 @@ class Compilation {
  private:
   Backend backend_;
   KernelSource source_;
-  /// From clang.
-  std::string bitcode_;
+  ClangOutput compiled_;
   Signature signature_;
   std::unique_ptr<spirv::Module> shader_;
   std::optional<spirv::Interface> interface_;

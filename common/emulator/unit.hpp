@@ -28,6 +28,12 @@ inline constexpr const char* kOpaqueTrueCall = "lockstep.true";
 inline constexpr const char* kVariableTag = "lockstep.variable";
 /// On a load or a store: it is one part of copying a struct or an array.
 inline constexpr const char* kCopyTag = "lockstep.copy";
+/// On an atomic: it is atomic only within a group.
+inline constexpr const char* kGroupScopeTag = "lockstep.group_scope";
+/// On a shader's load: its inspect::Sight.
+inline constexpr const char* kSightTag = "lockstep.sight";
+/// On a barrier: it only checks that a whole group starts an async copy.
+inline constexpr const char* kCopyStartTag = "lockstep.copy_start";
 /// On a branch: it belongs to a built-in function, not to the user's code.
 inline constexpr const char* kBuiltinTag = "lockstep.builtin";
 

@@ -45,7 +45,8 @@ inline constexpr CardLimits kEmulatedCard;
 /// The options, with spaces between them, that make clang compile CUDA for a card with no toolkit.
 std::string clang_cuda_options(const CardLimits& card);
 
-/// The largest launch that the inspector takes. It keeps up to 60 bytes about each word touched.
+/// The most that an inspected launch may touch, and its most threads. The inspector keeps from 11
+/// to 54 bytes about each word that is touched.
 inline constexpr std::size_t kMaxInspectedBytes = std::size_t{256} << 20;
 inline constexpr std::uint64_t kMaxInspectedThreads = std::uint64_t{1} << 26;
 

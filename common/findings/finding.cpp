@@ -6,7 +6,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::array<std::string_view, 17> kKindNames{"compile-error",
+constexpr std::array<std::string_view, 26> kKindNames{"compile-error",
                                                       "bad-launch",
                                                       "out-of-bounds",
                                                       "misaligned",
@@ -22,7 +22,16 @@ constexpr std::array<std::string_view, 17> kKindNames{"compile-error",
                                                       "divergent-branch",
                                                       "atomic-contention",
                                                       "same-value-write",
-                                                      "slow"};
+                                                      "slow",
+                                                      "not-a-number",
+                                                      "division-by-zero",
+                                                      "overflow",
+                                                      "bad-shift",
+                                                      "bad-conversion",
+                                                      "aliasing",
+                                                      "subgroup-size",
+                                                      "leak",
+                                                      "compile-warning"};
 
 constexpr std::array kCodeNames{"",
                                 "missing-header",
@@ -48,11 +57,25 @@ constexpr std::array kCodeNames{"",
                                 "assertion",
                                 "trap",
                                 "needs-driver",
-                                "past-limit"};
+                                "past-limit",
+                                "lock-in-subgroup",
+                                "copy-in-flight",
+                                "long-loop"};
 
 }  // namespace
 
 std::string_view name_of(FindingKind kind) { return kKindNames.at(static_cast<std::size_t>(kind)); }
+
+std::string_view name_of(Severity severity) {
+  constexpr std::array<std::string_view, 3> kNames{"error", "warning", "advice"};
+  return kNames.at(static_cast<std::size_t>(severity));
+}
+
+std::string line_in_words(const Place& place, const Place& seen_from) {
+  std::string text = "line " + std::to_string(place.line);
+  if (place.file == seen_from.file) return text;
+  return text + " of " + place.file.substr(place.file.rfind('/') + 1);
+}
 
 std::optional<FindingKind> finding_kind_named(std::string_view name) {
   const auto* found = std::find(kKindNames.begin(), kKindNames.end(), name);
@@ -80,6 +103,16 @@ std::string Finding::message() const {
 bool has_error(const std::vector<Finding>& findings) {
   return std::any_of(findings.begin(), findings.end(),
                      [](const Finding& finding) { return is_error(finding.kind); });
+}
+
+void collect_warnings(const std::vector<Finding>& findings, std::vector<Finding>& warnings) {
+  for (const Finding& finding : findings) {
+    const auto is_same = [&](const Finding& old) {
+      return old.kind == finding.kind && old.place == finding.place;
+    };
+    if (is_warning(finding.kind) && std::ranges::none_of(warnings, is_same))
+      warnings.push_back(finding);
+  }
 }
 
 KernelError::KernelError(std::vector<Finding> findings)

@@ -29,7 +29,20 @@ enum class FindingKind : std::uint8_t {
   same_value_write,
   /// By the virtual GPU's estimate, beside a lesson's solution.
   slow,
+  // Warnings, from here on, apart from division_by_zero.
+  not_a_number,
+  division_by_zero,
+  overflow,
+  bad_shift,
+  bad_conversion,
+  aliasing,
+  subgroup_size,
+  leak,
+  compile_warning,
 };
+
+/// A warning is for what is legal or sometimes meant, and usually a mistake.
+enum class Severity : std::uint8_t { error, warning, advice };
 
 /// Which fault of its kind a finding is. Code branches on this, and never on a message's words.
 /// The names appear in JSON and so never change.
@@ -66,12 +79,26 @@ enum class FindingCode : std::uint8_t {
   needs_driver,
   /// The launch is sound, but asks for more than this device allows.
   past_limit,
+  /// A lane spins on a lock that another lane of its subgroup holds.
+  lock_in_subgroup,
+  /// An async copy is used, or its group ends, before the wait for it.
+  copy_in_flight,
+  /// The loop would end, but has more iterations than the inspector follows.
+  long_loop,
 };
 
 /// The name in JSON and in lists of mistakes, such as "out-of-bounds".
 std::string_view name_of(FindingKind kind);
 std::optional<FindingKind> finding_kind_named(std::string_view name);
-constexpr bool is_error(FindingKind kind) { return kind < FindingKind::uncoalesced; }
+constexpr bool is_error(FindingKind kind) {
+  return kind < FindingKind::uncoalesced || kind == FindingKind::division_by_zero;
+}
+constexpr Severity severity_of(FindingKind kind) {
+  if (is_error(kind)) return Severity::error;
+  return kind > FindingKind::slow ? Severity::warning : Severity::advice;
+}
+constexpr bool is_warning(FindingKind kind) { return severity_of(kind) == Severity::warning; }
+std::string_view name_of(Severity severity);
 
 /// A position in a source file. Lines and columns count from 1; 0 means unknown.
 struct Place {
@@ -112,6 +139,13 @@ struct Finding {
 };
 
 bool has_error(const std::vector<Finding>& findings);
+
+/// Adds the warnings in `findings` to `warnings`, apart from those of a kind and a place that it
+/// has.
+void collect_warnings(const std::vector<Finding>& findings, std::vector<Finding>& warnings);
+
+/// "line 5", or "line 5 of tile.cuh" if that is not the file that `seen_from` is in.
+std::string line_in_words(const Place& place, const Place& seen_from);
 
 /// The kernel is at fault: it does not compile, does not fit its launch, crashed or hung.
 class KernelError : public std::runtime_error {

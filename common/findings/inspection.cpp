@@ -1,6 +1,10 @@
 #include "findings/inspection.hpp"
 
+#include <fmt/core.h>
+
 #include <array>
+
+#include "support/text.hpp"
 
 namespace lockstep {
 
@@ -36,6 +40,18 @@ std::uint64_t Inspection::bytes(Space space, Operation operation) const {
     if (site.space == space && site.operation == operation) sum += site.accesses * site.bytes_each;
   }
   return sum;
+}
+
+Finding too_large_to_inspect(std::string label) {
+  return {
+      .kind = FindingKind::unsupported,
+      .title = "this launch is too large to inspect",
+      .label = std::move(label),
+      .detail = fmt::format("The inspector takes a launch of up to {} threads that touch up to {}.",
+                            with_commas(kMaxInspectedThreads), in_bytes(kMaxInspectedBytes)),
+      .cure =
+          "Most faults show on small sizes too. Make the size a macro or an argument, and set it "
+          "with -D or after --."};
 }
 
 }  // namespace lockstep

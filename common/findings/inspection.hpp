@@ -40,7 +40,7 @@ std::string_view unit_of(const SiteCost& site);
 
 /// Everything that the inspector learned from some launches.
 struct Inspection {
-  /// Errors in order of cause, then advice.
+  /// Errors in order of cause, then warnings, then advice.
   std::vector<Finding> findings;
   std::vector<SiteCost> costs;
   /// Reads, writes and atomics on global, shared and constant memory.
@@ -48,6 +48,10 @@ struct Inspection {
 
   /// Whether a kernel that ran has any arithmetic on doubles.
   bool uses_doubles = false;
+  /// The subgroup operations of the kernels that ran, and where they ask for a subgroup's size.
+  std::vector<Place> subgroup_uses;
+  /// Whether a kernel uses what an atomic returns, so that the threads' order may shape its result.
+  bool depends_on_order = false;
 
   /// Sums `field` over one kind of access, to one variable or to all.
   [[nodiscard]] std::uint64_t total(std::uint64_t SiteCost::* field, Space space,
@@ -55,5 +59,8 @@ struct Inspection {
   /// Bytes that threads asked for in one kind of access, however wide each was.
   [[nodiscard]] std::uint64_t bytes(Space space, Operation operation) const;
 };
+
+/// For a launch that touches more than kMaxInspectedBytes, or has more than kMaxInspectedThreads.
+Finding too_large_to_inspect(std::string label);
 
 }  // namespace lockstep

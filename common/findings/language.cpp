@@ -21,6 +21,7 @@ constexpr std::array kVocabularies{
         .fence = "mem_fence(CLK_GLOBAL_MEM_FENCE)",
         .atomic_add = "atomic_add",
         .global_index = "get_global_id(0)",
+        .shared_keyword = "local",
     },
     Vocabulary{
         .id = "cuda",
@@ -37,6 +38,7 @@ constexpr std::array kVocabularies{
         .fence = "__threadfence()",
         .atomic_add = "atomicAdd",
         .global_index = "blockIdx.x * blockDim.x + threadIdx.x",
+        .shared_keyword = "__shared__",
     },
     Vocabulary{
         .id = "vulkan",
@@ -53,6 +55,7 @@ constexpr std::array kVocabularies{
         .fence = "memoryBarrierBuffer()",
         .atomic_add = "atomicAdd",
         .global_index = "gl_GlobalInvocationID.x",
+        .shared_keyword = "shared",
     },
 };
 

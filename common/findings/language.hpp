@@ -29,6 +29,8 @@ struct Vocabulary {
   std::string_view fence;
   std::string_view atomic_add;
   std::string_view global_index;
+  /// What a variable is declared with, for a group to share it.
+  std::string_view shared_keyword;
 };
 
 const Vocabulary& words(Backend backend);

@@ -15,7 +15,8 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Finding, kind, place, title, label, detail, c
                                    picture, code)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SiteCost, place, variable, space, operation, bytes_each,
                                    accesses, requests, cost, ideal, worst_request)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspection, findings, costs, accesses, uses_doubles)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Inspection, findings, costs, accesses, uses_doubles,
+                                   subgroup_uses, depends_on_order)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(EstimateRequest, cards, quick, advises, inspects)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(LineShare, place, share)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Occupancy, share, groups, registers, shared_bytes, limit, waves)

@@ -158,6 +158,10 @@ auto identity_of(const SiteCost& site) {
 void merge_into(Inspection& total, Inspection launch) {
   total.accesses += launch.accesses;
   total.uses_doubles |= launch.uses_doubles;
+  total.depends_on_order |= launch.depends_on_order;
+  for (const Place& place : launch.subgroup_uses) {
+    if (std::ranges::count(total.subgroup_uses, place) == 0) total.subgroup_uses.push_back(place);
+  }
   for (Finding& finding : launch.findings) {
     const bool is_known =
         std::any_of(total.findings.begin(), total.findings.end(), [&](const Finding& old) {
@@ -186,8 +190,8 @@ void merge_into(Inspection& total, Inspection launch) {
 }
 
 void add_advice(Inspection& inspection, Backend backend) {
-  std::stable_partition(inspection.findings.begin(), inspection.findings.end(),
-                        [](const Finding& finding) { return is_error(finding.kind); });
+  std::ranges::stable_sort(inspection.findings, {},
+                           [](const Finding& finding) { return severity_of(finding.kind); });
   std::vector<SiteCost> by_waste = inspection.costs;
   std::stable_sort(by_waste.begin(), by_waste.end(), [](const SiteCost& a, const SiteCost& b) {
     return a.cost - a.ideal > b.cost - b.ideal;

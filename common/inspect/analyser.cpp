@@ -2,6 +2,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <span>
+#include <utility>
 
 namespace lockstep::inspect {
 namespace {
@@ -24,6 +26,13 @@ bool all_set(const std::uint8_t* flags, std::size_t bytes) {
   return std::memchr(flags, 0, bytes) == nullptr;
 }
 
+/// Whether the unset bytes of a word, which is `offset` into its variable, look like a struct's
+/// padding: a gap that starts in the middle of a word, and runs at most to the next multiple of 8.
+bool has_padding(const std::uint8_t* flags, std::size_t bytes, std::int64_t offset) {
+  if (std::memchr(flags, 1, bytes) != nullptr) return true;
+  return bytes == 4 && offset % 8 == 4 && *(flags - 4) != 0 && *(flags - 1) == 0;
+}
+
 bool all_unset(const Origin* origins, std::size_t count) {
   return std::find(origins, origins + count, 0) == origins + count;
 }
@@ -36,6 +45,9 @@ std::uint64_t stamp_of_piece(std::uint64_t stamp, std::uint64_t offset) {
 
 void Analyser::begin_group(std::uint32_t group) {
   profiler_.close_requests();
+  end_group();
+  arithmetic_.begin_group();
+  has_made_up_zeros_ = false;
   group_ = group;
   order_.begin_group(group);
   sources_.clear();
@@ -59,6 +71,7 @@ void Analyser::on_branch(SiteId id, std::uint64_t stamp, std::uint32_t direction
 void Analyser::on_barrier(std::uint32_t reach) {
   profiler_.close_requests();
   order_.pass_barrier(reach);
+  if (!copies_.in_flight().empty()) copies_.pass_barrier();
 }
 
 std::byte* Analyser::begin_of(VariableId id) const {
@@ -103,15 +116,17 @@ FindingLog::Key Analyser::key_of(FindingKind kind, const ThreadAccess& access) c
   const std::size_t counted_from = object.space == Space::global ? object.offset : 0;
   profiler_.note(id, stamp, local_ % kModelLanes,
                  static_cast<std::uint32_t>(counted_from + offset));
+  if (site.may_take_lock || !locks_.empty()) follow_locks(id, address, stamp, transfer);
   access_shared(site, access, object, transfer);
   return address;
 }
 
 std::byte* Analyser::refuse(const Site& site, const ThreadAccess& access, const std::byte* base,
                             Transfer& transfer) {
-  log_.note(key_of(FindingKind::out_of_bounds, access), [&] {
-    if (surroundings_ != nullptr &&
-        (access.variable == kUnknownVariable || begin_of(access.variable) == nullptr)) {
+  const auto describe = [&] {
+    if (surroundings_ != nullptr && (access.variable == kUnknownVariable ||
+                                     (begin_of(access.variable) == nullptr &&
+                                      objects_[access.variable].space != Space::shared))) {
       if (auto why = surroundings_->why_unreachable(base))
         return narrator_.unreachable(access, *why);
     }
@@ -120,13 +135,21 @@ std::byte* Analyser::refuse(const Site& site, const ThreadAccess& access, const 
     const std::size_t bytes = objects_[access.variable].bytes;
     const bool is_inside =
         access.offset >= 0 && static_cast<std::size_t>(access.offset) + site.bytes <= bytes;
-    return is_inside ? narrator_.inner_out_of_bounds(access, transfer)
-                     : narrator_.out_of_bounds(access, bytes);
-  });
+    if (is_inside) return narrator_.inner_out_of_bounds(access, transfer);
+    Finding finding = narrator_.out_of_bounds(access, bytes);
+    if (const auto overflow = arithmetic_.overflow_of(access.thread))
+      narrator_.blame_overflow(finding, *overflow);
+    return finding;
+  };
+  const bool is_null = access.variable == kUnknownVariable && base == nullptr;
+  if (!is_null || !has_made_up_zeros_)
+    log_.note(key_of(FindingKind::out_of_bounds, access), describe);
+  has_made_up_zeros_ |= !is_null && site.kind != Site::Kind::write;
   // A read gets zeros that count as set, so that one fault does not breed others.
   was_refused_ = true;
   ++refusals_in_group_;
   transfer.steps_left -= kStepsPerRefusal;
+  transfer.counted_steps_left = std::min(transfer.counted_steps_left, transfer.steps_left);
   scratch_.fill({});
   std::fill_n(transfer.origins.begin(), site.lanes, 0);
   return scratch_.data();
@@ -153,21 +176,23 @@ void Analyser::access_shared(const Site& site, const ThreadAccess& access, const
   const auto offset = static_cast<std::size_t>(access.offset);
   const std::byte* address = object.begin + offset;
   const bool is_atomic = site.kind == Site::Kind::atomic;
-  if (is_atomic && site.atomic_reads) order_.acquire(address, object.space);
+  const bool races_with_copy = !copies_.in_flight().empty() && meets_copy(site, access, address);
+  if (object.uses != nullptr) look_for_aliasing(site, access);
   if (object.shadow != nullptr) {
     const PastAccess now = order_.now(access.site);
     const std::size_t at = object.offset + offset;
     std::optional<Conflict> conflict;
     if (site.kind == Site::Kind::read) {
-      conflict = object.shadow->read(order_, now, at, site.bytes);
+      conflict = object.shadow->read(order_, now, at, site.bytes, site.sight);
     } else if (is_atomic) {
-      conflict = object.shadow->atomic(order_, now, at, site.bytes, site.atomic_writes);
+      conflict = access_atomically(site, access.site, object, offset, transfer);
     } else {
       conflict = object.shadow->write(order_, now, at, site.bytes, address, transfer.value.data());
     }
-    if (conflict) report_conflict(site, access, *conflict);
+    if (conflict && !races_with_copy) report_conflict(site, access, *conflict);
   }
-  if (is_atomic && site.atomic_writes) order_.release(address, object.space);
+  if (site.float_bytes != 0 && arithmetic_.has_births() && object.space == Space::global)
+    arithmetic_.on_output(access.site, access.thread, transfer);
 
   std::uint8_t* is_set = object.is_set == nullptr ? nullptr : object.is_set + offset;
   if (site.kind == Site::Kind::write) {
@@ -181,13 +206,35 @@ void Analyser::access_shared(const Site& site, const ThreadAccess& access, const
   if (is_atomic && !site.atomic_reads && is_set != nullptr) std::memset(is_set, 1, site.bytes);
 }
 
+std::optional<Conflict> Analyser::access_atomically(const Site& site, SiteId id,
+                                                    const Object& object, std::size_t offset,
+                                                    const Transfer& transfer) {
+  const std::byte* address = object.begin + offset;
+  const bool fails =
+      site.is_compare_swap && std::memcmp(address, transfer.value.data(), site.bytes) != 0;
+  const bool writes = site.atomic_writes && !fails;
+  // One that is atomic only within its group is judged first: it learns nothing from other groups.
+  if (site.atomic_reads && !site.is_group_scoped) order_.acquire(address, object.space);
+  std::optional<Conflict> conflict = object.shadow->atomic(
+      order_, order_.now(id), object.offset + offset, site.bytes, writes, site.is_group_scoped);
+  if (site.atomic_reads && site.is_group_scoped) order_.acquire(address, object.space);
+  if (writes) order_.release(address, object.space);
+  return conflict;
+}
+
 void Analyser::read_unset(const Site& site, ThreadAccess access, const std::uint8_t* is_set,
                           Transfer& transfer) {
   const auto origin = static_cast<Origin>(access.site + 1);
   const std::uint32_t lane_bytes = site.bytes / site.lanes;
   for (std::size_t lane = 0; lane < site.lanes; ++lane) {
-    transfer.origins[lane] = all_set(is_set + (lane * lane_bytes), lane_bytes) ? 0 : origin;
+    const std::uint8_t* flags = is_set + (lane * lane_bytes);
+    const bool counts_as_set =
+        all_set(flags, lane_bytes) ||
+        (site.is_moved && has_padding(flags, lane_bytes, access.offset + (flags - is_set)));
+    transfer.origins[lane] = counts_as_set ? 0 : origin;
   }
+  if (std::count(transfer.origins.begin(), transfer.origins.begin() + site.lanes, origin) == 0)
+    return;
   const auto* gap = static_cast<const std::uint8_t*>(std::memchr(is_set, 0, site.bytes));
   access.offset += gap - is_set;
   if (site.tracks_origins && (site.is_copy || !all_unset(transfer.origins.data(), site.lanes))) {
@@ -199,8 +246,19 @@ void Analyser::read_unset(const Site& site, ThreadAccess access, const std::uint
   std::fill_n(transfer.origins.begin(), site.lanes, 0);
 }
 
+void Analyser::use_meaningless_lanes(const Site& site, SiteId id, Transfer& transfer) {
+  Origin reported = 0;
+  for (Origin& origin : std::span(transfer.origins).first(site.lanes)) {
+    if (origin == 0 || model_->sites[origin - 1].kind != Site::Kind::arithmetic) continue;
+    if (origin != reported) on_unset_use(id, origin);
+    reported = std::exchange(origin, 0);
+  }
+}
+
 void Analyser::write_origins(const Site& site, const ThreadAccess& access, std::uint8_t* is_set,
-                             const Transfer& transfer) {
+                             Transfer& transfer) {
+  if (site.tracks_origins && (site.lanes > 1 || transfer.origins[0] != 0))
+    use_meaningless_lanes(site, access.site, transfer);
   bool keeps_gaps = site.tracks_origins;
   if (keeps_gaps && !site.is_copy && all_unset(transfer.origins.data(), site.lanes)) {
     // The idle lanes of a warp reduction may store their leftovers in a slot that nobody reads.
@@ -233,7 +291,7 @@ void Analyser::report_unset_read(const ThreadAccess& access) {
 void Analyser::report_conflict(const Site& site, ThreadAccess access, const Conflict& conflict) {
   const Object& object = objects_[access.variable];
   const std::byte* address = object.begin + access.offset;
-  if (model_->sites[conflict.other.site].kind == Site::Kind::atomic &&
+  if (model_->sites[conflict.other.site].kind == Site::Kind::atomic && !conflict.is_out_of_scope &&
       order_.has_received(conflict.other, address, object.space))
     return;
   if (site.kind == Site::Kind::write && object.is_set != nullptr &&
@@ -255,10 +313,13 @@ void Analyser::report_conflict(const Site& site, ThreadAccess access, const Conf
     const bool spans_groups = order_.is_of_earlier_group(conflict.other);
     const bool is_of_other_kind = model_->sites[conflict.other.site].kind != site.kind;
     const bool is_telling = spans_groups && is_of_other_kind && !conflict.both_read;
-    log_.note(
-        {FindingKind::race, access.variable, line, other_line},
-        [&] { return narrator_.race(access, conflict, order_.barrier_since(conflict.other)); },
-        is_telling);
+    const auto describe = [&] {
+      Between between = order_.barrier_since(conflict.other) ? Between::barrier : Between::nothing;
+      if (site.kind == Site::Kind::read && order_.follows(conflict.other, object.space))
+        between = Between::hand_over;
+      return narrator_.race(access, conflict, between);
+    };
+    log_.note({FindingKind::race, access.variable, line, other_line}, describe, is_telling);
   }
 }
 
@@ -319,6 +380,10 @@ Origin Analyser::on_undefined_shuffle(SiteId id, std::uint32_t local, std::uint3
 
 void Analyser::on_unset_use(SiteId id, Origin origin) {
   ThreadAccess source{static_cast<SiteId>(origin - 1), order_.thread()};
+  if (model_->sites[source.site].kind == Site::Kind::arithmetic) {
+    arithmetic_.on_use(id, source.site, source.thread);
+    return;
+  }
   auto known = sources_.find({local_, origin});
   if (known == sources_.end() && model_->sites[source.site].kind != Site::Kind::declaration) {
     // The value has come from another lane by a shuffle.

@@ -18,6 +18,8 @@
 
 #include <memory>
 
+#include "inspect/arithmetic.hpp"
+#include "inspect/async_copies.hpp"
 #include "inspect/event_sink.hpp"
 #include "inspect/finding_log.hpp"
 #include "inspect/narrator.hpp"
@@ -57,7 +59,16 @@ class Analyser final : public EventSink {
   void on_declaration(SiteId id) override;
   [[gnu::noinline]] void on_unset_use(SiteId id, Origin origin) override;
   Origin on_undefined_shuffle(SiteId id, std::uint32_t local, std::uint32_t source_lane) override;
+  void on_arithmetic(SiteId id, const Transfer& transfer) override {
+    arithmetic_.on_operation(id, order_.thread(), transfer);
+  }
+  std::uint64_t on_copy_start(SiteId id, std::uint64_t event, std::uint64_t digest) override;
+  void on_copy_end() override { copies_.end(); }
+  void on_copy_wait(std::uint64_t event) override { copies_.wait(event); }
 
+  /// What the launch has touched so far, which sets the size of its shadow memory.
+  [[nodiscard]] std::size_t touched_bytes() const;
+  [[nodiscard]] std::vector<Finding> findings_so_far() const { return log_.findings(); }
   /// Call once, at the end. `fatal` is what stopped the launch early, if anything did.
   Inspection finish(const std::optional<Finding>& fatal);
 
@@ -70,6 +81,16 @@ class Analyser final : public EventSink {
     std::size_t offset = 0;
     std::uint8_t* is_set = nullptr;
     ShadowMemory* shadow = nullptr;
+    /// If it breaks a promise by sharing its storage: for each byte there, how it has been used.
+    std::uint8_t* uses = nullptr;
+  };
+  /// A lock that a thread has taken in a loop.
+  struct HeldLock {
+    std::uint32_t holder;
+    SiteId site;
+    std::uint64_t stamp;
+    /// A lane of the same subgroup that has failed to take it since.
+    std::optional<std::uint32_t> spinner;
   };
   /// An uninitialised read that a racing write may yet explain.
   struct EarlyRead {
@@ -84,6 +105,19 @@ class Analyser final : public EventSink {
                                                       std::size_t element_bytes);
   [[nodiscard]] VariableId nearest_variable(const std::byte* base) const;
   void report_uses() const;
+  void watch_for_aliasing();
+  void end_group();
+  [[gnu::noinline]] void look_for_aliasing(const Site& site, const ThreadAccess& access);
+  /// Returns whether the access races with a copy.
+  [[gnu::noinline]] bool meets_copy(const Site& site, const ThreadAccess& access,
+                                    const std::byte* address);
+  [[gnu::noinline]] void follow_locks(SiteId id, const std::byte* address, std::uint64_t stamp,
+                                      const Transfer& transfer);
+  [[gnu::noinline]] std::optional<Conflict> access_atomically(const Site& site, SiteId id,
+                                                              const Object& object,
+                                                              std::size_t offset,
+                                                              const Transfer& transfer);
+  [[gnu::noinline]] void use_meaningless_lanes(const Site& site, SiteId id, Transfer& transfer);
   [[nodiscard]] FindingLog::Key key_of(FindingKind kind, const ThreadAccess& access) const;
   // on_access() takes in all that it calls, apart from the rare paths that are marked here.
   [[gnu::noinline]] std::byte* refuse(const Site& site, const ThreadAccess& access,
@@ -95,7 +129,7 @@ class Analyser final : public EventSink {
   [[gnu::noinline]] void read_unset(const Site& site, ThreadAccess access,
                                     const std::uint8_t* is_set, Transfer& transfer);
   void write_origins(const Site& site, const ThreadAccess& access, std::uint8_t* is_set,
-                     const Transfer& transfer);
+                     Transfer& transfer);
   [[gnu::noinline]] void report_misaligned(const ThreadAccess& access);
   void report_unset_read(const ThreadAccess& access);
   [[gnu::noinline]] void report_conflict(const Site& site, ThreadAccess access,
@@ -108,7 +142,12 @@ class Analyser final : public EventSink {
   FindingLog log_;
   /// By site.
   std::vector<LineId> lines_;
+  ArithmeticJudge arithmetic_;
+  AsyncCopies copies_;
+  std::uint32_t subgroup_size_;
+  std::map<const std::byte*, HeldLock> locks_;
   std::vector<Object> objects_;
+  std::vector<Mapping> uses_;
   std::map<const std::byte*, std::unique_ptr<ShadowMemory>> shadows_;
   Surroundings* surroundings_;
   /// The variables that the surroundings have added, by address. They follow the kernel's own.
@@ -122,6 +161,8 @@ class Analyser final : public EventSink {
   std::uint32_t local_ = 0;
   std::uint64_t accesses_ = 0;
   std::uint64_t refusals_in_group_ = 0;
+  /// Whether a refused read has given the group zeros that are not in its memory.
+  bool has_made_up_zeros_ = false;
   /// Whether the last access was out of bounds, and whether it was to private memory.
   bool was_refused_ = false;
   bool was_private_ = false;

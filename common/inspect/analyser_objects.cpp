@@ -25,10 +25,14 @@ Analyser::Analyser(const KernelModel& model, const Geometry& geometry, const Lau
       order_(geometry),
       profiler_(model),
       lines_(number_lines(model.sites)),
+      arithmetic_(model, geometry, narrator_, lines_, log_),
+      copies_(geometry.group_threads()),
+      subgroup_size_(geometry.subgroup_size),
       surroundings_(surroundings),
       privates_(memory.privates),
       private_origins_(privates_.bytes_each * geometry.group_threads()) {
   for (const Binding& binding : memory.bindings) add_object(binding);
+  watch_for_aliasing();
 }
 
 void Analyser::add_object(const Binding& binding) {
@@ -91,10 +95,20 @@ void Analyser::report_uses() const {
   }
 }
 
+std::size_t Analyser::touched_bytes() const {
+  std::size_t bytes = 0;
+  for (const auto& [storage, shadow] : shadows_) bytes += shadow->touched_bytes();
+  return bytes;
+}
+
 Inspection Analyser::finish(const std::optional<Finding>& fatal) {
   profiler_.close_requests();
   if (surroundings_ != nullptr) report_uses();
-  Inspection inspection{log_.findings(), profiler_.costs(), accesses_, model_->uses_doubles};
+  if (!fatal) end_group();
+  Inspection inspection{log_.findings(),      profiler_.costs(),     accesses_,
+                        model_->uses_doubles, model_->subgroup_uses, model_->depends_on_order};
+  inspection.findings.insert(inspection.findings.begin(), model_->warnings.begin(),
+                             model_->warnings.end());
   const bool is_consequence = fatal && fatal->kind == FindingKind::hang && refusals_in_group_ > 0;
   if (fatal && !is_consequence) {
     // Threads that pass a barrier by go on to race and to read what was never written.

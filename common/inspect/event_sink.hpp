@@ -73,6 +73,17 @@ class EventSink {
   virtual void on_declaration(SiteId /*id*/) {}
   /// The thread computes with a value that was never set.
   virtual void on_unset_use(SiteId /*id*/, Origin /*origin*/) {}
+  /// An operation has gone wrong in some lane of its vectors, or has met a NaN or an infinity.
+  virtual void on_arithmetic(SiteId /*id*/, const Transfer& /*transfer*/) {}
+  /// The thread's accesses, up to on_copy_end(), are its share of an async copy, whose arguments
+  /// `digest` stands for. Returns the copy's event, which is `event` unless that is 0.
+  virtual std::uint64_t on_copy_start(SiteId /*id*/, std::uint64_t event,
+                                      std::uint64_t /*digest*/) {
+    return event;
+  }
+  virtual void on_copy_end() {}
+  /// The thread is about to wait, at a barrier, for the async copies that have this event.
+  virtual void on_copy_wait(std::uint64_t /*event*/) {}
   /// A shuffle by `local` reads a lane that takes no part. Returns the origin of what it gets.
   virtual Origin on_undefined_shuffle(SiteId /*id*/, std::uint32_t /*local*/,
                                       std::uint32_t /*source_lane*/) {

@@ -36,11 +36,14 @@ class FindingLog {
     if (is_new || (telling && !entry.telling)) entry.finding = describe();
     entry.telling |= telling;
     ++entry.count;
+    has_errors_ |= is_error(key.kind);
     return is_new;
   }
   /// Withdraws a finding that has turned out to be the consequence of another.
   void retract(const Key& key) { entries_[index_.at(key)].retracted = true; }
 
+  [[nodiscard]] bool has(const Key& key) const { return index_.contains(key); }
+  [[nodiscard]] bool has_errors() const { return has_errors_; }
   [[nodiscard]] std::vector<Finding> findings() const;
 
  private:
@@ -53,6 +56,7 @@ class FindingLog {
 
   std::map<Key, std::size_t> index_;
   std::vector<Entry> entries_;
+  bool has_errors_ = false;
 };
 
 }  // namespace lockstep::inspect

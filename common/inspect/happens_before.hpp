@@ -9,7 +9,8 @@
 //   2. its group has since passed a barrier that orders that kind of memory;
 //   3. both lanes have since shared a warp barrier, or a chain of them (a vector clock a warp); or
 //   4. it was handed over. Its thread made a fence and then an atomic write (a release), and the
-//      present thread has read that address atomically (an acquire), or follows one that has.
+//      present thread has read that address atomically (an acquire), or follows one that has. A
+//      read that a cache could answer also needs a fence after the acquire.
 //
 // The invariant. The clock never goes back, and each stored clock value c means "the accesses made
 // while the clock was below c". A release sequence only grows, so that what a thread has acquired
@@ -21,11 +22,13 @@
 //   3                        __threadfence()  its accesses before 3 can now be released
 //   3                        atomicExch(flag) release 1 at `flag`: "thread 0, before 3"
 //   4  thread 0 of group 1:  atomicAdd(flag)  acquires (the sequence at `flag`, 1)
-//   4                        reads data       2 < 3 in release 1, so it is ordered
+//   5                        __threadfence()  its reads now see what it has acquired
+//   5                        reads data       2 < 3 in release 1, so it is ordered
 //
-// Without the fence nothing is released, and the read races with the write.
+// Without either fence, or with the first one before the write, the read races with the write.
 #pragma once
 
+#include <algorithm>
 #include <deque>
 #include <unordered_map>
 
@@ -33,12 +36,14 @@
 
 namespace lockstep::inspect {
 
-/// One past access. All zero means none.
-struct PastAccess {
+/// One past access. All zero means none. It is packed because shadow memory has one for each byte.
+struct [[gnu::packed]] PastAccess {
   /// One more than the thread's number in the launch.
   std::uint32_t thread;
-  std::uint32_t clock;
-  SiteId site;
+  std::uint32_t clock : 30;
+  /// For shadow memory's own use.
+  std::uint32_t role : 2;
+  std::uint16_t site;
 };
 
 /// Knows which past accesses happen before whatever the running thread does next.
@@ -52,7 +57,9 @@ class HappensBefore {
 
   [[nodiscard]] std::uint32_t thread() const { return first_ + local_; }
   /// The running thread's access at `site`, as it is to be remembered.
-  [[nodiscard]] PastAccess now(SiteId site) const { return {thread() + 1, now_, site}; }
+  [[nodiscard]] PastAccess now(SiteId site) const {
+    return {thread() + 1, now_, 0, static_cast<std::uint16_t>(site)};
+  }
 
   [[nodiscard]] bool is_of_earlier_group(const PastAccess& past) const {
     return past.thread <= first_;
@@ -64,10 +71,14 @@ class HappensBefore {
     if (is_of_earlier_group(past)) return past.thread == 0 || space == Space::shared;
     if (past.thread == thread() + 1) return true;
     if (past.clock < (space == Space::shared ? shared_barrier_ : global_barrier_)) return true;
+    const std::uint32_t other = past.thread - 1 - first_;
+    if (threads_have_state_ && past.clock < threads_[other].visible[index_of(space)]) return true;
     return !lane_clocks_.empty() && follows_in_warp(past);
   }
-  [[nodiscard]] bool follows(const PastAccess& past, Space space) const {
-    return follows_locally(past, space) || (!sequences_.empty() && was_handed_over(past));
+  /// `sight` is that of the access that the running thread is about to make.
+  [[nodiscard]] bool follows(const PastAccess& past, Space space,
+                             Sight sight = Sight::at_once) const {
+    return follows_locally(past, space) || (!sequences_.empty() && was_handed_over(past, sight));
   }
   /// Whether `past` was an atomic that signalled a hand-over at `address`, which has arrived here.
   /// The receiver may then reset the signal with a plain write.
@@ -91,6 +102,9 @@ class HappensBefore {
   struct Acquisition {
     ReleaseSequence* sequence;
     std::uint32_t version;
+    /// How many of them it had seen at a later fence or barrier, and at a later device-wide fence.
+    std::uint32_t fenced_in_group = 0;
+    std::uint32_t fenced_on_device = 0;
   };
   /// Accesses before these clocks are visible within their group, and to other groups.
   struct FenceClocks {
@@ -100,7 +114,8 @@ class HappensBefore {
   /// Everything released at one address. It only grows, so an acquisition is two words.
   struct ReleaseSequence {
     std::uint32_t version = 0;
-    /// By thread, by group, or for a thread's own signals; in order of version.
+    /// By thread, by group, or for a thread's own signals; in order of version. A group has the
+    /// number of a snapshot in place of a clock.
     std::unordered_map<std::uint64_t, std::vector<std::pair<std::uint32_t, FenceClocks>>> releases;
     /// The acquisitions that the releasing threads held, with the version at which each was passed
     /// on.
@@ -109,13 +124,27 @@ class HappensBefore {
   };
   struct ThreadClocks {
     FenceClocks fence;
-    /// The group's last barrier at the time of the thread's last device-wide fence.
-    std::uint32_t fenced_barrier = 0;
+    /// For shared and for global memory: its last fence, and the last that a barrier has followed.
+    std::array<std::uint32_t, 2> fenced{};
+    std::array<std::uint32_t, 2> visible{};
+    /// Some thread's fence has carried its accesses before this clock to the device.
+    std::uint32_t carried = 0;
+    /// The same at the last barrier, which lets any thread of the group release them.
+    std::uint32_t carried_for_group = 0;
     std::vector<Acquisition> acquisitions;
   };
 
+  static constexpr std::size_t index_of(Space space) { return space == Space::shared ? 0 : 1; }
+  void pass_on_fences();
+  /// The clock before which a barrier has shown the whole group a thread's accesses.
+  [[nodiscard]] std::uint32_t visible_clock(const ThreadClocks& state) const {
+    return std::max(global_barrier_, state.visible[index_of(Space::global)]);
+  }
+  /// The snapshot of what the running thread may release for its group; 0 if that is nothing.
+  std::uint32_t group_snapshot();
+  void publish_warp(ReleaseSequence& sequence);
   [[nodiscard]] bool follows_in_warp(const PastAccess& past) const;
-  [[nodiscard, gnu::noinline]] bool was_handed_over(const PastAccess& past) const;
+  [[nodiscard, gnu::noinline]] bool was_handed_over(const PastAccess& past, Sight sight) const;
   [[nodiscard]] bool covers(const Acquisition& acquisition, const PastAccess& past) const;
   static void add_acquisition(std::vector<Acquisition>& acquisitions,
                               const Acquisition& acquisition);
@@ -131,8 +160,11 @@ class HappensBefore {
   std::uint32_t shared_barrier_ = 0;
   std::uint32_t global_barrier_ = 0;
   std::uint32_t any_barrier_ = 0;
-  /// The last barrier that came after a device-wide fence of one of the group's threads.
-  std::uint32_t fenced_barrier_ = 0;
+  bool group_has_carried_ = false;
+  /// Each has a clock for every thread of a group, and they are numbered from 1.
+  std::vector<std::uint32_t> snapshots_;
+  /// Those taken since the last barrier: for a thread that has not fenced since, and one that has.
+  std::array<std::uint32_t, 2> latest_snapshots_{};
   /// What the group's threads have fenced since its last barrier.
   std::uint32_t fenced_reach_ = 0;
   bool threads_have_state_ = false;

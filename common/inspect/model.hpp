@@ -26,6 +26,45 @@ inline constexpr std::size_t kMaxLoopDepth = 8;
 /// The memory that a barrier or a fence orders, and how far a fence reaches. These are bits.
 enum Reach : std::uint8_t { kOrdersShared = 1, kOrdersGlobal = 2, kReachesDevice = 4 };
 
+/// When an access is sure to see what another thread has handed over.
+enum class Sight : std::uint8_t {
+  /// A write, an atomic or a volatile read, none of which a cache can answer.
+  at_once,
+  after_fence,
+  /// A read of a GLSL buffer that is not `coherent`.
+  never_between_groups,
+};
+
+/// An operation that can go wrong, as the source wrote it.
+struct Arithmetic {
+  enum class Risk : std::uint8_t {
+    /// Its result may be a NaN or an infinity.
+    not_finite,
+    /// A comparison, through which such a value steers the kernel.
+    steering,
+    overflow,
+    // With these the result is meaningless, and is followed as an unset value is.
+    zero_divisor,
+    wide_shift,
+    conversion,
+    outside_domain,
+  };
+  /// A number, or a vector of them.
+  struct Type {
+    std::uint8_t bytes = 0;
+    std::uint8_t lanes = 1;
+    bool is_float = false;
+  };
+  static constexpr std::size_t kMaxOperands = 3;
+
+  Risk risk = Risk::not_finite;
+  bool is_signed = false;
+  /// An operator, or a function's name.
+  std::string name;
+  std::vector<Type> operands;
+  Type result;
+};
+
 struct Variable {
   /// A named stretch: the whole variable, or one member of a GLSL block.
   struct Part {
@@ -63,6 +102,9 @@ struct Site {
     branch,
     /// A value that might be unset is computed with.
     use,
+    arithmetic,
+    /// An async copy starts.
+    copy_start,
     /// A local variable comes into being, unset.
     declaration,
     barrier,
@@ -91,12 +133,31 @@ struct Site {
   /// An atomic that only reads, or only writes.
   bool atomic_reads = true;
   bool atomic_writes = true;
+  /// It writes only if the place holds Transfer::value.
+  bool is_compare_swap = false;
+  /// An atomic in a loop that tests for, or stores, a constant, which is in Transfer::value.
+  bool may_take_lock = false;
+  /// It is atomic only for the threads of one group.
+  bool is_group_scoped = false;
+  /// A read of integers that are only stored again, and so may be any type's bytes.
+  bool is_moved = false;
+  /// What is written or compared here may be an infinity that the source spells out.
+  bool may_mean_infinity = false;
+  /// A loop whose iterations, and those of all around it, are known when it starts.
+  bool is_counted = false;
+  Sight sight = Sight::at_once;
+  /// The size of each number that is written, if they are floating-point.
+  std::uint8_t float_bytes = 0;
+  /// An index into KernelModel::arithmetic.
+  std::uint32_t arithmetic = 0;
+  /// The same for accesses whose addresses are computed in the same way.
+  std::uint32_t address_form = 0;
 
   /// The loops around it, outermost first; a loop's own site comes last in its list.
   std::vector<SiteId> loops;
   /// Rises in program order, and is least for a loop's own site among all that it holds.
   std::uint32_t position = 0;
-  /// What a trap says.
+  /// What a trap says, or what a barrier stands for if it is not one in the source.
   std::string text;
 };
 
@@ -104,7 +165,13 @@ struct KernelModel {
   Backend backend = Backend::opencl;
   std::vector<Variable> variables;
   std::vector<Site> sites;
+  std::vector<Arithmetic> arithmetic;
+  /// The compiler's.
+  std::vector<Finding> warnings;
+  /// These three are as in Inspection.
   bool uses_doubles = false;
+  std::vector<Place> subgroup_uses;
+  bool depends_on_order = false;
 };
 
 /// The request that a site added to last. While the stamp matches, a kernel may store its lane's
@@ -127,6 +194,10 @@ struct Transfer {
   std::uint64_t inner_length = 0;
   /// Loop iterations until the group is stopped.
   std::int64_t steps_left = 0;
+  /// The same for counted loops, which are sure to end and so are given longer.
+  std::int64_t counted_steps_left = 0;
+  /// The operands of arithmetic that may have gone wrong. Its result is in `value`.
+  std::array<std::array<std::byte, kMaxBytes>, Arithmetic::kMaxOperands> operands{};
 };
 
 /// The threads of a launch. They are numbered through, group by group.

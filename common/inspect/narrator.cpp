@@ -114,6 +114,13 @@ Finding Narrator::out_of_bounds(const ThreadAccess& access, std::size_t variable
   finding.label = deed(access);
   finding.cure = bounds_cure(access);
 
+  if (variable_bytes == 0 && variable(access).space == Space::shared) {
+    finding.detail = fmt::format("The launch gives `{}` no bytes at all.", variable(access).name);
+    finding.cure =
+        "An `extern __shared__` array gets its size from the launch's third parameter, as in "
+        "`<<<blocks, threads, threads * sizeof(float)>>>`.";
+    return finding;
+  }
   const Variable::Part& part = part_at(variable(access), access.offset);
   if (part.strides.empty() || part.offset + part.strides[0] > variable_bytes) {
     finding.detail = fmt::format("It touches {} at byte {}, but `{}` holds {}.",
@@ -218,6 +225,14 @@ Finding Narrator::unset_read(const ThreadAccess& access) const {
   return finding;
 }
 
+bool Narrator::seems_meant_for_sharing(const Variable& local, const Site& use) const {
+  return std::ranges::any_of(model_->sites, [&](const Site& each) {
+    return each.kind == Site::Kind::barrier && each.place.file == local.place.file &&
+           each.place.line > local.place.line && each.position <= use.position &&
+           (each.place.line <= use.place.line || !use.callers.empty());
+  });
+}
+
 Finding Narrator::unset_use(SiteId use, const ThreadAccess& source) const {
   const Site& origin = site(source.site);
   if (origin.kind == Site::Kind::declaration) {
@@ -241,6 +256,14 @@ Finding Narrator::unset_use(SiteId use, const ThreadAccess& source) const {
       finding.cure =
           "An `out` parameter starts unset, and overwrites the caller's value. Set it on every "
           "path, or make it `inout`.";
+    } else if (seems_meant_for_sharing(local, site(use))) {
+      finding.detail = fmt::format(
+          "Each {} has its own `{}`, which does not start at zero, and a barrier shows it nothing "
+          "of the others'.",
+          say_->thread, local.name);
+      finding.cure =
+          fmt::format("If the {} is meant to share it, declare it `{}`. Otherwise set it first.",
+                      say_->group, say_->shared_keyword);
     }
     if (local.place.line != 0)
       finding.related.push_back({local.place, local.is_shader_parameter ? "" : "declared here"});
@@ -251,11 +274,11 @@ Finding Narrator::unset_use(SiteId use, const ThreadAccess& source) const {
   finding.title = "shuffle from a lane that takes no part";
   finding.label = fmt::format("{} reads lane {}", who(source.thread), source.offset);
   finding.detail = fmt::format(
-      "That lane is {}, so the value is undefined, and it reaches a result on line {}.",
+      "That lane is {}, so the value is undefined, and it reaches a result on {}.",
       model_->backend == Backend::cuda
           ? "not in the mask, or has returned"
           : fmt::format("elsewhere, or beyond this {} of {}", say_->warp, geometry_.subgroup_size),
-      site(use).place.line);
+      line_in_words(site(use).place, finding.place));
   finding.cure =
       model_->backend == Backend::cuda
           ? "Let every lane take part, with a neutral value if it has no data, and name them all "

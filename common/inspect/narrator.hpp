@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "inspect/number.hpp"
 #include "inspect/shadow_memory.hpp"
 
 namespace lockstep::inspect {
@@ -23,6 +24,9 @@ struct Waiter {
   std::optional<SiteId> site;
 };
 
+/// What stands between two accesses that race, and fails to order them.
+enum class Between : std::uint8_t { nothing, barrier, hand_over };
+
 /// Puts faults into words, in the terms of the kernel's own language.
 class Narrator {
  public:
@@ -36,9 +40,20 @@ class Narrator {
   [[nodiscard]] Finding unreachable(const ThreadAccess& access, Finding why) const;
   [[nodiscard]] Finding misaligned(const ThreadAccess& access) const;
   [[nodiscard]] Finding race(const ThreadAccess& access, const Conflict& conflict,
-                             bool barrier_between) const;
+                             Between between) const;
   [[nodiscard]] Finding same_value_write(const ThreadAccess& access,
                                          const Conflict& conflict) const;
+  [[nodiscard]] Finding copy_in_flight(const ThreadAccess& access, SiteId copy) const;
+  [[nodiscard]] Finding copy_never_awaited(SiteId copy) const;
+  [[nodiscard]] Finding copy_with_other_arguments(SiteId copy, std::uint32_t thread) const;
+  /// The same bytes have been used through `other` too.
+  [[nodiscard]] Finding aliasing(const ThreadAccess& access, VariableId other) const;
+
+  [[nodiscard]] FindingKind kind_of(const Mishap& mishap) const;
+  /// Its result matters at `use`. `cause` made one of its operands.
+  [[nodiscard]] Finding bad_arithmetic(const Mishap& mishap, SiteId use,
+                                       const std::optional<Mishap>& cause) const;
+  void blame_overflow(Finding& overrun, const Mishap& overflow) const;
 
   [[nodiscard]] Finding unset_read(const ThreadAccess& access) const;
   /// `source` is a declaration, or a shuffle whose `offset` is the lane that it read.
@@ -54,6 +69,9 @@ class Narrator {
   [[nodiscard]] Finding hang(const Waiter& stuck,
                              const std::array<std::uint32_t, kMaxLoopDepth>& trips,
                              std::uint64_t max_steps) const;
+  /// `spinner` waits for a lock that `holder`, of its own subgroup, gives up only at `release`.
+  [[nodiscard]] Finding lock_in_subgroup(const Waiter& spinner, std::uint32_t holder,
+                                         SiteId release) const;
   [[nodiscard]] Finding trap(const Waiter& thread) const;
 
  private:
@@ -75,7 +93,14 @@ class Narrator {
   [[nodiscard]] bool is_lost_update(const ThreadAccess& access, const Conflict& conflict) const;
   [[nodiscard]] std::pair<std::string, std::string> why_unordered(const ThreadAccess& access,
                                                                   const Conflict& conflict,
-                                                                  bool barrier_between) const;
+                                                                  Between between) const;
+  [[nodiscard]] std::pair<std::string, std::string> why_not_received(const ThreadAccess& access,
+                                                                     bool is_between_groups) const;
+  /// Whether a barrier stands between a variable's declaration and a use of it.
+  [[nodiscard]] bool seems_meant_for_sharing(const Variable& local, const Site& use) const;
+  [[nodiscard]] const Arithmetic& operation_of(const Mishap& mishap) const {
+    return model_->arithmetic[site(mishap.site).arithmetic];
+  }
 
   const KernelModel* model_;
   Geometry geometry_;

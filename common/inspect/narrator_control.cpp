@@ -12,14 +12,16 @@ namespace lockstep::inspect {
 Finding Narrator::divergent_barrier(const Waiter& first, std::uint32_t waiting,
                                     const Waiter& other) const {
   Finding finding = start(FindingKind::divergent_barrier, first.site.value_or(0));
-  finding.title = fmt::format("not every {} reaches this barrier", say_->thread);
+  const std::string& text = site(first.site.value_or(0)).text;
+  const std::string what = text.empty() ? "barrier" : text;
+  finding.title = fmt::format("not every {} reaches this {}", say_->thread, what);
   finding.label = fmt::format("{} of {} {}s {} here", waiting, geometry_.group_threads(),
                               say_->thread, waiting == 1 ? "waits" : "wait");
   const std::string stray = capitalised(who(other.thread));
   finding.cure = fmt::format(
-      "The whole {} must reach each barrier together. Move the barrier out of any `if` or loop "
+      "The whole {} must reach each {} together. Move the {} out of any `if` or loop "
       "whose condition differs between {}s.",
-      say_->group, say_->thread);
+      say_->group, what, what, say_->thread);
   if (!other.site) {
     finding.detail = fmt::format(
         "{} has finished without coming here. A GPU may hang, or go on with "
@@ -37,8 +39,8 @@ Finding Narrator::divergent_barrier(const Waiter& first, std::uint32_t waiting,
     const Place& place = theirs.place == finding.place && !theirs.callers.empty()
                              ? theirs.callers.back()
                              : theirs.place;
-    finding.detail =
-        fmt::format("{} waits at another barrier, reached on line {}.", stray, place.line);
+    finding.detail = fmt::format("{} waits at another barrier, reached on {}.", stray,
+                                 line_in_words(place, finding.place));
     finding.related.push_back({place, fmt::format("{} waits here", who(other.thread))});
     for (const Place& caller : site(*other.site).callers) finding.related.push_back({caller});
   }
@@ -66,8 +68,9 @@ Finding Narrator::absent_from_warp(const Waiter& caller, std::uint64_t mask,
   finding.title = "a lane in the mask never makes this call";
   finding.label = fmt::format("{} waits for the lanes in {:#010x}", who(caller.thread), mask);
   const Place& place = site(absent.site.value_or(0)).place;
-  finding.detail = fmt::format("{} is one of them, but waits on line {} for something else.",
-                               capitalised(who(absent.thread)), place.line);
+  finding.detail =
+      fmt::format("{} is one of them, but waits on {} for something else.",
+                  capitalised(who(absent.thread)), line_in_words(place, finding.place));
   finding.cure =
       "Every lane in the mask must make the same call with the same mask. Move the call out "
       "of the branch, or get the mask from __ballot_sync before it.";
@@ -96,9 +99,36 @@ Finding Narrator::hang(const Waiter& stuck, const std::array<std::uint32_t, kMax
       "not "
       "have started. (`lockstep inspect` takes --max-steps for loops that really are this long.)",
       say_->group);
+  if (site(loop).is_counted && site(stuck.site.value_or(0)).is_counted) {
+    finding.code = FindingCode::long_loop;
+    finding.title = "this loop is longer than the inspector follows";
+    finding.detail = "Its counter is moving towards its limit, but that is still far off.";
+    finding.cure =
+        "Check the limit: a negative number that is made unsigned is huge. If it is right, inspect "
+        "a "
+        "smaller size, or raise --max-steps.";
+  }
   for (const SiteId other : loops) {
     if (other != loop) finding.related.push_back({site(other).place});
   }
+  return finding;
+}
+
+Finding Narrator::lock_in_subgroup(const Waiter& spinner, std::uint32_t holder,
+                                   SiteId release) const {
+  Finding finding = start(FindingKind::hang, spinner.site.value_or(0));
+  finding.code = FindingCode::lock_in_subgroup;
+  finding.title = fmt::format("lanes of one {} spin on a lock", say_->warp);
+  finding.label = fmt::format("{} waits for {}", who(spinner.thread), who(holder));
+  finding.detail = fmt::format(
+      "Many GPUs keep a {}'s lanes together. The holder then cannot leave the loop before the "
+      "others "
+      "do, and never reaches the release.",
+      say_->warp);
+  finding.cure =
+      fmt::format("Use an atomic in place of the lock, or let one {} of each {} take it.",
+                  say_->thread, say_->group);
+  finding.related.push_back({site(release).place, "the lock is released here, after the loop"});
   return finding;
 }
 

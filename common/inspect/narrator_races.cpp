@@ -36,17 +36,46 @@ bool is_across_iterations(const KernelModel& model, const Site& first, const Sit
 bool Narrator::is_lost_update(const ThreadAccess& access, const Conflict& conflict) const {
   const Site& read = site(access.site);
   const Site& write = site(conflict.other.site);
-  return conflict.both_read && read.loops == write.loops && read.place.line <= write.place.line;
+  // Where every thread reads one element and then writes its own, a barrier is what is missing.
+  return conflict.both_read && read.loops == write.loops && read.place.line <= write.place.line &&
+         read.address_form == write.address_form;
+}
+
+std::pair<std::string, std::string> Narrator::why_not_received(const ThreadAccess& access,
+                                                               bool is_between_groups) const {
+  if (is_between_groups && site(access.site).sight == Sight::never_between_groups) {
+    return {
+        "An atomic signals that the data is ready, but the buffer is not `coherent`, so a cache "
+        "may still hold the old value.",
+        fmt::format("Declare the buffer `coherent`, and call {} on both sides of the hand-over.",
+                    say_->fence)};
+  }
+  const bool is_glsl_shared =
+      variable(access).space == Space::shared && model_->backend == Backend::vulkan;
+  return {
+      "An atomic signals that the data is ready, but the reader has no fence after it, so the "
+      "read may be made early or answered by a cache.",
+      fmt::format("Call {} between seeing the signal and reading the data.",
+                  is_glsl_shared ? "memoryBarrierShared()" : say_->fence)};
 }
 
 std::pair<std::string, std::string> Narrator::why_unordered(const ThreadAccess& access,
                                                             const Conflict& conflict,
-                                                            bool barrier_between) const {
+                                                            Between between) const {
   const std::uint32_t size = geometry_.group_threads();
   const std::uint32_t other = conflict.other.thread - 1;
   const Site& theirs = site(conflict.other.site);
   const std::string_view barrier =
       variable(access).space == Space::shared ? say_->barrier : say_->global_barrier;
+  if (conflict.is_out_of_scope) {
+    return {
+        fmt::format("They are in different {0}s, and an atomic with the scope of a {0} is atomic "
+                    "only within it.",
+                    say_->group),
+        fmt::format("Use one with the scope of the device, such as plain {}.", say_->atomic_add)};
+  }
+  if (between == Between::hand_over)
+    return why_not_received(access, other / size != access.thread / size);
   if (is_lost_update(access, conflict)) {
     return {"Both read the old value and then write a new one, so one of the updates can be lost.",
             fmt::format("Give each {} a place of its own and combine them afterwards, or use an "
@@ -64,12 +93,14 @@ std::pair<std::string, std::string> Narrator::why_unordered(const ThreadAccess& 
         fmt::format("They are in different {}s, which run in any order and which no barrier joins.",
                     say_->group),
         fmt::format("Write to a separate buffer, or do the second part in another launch. To hand "
-                    "data over within a launch, write it, call {}, and then signal with an atomic.",
+                    "data over within a launch, write it, call {}, and then signal with an atomic. "
+                    "The reader calls it too, after the signal.",
                     say_->fence)};
   }
-  if (barrier_between) {
-    return {"The barrier between them does not order this kind of memory.",
-            fmt::format("This memory needs {} as well.", barrier)};
+  if (between == Between::barrier) {
+    return {fmt::format("The barrier between them does not order this kind of memory for every {}.",
+                        say_->thread),
+            fmt::format("This memory needs {} as well, after the first access.", barrier)};
   }
   std::string cure = fmt::format("Put {} between the two, where every {} of the {} reaches it.",
                                  barrier, say_->thread, say_->group);
@@ -101,7 +132,7 @@ std::pair<std::string, std::string> Narrator::why_unordered(const ThreadAccess& 
 }
 
 Finding Narrator::race(const ThreadAccess& access, const Conflict& conflict,
-                       bool barrier_between) const {
+                       Between between) const {
   const ThreadAccess theirs{conflict.other.site, conflict.other.thread - 1, access.variable,
                             access.offset};
   Finding finding = start(FindingKind::race, access.site, access.variable);
@@ -109,19 +140,19 @@ Finding Narrator::race(const ThreadAccess& access, const Conflict& conflict,
       is_lost_update(access, conflict) ? FindingCode::lost_update : FindingCode::between_threads;
   finding.title = "race on " + subject(access);
   finding.label = deed(access);
-  std::tie(finding.detail, finding.cure) = why_unordered(access, conflict, barrier_between);
+  std::tie(finding.detail, finding.cure) = why_unordered(access, conflict, between);
 
   const bool may_have_lock =
       std::any_of(model_->sites.begin(), model_->sites.end(), [&](const Site& each) {
         return each.kind == Site::Kind::atomic && each.variable != access.variable &&
                each.position <= site(access.site).position && each.atomic_reads;
       });
-  if (may_have_lock && is_lost_update(access, conflict)) {
-    finding.cure +=
-        fmt::format(" If a lock is meant to guard this, call {} before it is released.",
-                    variable(access).space == Space::shared && model_->backend == Backend::vulkan
-                        ? "memoryBarrierShared()"
-                        : say_->fence);
+  if (may_have_lock && between != Between::hand_over && is_lost_update(access, conflict)) {
+    finding.cure += fmt::format(
+        " If a lock is meant to guard this, call {} after it is taken and before it is released.",
+        variable(access).space == Space::shared && model_->backend == Backend::vulkan
+            ? "memoryBarrierShared()"
+            : say_->fence);
   }
 
   const Place& place = site(theirs.site).place;
@@ -129,7 +160,7 @@ Finding Narrator::race(const ThreadAccess& access, const Conflict& conflict,
   finding.related.insert(finding.related.begin(), {place, same_line ? "" : deed(theirs)});
   finding.detail = fmt::format(
       "{} {} it {}. {}", capitalised(who(theirs.thread)), verb_of(site(theirs.site)),
-      same_line ? "on the same line" : fmt::format("on line {}", place.line), finding.detail);
+      same_line ? "on the same line" : "on " + line_in_words(place, finding.place), finding.detail);
   for (const Place& caller : site(theirs.site).callers) finding.related.push_back({caller});
   return finding;
 }
@@ -143,6 +174,55 @@ Finding Narrator::same_value_write(const ThreadAccess& access, const Conflict& c
       capitalised(who(conflict.other.thread - 1)));
   finding.cure = fmt::format("Let one {} write it or, for a flag, use an atomic.", say_->thread);
   finding.related.push_back({site(conflict.other.site).place});
+  return finding;
+}
+
+Finding Narrator::copy_in_flight(const ThreadAccess& access, SiteId copy) const {
+  Finding finding = start(FindingKind::race, access.site, access.variable);
+  finding.code = FindingCode::copy_in_flight;
+  finding.title = "race with an async copy on " + subject(access);
+  finding.label = deed(access);
+  finding.detail = fmt::format(
+      "The copy on {} uses it too, and may still be in flight. A barrier does not wait for a copy.",
+      line_in_words(site(copy).place, finding.place));
+  finding.cure = "Call wait_group_events with that copy's event first.";
+  finding.related.push_back({site(copy).place, "the copy starts here"});
+  return finding;
+}
+
+Finding Narrator::copy_never_awaited(SiteId copy) const {
+  Finding finding = start(FindingKind::race, copy);
+  finding.code = FindingCode::copy_in_flight;
+  finding.title = "the kernel ends without waiting for this async copy";
+  finding.detail = fmt::format("Its {} may be given to another {} while the copy is in flight.",
+                               say_->shared_memory, say_->group);
+  finding.cure = "Keep the event that it returns, and pass that to wait_group_events.";
+  return finding;
+}
+
+Finding Narrator::copy_with_other_arguments(SiteId copy, std::uint32_t thread) const {
+  Finding finding = start(FindingKind::divergent_barrier, copy);
+  finding.title = fmt::format("the {}s give this async copy different arguments", say_->thread);
+  finding.label = fmt::format("{} differs from the first", who(thread));
+  finding.detail = fmt::format("The whole {} makes one copy together.", say_->group);
+  finding.cure =
+      fmt::format("Work out its pointers and its count from the {}'s number alone.", say_->group);
+  return finding;
+}
+
+Finding Narrator::aliasing(const ThreadAccess& access, VariableId other) const {
+  const Variable& second = model_->variables[other];
+  Finding finding = start(FindingKind::aliasing, access.site, access.variable);
+  finding.title =
+      fmt::format("`{}` and `{}` are the same memory", second.name, variable(access).name);
+  finding.label = deed(access);
+  finding.detail = fmt::format(
+      "It is used through `{}` too, and is written. `restrict` on `{}` promises the compiler that "
+      "this "
+      "never happens, so it may reorder the accesses or reuse an old value.",
+      second.name, (second.is_restrict ? second : variable(access)).name);
+  finding.cure = "Pass separate buffers, or take `restrict` off these parameters.";
+  finding.related.push_back({second.place});
   return finding;
 }
 

@@ -19,6 +19,10 @@
 //   thread 1 writes     its own read is no matter, but t0's races.
 //
 // With room for one read, t1's would have replaced t0's and hidden the race.
+//
+// The size. Each kind of slot has an array of its own, whose pages cost nothing until they are
+// touched. A word's first read borrows the slot of its write, and a write that follows that read
+// replaces it. So a word that one thread reads, writes or updates in place takes one slot.
 #pragma once
 
 #include <algorithm>
@@ -36,21 +40,24 @@ struct Conflict {
   std::size_t offset = 0;
   /// Both write, and the present one changes nothing.
   bool same_value = false;
-  /// The other thread read the place at this same site too, so both may be updating it.
+  /// The other thread read the place before it wrote there, so both may be updating it.
   bool both_read = false;
+  /// Both are atomic, but one only within its group.
+  bool is_out_of_scope = false;
 };
 
-/// The recent accesses to each word of one stretch of memory, or to each byte once a kernel has
-/// used less than a word.
+/// The recent accesses to each word of one stretch of memory, or to each half or byte once a
+/// kernel has used less than a word.
 class ShadowMemory {
  public:
   ShadowMemory(std::size_t bytes, Space space);
 
   /// Each of these notes an access by the running thread, and returns what it races with.
   std::optional<Conflict> read(const HappensBefore& order, const PastAccess& now,
-                               std::size_t offset, std::size_t bytes);
+                               std::size_t offset, std::size_t bytes, Sight sight = Sight::at_once);
   std::optional<Conflict> atomic(const HappensBefore& order, const PastAccess& now,
-                                 std::size_t offset, std::size_t bytes, bool writes);
+                                 std::size_t offset, std::size_t bytes, bool writes,
+                                 bool is_group_scoped = false);
   /// `old` and `value` are the bytes before and after.
   std::optional<Conflict> write(const HappensBefore& order, const PastAccess& now,
                                 std::size_t offset, std::size_t bytes, const std::byte* old,
@@ -58,34 +65,58 @@ class ShadowMemory {
 
   /// All that the launch has read, written or atomically changed, in order.
   [[nodiscard]] std::vector<Stretch> stretches(Operation how) const;
+  /// In whole pages.
+  [[nodiscard]] std::size_t touched_bytes() const { return touched_pages_ * kPageBytes; }
 
  private:
+  static constexpr std::size_t kPageBytes = 4096;
+
+  /// One slot for each word. It is mapped when it is first used.
+  class Slots {
+   public:
+    [[nodiscard]] bool is_used() const { return cells_.size() != 0; }
+    [[nodiscard]] PastAccess at(std::size_t cell) const {
+      return is_used() ? cells_.as<PastAccess>()[cell] : PastAccess{};
+    }
+    void put(std::size_t cell, const PastAccess& access, std::size_t cells) {
+      if (!is_used()) cells_ = Mapping(cells * sizeof(PastAccess));
+      cells_.as<PastAccess>()[cell] = access;
+    }
+
+   private:
+    Mapping cells_;
+  };
   /// Two accesses that are not ordered with each other. One would do for most races, but not when
   /// it belongs to the very thread that writes next.
-  struct Pair {
-    PastAccess first;
-    PastAccess second;
-  };
+  using Pair = std::array<Slots, 2>;
 
   void fit(std::size_t offset, std::size_t bytes) {
-    if (shift_ != 0 && ((offset | bytes) & 3U) != 0) split_into_bytes();
-    used_ = {std::min(used_.begin, offset), std::max(used_.end, offset + bytes)};
+    if (((offset | bytes) & ((1U << shift_) - 1)) != 0) split(offset | bytes);
+    for (const std::size_t page : {offset / kPageBytes, (offset + bytes - 1) / kPageBytes}) {
+      if (is_touched_[page] != 0) continue;
+      is_touched_[page] = 1;
+      ++touched_pages_;
+    }
   }
-  [[gnu::noinline]] void split_into_bytes();
-  void remember(Pair& pair, const HappensBefore& order, const PastAccess& now) const;
-  [[nodiscard]] const PastAccess* unordered(const Pair& pair, const HappensBefore& order) const;
+  /// Makes the cells small enough to divide `multiple`.
+  [[gnu::noinline]] void split(std::size_t multiple);
+  template <class Visit>
+  void for_each_touched_cell(Visit visit) const;
+  [[nodiscard]] std::optional<PastAccess> unordered(const Pair& pair, std::size_t cell,
+                                                    const HappensBefore& order) const;
+  void remember_atomic(std::size_t cell, const HappensBefore& order, const PastAccess& now);
+  [[nodiscard]] bool is_used_for(Operation how, std::size_t cell) const;
 
   std::size_t bytes_;
   Space space_;
   unsigned shift_ = 2;
-  Stretch used_{SIZE_MAX, 0};
-  // Apart, so that the pages of a kind of access that never happens are never touched.
-  Mapping writes_;
-  Mapping reads_;
-  Mapping atomics_;
-  bool has_writes_ = false;
-  bool has_reads_ = false;
-  bool has_atomics_ = false;
+  std::size_t cells_;
+  std::vector<std::uint8_t> is_touched_;
+  std::size_t touched_pages_ = 0;
+  /// The last write or, until there is one, the first of the two reads.
+  Slots latest_;
+  Pair reads_;
+  Pair atomics_;
 };
 
 }  // namespace lockstep::inspect

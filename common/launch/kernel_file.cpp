@@ -3,6 +3,7 @@
 #include "backends/isolated/isolated.hpp"
 #include "compute/validation.hpp"
 #include "launch/profile.hpp"
+#include "launch/subgroup_sizes.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep {
@@ -57,7 +58,44 @@ std::unique_ptr<Device> open_for(const LaunchSpec& spec, const DeviceOptions& wa
   return device;
 }
 
-void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
+NumpyArray array_of(const LaunchSpec& spec, std::size_t index, Memory& memory) {
+  const NumpyArray& given = std::get<BufferSpec>(spec.arguments[index]).array;
+  NumpyArray array{given.type, given.shape, std::vector<std::byte>(memory.bytes())};
+  memory.read(0, array.bytes);
+  return array;
+}
+
+SubgroupTrial trial_of(const LaunchSpec& spec, ReadyLaunch& ready, const Device& device,
+                       const Inspection& inspection) {
+  SubgroupTrial trial{device.info().subgroup_size, inspection};
+  for (const auto& [index, memory] : ready.memories) {
+    if (memory->bytes() > kMaxInspectedBytes) continue;
+    const auto position =
+        static_cast<std::size_t>(std::distance(ready.memories.begin(), ready.memories.find(index)));
+    const std::size_t parameter = spec.backend == Backend::vulkan ? position : index;
+    trial.buffers.emplace_back(ready.kernel->signature().parameters.at(parameter).name,
+                               array_of(spec, index, *memory));
+  }
+  return trial;
+}
+
+/// Makes the launch again with the other sizes of subgroup that GPUs have.
+void try_other_subgroups(const LaunchSpec& spec, DeviceOptions wanted, const SubgroupTrial& usual,
+                         std::vector<Finding>& findings) {
+  for (const std::uint32_t lanes : {8U, 64U}) {
+    wanted.subgroup_size = lanes;
+    const std::unique_ptr<Device> device = open_for(spec, wanted);
+    ReadyLaunch ready(spec, *device);
+    device->queue().run(ready.batch);
+    const SubgroupTrial other = trial_of(spec, ready, *device, device->take_inspection());
+    if (const std::optional<Finding> warning = compare_subgroups(usual, other, spec.backend)) {
+      findings.insert(findings.begin(), *warning);
+      return;
+    }
+  }
+}
+
+void launch(const LaunchSpec& spec, const DeviceOptions& wanted, Device& device, KernelRun& run) {
   ReadyLaunch ready(spec, device);
   auto& [kernel, memories, batch] = ready;
   const Timing timing = device.queue().run(batch);
@@ -68,12 +106,11 @@ void launch(const LaunchSpec& spec, Device& device, KernelRun& run) {
     run.buffers.push_back(head_of(std::get<BufferSpec>(spec.arguments[index]), *memory, index));
     run.buffers.back().name = kernel->signature().parameters.at(parameter).name;
   }
-  for (const auto& [index, file] : spec.saves) {
-    const NumpyArray& given = std::get<BufferSpec>(spec.arguments[index]).array;
-    NumpyArray array{given.type, given.shape, std::vector<std::byte>(memories[index]->bytes())};
-    memories[index]->read(0, array.bytes);
-    save_npy(file, array);
-  }
+  for (const auto& [index, file] : spec.saves)
+    save_npy(file, array_of(spec, index, *memories[index]));
+  Inspection& seen = run.inspection;
+  if (!spec.has_subgroup_size && !seen.subgroup_uses.empty() && !has_error(seen.findings))
+    try_other_subgroups(spec, wanted, trial_of(spec, ready, device, seen), seen.findings);
 }
 
 }  // namespace
@@ -83,7 +120,7 @@ KernelRun run_kernel(const LaunchSpec& spec, DeviceOptions wanted) {
   const std::unique_ptr<Device> device = open_for(spec, wanted);
   KernelRun run{spec.source.file, spec.shape, device->info(), wanted.inspect};
   try {
-    launch(spec, *device, run);
+    launch(spec, wanted, *device, run);
   } catch (const KernelError& error) {
     run.inspection.findings = error.findings();
   }

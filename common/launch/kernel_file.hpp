@@ -5,7 +5,8 @@
 
 namespace lockstep {
 
-inline constexpr LaunchLimits kInspectLimits{kMaxInspectedBytes, kMaxInspectedThreads};
+inline constexpr LaunchLimits kInspectLimits{kMaxInspectedBytes, kMaxInspectedThreads, SIZE_MAX,
+                                             std::size_t{4} << 30};
 inline constexpr LaunchLimits kRunLimits{kEmulatedCard.memory_bytes, std::uint64_t{1} << 36};
 inline constexpr LaunchLimits kProfileLimits{kMaxEstimatedBytes, std::uint64_t{1} << 42,
                                              std::size_t{8} << 20};

@@ -82,6 +82,7 @@ class ArgumentReader {
   ArgumentReader(const LaunchLimits& limits, std::uint64_t seed)
       : limit_(limits.buffer_bytes),
         least_generated_(limits.least_generated_bytes),
+        blank_limit_(limits.blank_bytes),
         random_(seed) {}
 
   /// `folder` is where a relative .npy path starts.
@@ -106,9 +107,14 @@ class ArgumentReader {
       return SharedBytes{parse_number<std::uint32_t>(match.str(2), where)};
     }
     BufferSpec buffer{{type_named(match.str(1), where), {count}}, count};
-    take(buffer);
     const Pattern::Kind fill =
         match[3].matched ? fill_named(match.str(3), where) : Pattern::Kind::zeros;
+    if (const std::size_t each = size_of(buffer.array.type);
+        fill == Pattern::Kind::zeros && count > limit_ / each && count <= blank_limit_ / each) {
+      if (match[3].matched) buffer.pattern = {fill, buffer.array.type};
+      return buffer;
+    }
+    take(buffer);
     if (count * size_of(buffer.array.type) >= least_generated_)
       buffer.pattern = {fill, buffer.array.type, random_.bits()};
     if (!match[3].matched || buffer.pattern) return buffer;
@@ -140,6 +146,7 @@ class ArgumentReader {
 
   std::size_t limit_;
   std::size_t least_generated_;
+  std::size_t blank_limit_;
   std::size_t used_ = 0;
   Random random_;
 };
@@ -223,8 +230,10 @@ LaunchSpec read_launch(const FileRequest& request, const LaunchLimits& limits) {
   add_definitions(spec.source, typed);
   spec.shape = {parse_extent(choose(&LaunchWords::groups), "--groups"),
                 parse_extent(choose(&LaunchWords::group_size), "--group-size")};
-  if (const std::string lanes = choose(&LaunchWords::subgroup_size); !lanes.empty())
+  if (const std::string lanes = choose(&LaunchWords::subgroup_size); !lanes.empty()) {
     spec.subgroup_size = parse_number<std::uint32_t>(lanes, "--subgroup-size");
+    spec.has_subgroup_size = true;
+  }
   double threads = 1;
   for (std::size_t axis = 0; axis < 3; ++axis) {
     threads *= static_cast<double>(spec.shape.groups[axis]) * spec.shape.group_size[axis];

@@ -13,6 +13,8 @@ struct LaunchLimits {
   std::uint64_t threads = 0;
   /// A buffer of this size or more gets a pattern, and no bytes.
   std::size_t least_generated_bytes = SIZE_MAX;
+  /// A buffer that is past `buffer_bytes` may have this many, if it is unset or all zeros.
+  std::size_t blank_bytes = 0;
 };
 
 struct BufferSpec {
@@ -30,6 +32,8 @@ struct LaunchSpec {
   KernelSource source;
   LaunchShape shape;
   std::uint32_t subgroup_size = kModelLanes;
+  /// The user has chosen it, and so does not ask about other sizes.
+  bool has_subgroup_size = false;
   std::vector<ArgumentSpec> arguments;
   /// Files to write afterwards, by the index of their argument.
   std::vector<std::pair<std::size_t, std::string>> saves;

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <sys/wait.h>
 
+#include <algorithm>
 #include <cstring>
 
 #include "backends/isolated/isolated.hpp"
@@ -78,6 +79,7 @@ void build_and_run(const FileRequest& request, cudart::BuildRequest build, Kerne
           .manner =
               request.captures_output ? Job::Manner::foreground_captured : Job::Manner::foreground};
   job.command.insert(job.command.begin(), cudart::build_program(build, folder));
+  const std::vector<Finding> warnings = cudart::build_warnings(job.command.front());
   if (run.device.is_gpu() && !request.device.selector.empty() &&
       std::getenv("CUDA_VISIBLE_DEVICES") == nullptr)
     job.environment.push_back("CUDA_VISIBLE_DEVICES=" + split(run.device.id, ':').back());
@@ -91,6 +93,11 @@ void build_and_run(const FileRequest& request, cudart::BuildRequest build, Kerne
   run.estimates = std::move(report.estimates.by_card);
   if (!run.estimates.empty() && !has_error(run.inspection.findings))
     run.inspection.findings = report.estimates.inspection.findings;
+  if (run.inspected) {
+    std::vector<Finding>& findings = run.inspection.findings;
+    findings.insert(std::ranges::find_if_not(findings, is_error, &Finding::kind), warnings.begin(),
+                    warnings.end());
+  }
   run.program = {report.launches,
                  WIFEXITED(status) ? std::optional(WEXITSTATUS(status)) : std::nullopt};
   if (has_error(run.inspection.findings)) return;

@@ -53,11 +53,18 @@ std::vector<std::string> source_lines(const std::string& file) {
   }
 }
 
+std::vector<Finding> in_reading_order(std::vector<Finding> findings) {
+  std::ranges::stable_partition(
+      findings, [](const Finding& each) { return each.kind == FindingKind::compile_warning; });
+  return findings;
+}
+
 std::string render_finding(const Finding& finding, const Style& style, const std::string& indent) {
   const bool error = is_error(finding.kind);
   const Tone tone = error ? Tone::bad : Tone::warning;
   const std::string inner = indent + "  ";
-  const std::string title = style.paint(tone, printable((error ? "" : "advice: ") + finding.title));
+  const std::string prefix = error ? "" : fmt::format("{}: ", name_of(severity_of(finding.kind)));
+  const std::string title = style.paint(tone, printable(prefix + finding.title));
   const std::string location = printable(location_of(finding.place));
 
   std::string text = indent + title;

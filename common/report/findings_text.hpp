@@ -22,4 +22,7 @@ std::string render_output(std::string_view output, const Style& style, const std
 /// A file's lines, or none if it cannot be read.
 std::vector<std::string> source_lines(const std::string& file);
 
+/// The compiler's warnings go first, since a slip in the text explains whatever follows from it.
+std::vector<Finding> in_reading_order(std::vector<Finding> findings);
+
 }  // namespace lockstep

@@ -21,17 +21,15 @@ h1 { font-size: 1.4rem; overflow-wrap: anywhere; } h2 { font-size: 1.1rem; }
 code, .line { font: 13px/1.6 ui-monospace, monospace; }
 .line { display: flex; white-space: pre-wrap; tab-size: 4; }
 .line > b { flex: 0 0 3rem; text-align: right; margin-right: 1rem; opacity: .5; font-weight: 400; }
-.line.error { background: #d332; } .line.advice { background: #e902; }
+.line.error { background: #d332; } .line.advice, .line.warning { background: #e902; }
 .note { margin: .3rem 0 .3rem 4rem; padding: .2rem .8rem; border-left: 3px solid var(--good); font-size: 14px; }
-.note.error { border-color: var(--bad); } .note.advice { border-color: var(--slow); }
+.note.error { border-color: var(--bad); } .note.advice, .note.warning { border-color: var(--slow); }
 .note p { margin: .2rem 0; } summary { cursor: pointer; } .faint { opacity: .65; }
 svg { width: 100%; max-width: 46rem; display: block; font: 10px system-ui, sans-serif; }
 svg text { fill: currentColor; } section { border-top: 1px solid var(--line); }
 )";
 
-std::string_view class_of(const Finding& finding) {
-  return is_error(finding.kind) ? "error" : "advice";
-}
+std::string_view class_of(const Finding& finding) { return name_of(severity_of(finding.kind)); }
 
 std::string cost_note(const SiteCost& site, bool is_advised) {
   const std::string what = site.operation == Operation::branch
@@ -58,7 +56,8 @@ std::string annotated_file(const KernelRun& run, const std::string& file) {
     if (finding.place.file != file) continue;
     notes[finding.place.line] += finding_note(finding);
     classes.emplace(finding.place.line, class_of(finding));
-    if (!is_error(finding.kind)) advised.emplace(finding.place.line, finding.place.column);
+    if (severity_of(finding.kind) == Severity::advice)
+      advised.emplace(finding.place.line, finding.place.column);
   }
   for (const SiteCost& site : run.inspection.costs) {
     const bool never_splits = site.operation == Operation::branch && site.cost == site.ideal;

@@ -61,7 +61,7 @@ Json device_json(const DeviceInfo& device) {
 Json finding_json(const Finding& finding) {
   return {{"kind", name_of(finding.kind)},
           {"code", finding.code_name()},
-          {"severity", is_error(finding.kind) ? "error" : "advice"},
+          {"severity", name_of(severity_of(finding.kind))},
           {"file", finding.place.file},
           {"line", finding.place.line},
           {"column", finding.place.column},

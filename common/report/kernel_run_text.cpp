@@ -31,9 +31,14 @@ std::string conclusion(const KernelRun& run, const Style& style) {
                        run.inspected ? ", though the inspector found no errors" : "");
   }
   if (run.inspected) {
-    return fmt::format("{} in {}{}", style.paint(Tone::good, "no errors"),
-                       run.program ? launches_in_words(*run.program) + " and " : "",
-                       counted(run.inspection.accesses, "access"));
+    const auto warnings =
+        static_cast<std::size_t>(std::ranges::count_if(findings, is_warning, &Finding::kind));
+    return fmt::format(
+        "{} in {}{}",
+        warnings == 0 ? style.paint(Tone::good, "no errors")
+                      : style.paint(Tone::warning, counted(warnings, "warning") + " and no errors"),
+        run.program ? launches_in_words(*run.program) + " and " : "",
+        counted(run.inspection.accesses, "access"));
   }
   if (run.program && run.device.emulated())
     return fmt::format("ran on {}, whose times say nothing about a GPU's",
@@ -54,9 +59,10 @@ std::string render_kernel_run(const KernelRun& run, const Style& style) {
   // A program has printed for itself.
   if (run.program && run.program->exit_code) text += '\n';
   const bool failed = has_error(run.inspection.findings);
-  for (const Finding& finding : run.inspection.findings) {
+  for (const Finding& finding : in_reading_order(run.inspection.findings)) {
     // Counts from a faulty kernel would only distract.
-    if (is_error(finding.kind) || !failed) text += render_finding(finding, style, "") + '\n';
+    if (severity_of(finding.kind) != Severity::advice || !failed)
+      text += render_finding(finding, style, "") + '\n';
   }
   const std::string costs = render_costs(run.inspection, style, "");
   if (!failed && !costs.empty()) text += costs + '\n';

@@ -25,14 +25,28 @@ std::string badge(Status status, const Style& style) {
 std::string render_failure(const StepVerdict& step, const Style& style, const std::string& indent) {
   std::string text;
   if (step.findings.empty() || step.missed_goal) text += style.wrap(printable(step.reason), indent);
-  for (std::size_t i = 0; i < std::min(step.findings.size(), kMaxFindingsShown); ++i) {
-    text += render_finding(step.findings[i], style, indent);
+  std::size_t faults = 0;
+  for (const Finding& finding : in_reading_order(step.findings)) {
+    if (is_warning(finding.kind) || ++faults <= kMaxFindingsShown)
+      text += render_finding(finding, style, indent);
   }
-  if (step.findings.size() > kMaxFindingsShown) {
+  if (faults > kMaxFindingsShown) {
     text += fmt::format("{}... and {} more, which may go when these are mended.\n", indent,
-                        step.findings.size() - kMaxFindingsShown);
+                        faults - kMaxFindingsShown);
   }
   return text;
+}
+
+bool has_warning(const StepVerdict& step) {
+  return std::ranges::any_of(step.findings, is_warning, &Finding::kind);
+}
+
+/// Steps share kernels, so a finding that is in `given` is not given again.
+std::string render_new(const Finding& finding, std::set<std::string>& given, const Style& style,
+                       const std::string& indent) {
+  const std::string key =
+      fmt::format("{}:{} {}", finding.place.file, finding.place.line, finding.title);
+  return given.insert(key).second ? render_finding(finding, style, indent) : "";
 }
 
 std::string headline_of(const StepVerdict& step) {
@@ -61,15 +75,12 @@ std::string render_speed(const StepSpeed& speed, Detail detail, const Style& sty
   return text + style.wrap(printable(trim(whole.reason + ' ' + change_in_words(whole))), indent);
 }
 
-/// Steps share kernels, so advice that is in `given` is not given again.
 std::string render_advice(const StepVerdict& step, std::set<std::string>& given, const Style& style,
                           const std::string& indent) {
   std::string text = render_costs(step.inspection, style, indent);
   for (const Finding& advice : step.inspection.findings) {
-    const std::string key =
-        fmt::format("{}:{} {}", advice.place.file, advice.place.line, advice.title);
-    if (!step.missed_goal && given.insert(key).second)
-      text += render_finding(advice, style, indent);
+    if (!step.missed_goal && !is_warning(advice.kind))
+      text += render_new(advice, given, style, indent);
   }
   return text;
 }
@@ -88,7 +99,9 @@ std::string render_verdict(const Verdict& verdict, Detail detail, const Style& s
                   style.paint(Tone::strong, verdict.lesson->folder), words(verdict.backend).title,
                   style.paint(Tone::faint, printable(device_label(verdict.device))),
                   verdict.inspected || verdict.device.name.empty() ? "" : " (not inspected)");
-  if (detail == Detail::brief && verdict.status() == Status::pass) return text;
+  if (detail == Detail::brief && verdict.status() == Status::pass &&
+      std::ranges::none_of(verdict.steps, has_warning))
+    return text;
   if (!verdict.device.notice.empty())
     text += style.wrap(style.paint(Tone::warning, printable(verdict.device.notice)), indent);
 
@@ -105,6 +118,9 @@ std::string render_verdict(const Verdict& verdict, Detail detail, const Style& s
     }
     if (!passed) text += render_failure(step, style, indent);
     explained |= !passed;
+    for (const Finding& finding : step.findings) {
+      if (passed && is_warning(finding.kind)) text += render_new(finding, advised, style, indent);
+    }
     if (passed && detail == Detail::brief) continue;
     text += render_output(step.output, style, indent, step.is_program ? "program" : "kernel");
     for (const std::string& remark : step.remarks) text += style.wrap(printable(remark), indent);

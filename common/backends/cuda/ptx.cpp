@@ -30,6 +30,8 @@ std::vector<PtxEntry> entries_of(const std::string& ptx) {
     }
     if (contains(line, ")")) in_parameters = false;
   }
+  for (PtxEntry& entry : entries)
+    entry.signature.needs_dynamic_shared = entries.size() == 1 && contains(ptx, ".extern .shared");
   return entries;
 }
 

@@ -13,7 +13,8 @@ class EmulatedMemory : public Memory {
       : Memory(bytes),
         device_(&device),
         buffer_(bytes, options.inspect),
-        may_be_lazy_(options.estimates) {}
+        may_be_lazy_(options.estimates),
+        is_inspected_(options.inspect) {}
 
   static const emulator::HostBuffer& buffer_of(const Region& region) {
     return static_cast<const EmulatedMemory&>(*region.memory).buffer_;
@@ -22,17 +23,26 @@ class EmulatedMemory : public Memory {
   void generate(const Pattern& pattern) override {
     if (may_be_lazy_) {
       buffer_.fill_lazily(pattern);
+    } else if (pattern.kind == Pattern::Kind::zeros && is_huge()) {
+      buffer_.clear(true);
     } else {
       Memory::generate(pattern);
     }
   }
 
   void poison() override {
+    if (is_huge()) {
+      buffer_.clear(false);
+      return;
+    }
     Memory::poison();
     buffer_.mark(0, bytes(), false);
   }
 
  private:
+  /// An inspected launch can use only a part of it, and the rest should take no memory.
+  [[nodiscard]] bool is_huge() const { return is_inspected_ && bytes() > kMaxInspectedBytes; }
+
   void upload(std::size_t offset, std::span<const std::byte> from) override {
     device_->drain();
     std::memcpy(buffer_.storage().begin + offset, from.data(), from.size());
@@ -46,6 +56,7 @@ class EmulatedMemory : public Memory {
   const EmulatedDevice* device_;
   emulator::HostBuffer buffer_;
   bool may_be_lazy_;
+  bool is_inspected_;
 };
 
 class EmulatedKernel : public Kernel {
@@ -85,6 +96,7 @@ std::unique_ptr<Kernel> EmulatedDevice::compile(const KernelSource& source) {
 
 Inspection EmulatedDevice::take_inspection() {
   drain();
+  sampled_.clear();
   inspect::add_advice(inspection_, info().backend);
   return std::exchange(inspection_, {});
 }
@@ -155,6 +167,15 @@ std::unique_ptr<Submission> EmulatedDevice::start(const Batch& batch) {
 
 EmulatedDevice::Task EmulatedDevice::task_for(const Launch& launch) {
   const auto bound = std::make_shared<emulator::BoundLaunch>(bind(launch, compile_options()));
+  if (!options_.inspect && options_.inspects_samples &&
+      sampled_.emplace(launch.kernel, bound->geometry.group_count()).second) {
+    const auto sample = std::make_shared<emulator::BoundLaunch>(bind(launch, {.inspect = true}));
+    return [bound, sample, this] {
+      if (has_error(inspection_.findings)) return;
+      inspect::merge_into(inspection_, emulator::inspect_sample(std::move(*sample)));
+      if (!has_error(inspection_.findings)) emulator::run_launch(*bound);
+    };
+  }
   if (!options_.inspect) return [bound] { emulator::run_launch(*bound); };
   return [bound, this] {
     // After an error, later launches would only show its consequences.
@@ -168,8 +189,11 @@ EmulatedDevice::Task EmulatedDevice::task_for(const Copy& copy) {
     const inspect::Storage from = EmulatedMemory::buffer_of(copy.from).storage();
     const inspect::Storage to = EmulatedMemory::buffer_of(copy.to).storage();
     std::memcpy(to.begin + copy.to.offset, from.begin + copy.from.offset, copy.from.bytes);
-    if (to.is_set != nullptr)
+    if (to.is_set != nullptr && from.is_set != nullptr) {
       std::memcpy(to.is_set + copy.to.offset, from.is_set + copy.from.offset, copy.from.bytes);
+    } else {
+      EmulatedMemory::buffer_of(copy.to).mark(copy.to.offset, copy.to.bytes, true);
+    }
   };
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <future>
+#include <set>
 
 #include "compute/driver.hpp"
 #include "emulator/launch.hpp"
@@ -36,6 +37,8 @@ class EmulatedDevice : public Device {
 
   DeviceOptions options_;
   Inspection inspection_;
+  /// The kernels that have been sampled since the inspection was last taken, and on how many groups.
+  std::set<std::pair<const Kernel*, std::uint64_t>> sampled_;
   /// Gives the seconds that the latest batch took.
   std::shared_future<double> latest_;
 };

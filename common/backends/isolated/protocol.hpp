@@ -30,7 +30,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Features, doubles, int64, subgroups)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, backend, id, name, driver, kind, limits, features,
                                    subgroup_size, compute_units, pci_address, cache_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceOptions, selector, inspect, subgroup_size, max_steps,
-                                   quick_compile, validate, card, estimates)
+                                   quick_compile, validate, card, estimates, inspects_samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, kind, type, seed)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSource, file, text, entry, defines, constants)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberType, bytes, floating)

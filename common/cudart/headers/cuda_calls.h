@@ -102,5 +102,6 @@ unsigned __cudaPushCallConfiguration(dim3 blocks, dim3 threads, size_t shared_by
                                      cudaStream_t stream = nullptr);
 /// Tells the next copy how many bytes the compiler knows to follow each of its pointers.
 void __lockstep_note_room(size_t to_bytes, size_t from_bytes);
+void __lockstep_note_fill(double value);
 }
 // NOLINTEND

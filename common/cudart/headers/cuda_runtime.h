@@ -56,6 +56,20 @@ inline cudaError_t cudaMemcpyAsync(void* LOCKSTEP_SIZED to, const void* LOCKSTEP
   return (&cudaMemcpyAsync)(to, from, bytes, kind, stream);
 }
 
+// These tell the runtime that a memset was given a floating-point number.
+template <class T>
+  requires(__is_floating_point(T))
+cudaError_t cudaMemset(void* to, T value, size_t bytes) {
+  __lockstep_note_fill(value);
+  return cudaMemset(to, value > -2e9 && value < 2e9 ? (int)value : 0, bytes);
+}
+template <class T>
+  requires(__is_floating_point(T))
+cudaError_t cudaMemsetAsync(void* to, T value, size_t bytes, cudaStream_t stream = nullptr) {
+  __lockstep_note_fill(value);
+  return cudaMemsetAsync(to, value > -2e9 && value < 2e9 ? (int)value : 0, bytes, stream);
+}
+
 // The C++ forms, which take any type of pointer, variable or kernel.
 // clang-format off
 template <class T> cudaError_t cudaMalloc(T** pointer, size_t bytes) {

@@ -116,12 +116,16 @@ void AddressSpace::release(Allocation& allocation, const CallSite& site) {
   freed_.pop_front();
 }
 
-void AddressSpace::release_all(const CallSite& site) {
-  std::vector<Allocation*> live;
+std::vector<Allocation*> AddressSpace::live() {
+  std::vector<Allocation*> found;
   for (auto& [address, allocation] : allocations_) {
-    if (!allocation.freed && allocation.symbol.empty()) live.push_back(&allocation);
+    if (!allocation.freed && allocation.symbol.empty()) found.push_back(&allocation);
   }
-  for (Allocation* allocation : live) release(*allocation, site);
+  return found;
+}
+
+void AddressSpace::release_all(const CallSite& site) {
+  for (Allocation* allocation : live()) release(*allocation, site);
 }
 
 Allocation* AddressSpace::around(const void* pointer) {

@@ -34,6 +34,8 @@ struct Allocation {
   /// When inspecting device memory, a flag for each byte that has been written.
   Mapping is_set;
   record::Id traced = 0;
+  /// How many kernels had run when it was made.
+  std::uint64_t launches_before = 0;
 
   [[nodiscard]] bool is_on_both_sides() const {
     return kind != Kind::device && kind != Kind::shadow;
@@ -74,6 +76,8 @@ class AddressSpace {
 
   /// The allocation, live or lately freed, that `pointer` is in or just outside; null if none.
   [[nodiscard]] Allocation* around(const void* pointer);
+  /// What the program has allocated and not freed.
+  [[nodiscard]] std::vector<Allocation*> live();
   /// The stretch around a pointer of the program's own in which there is no allocation.
   [[nodiscard]] Range gap_around(const void* pointer) const;
   [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_; }

@@ -1,5 +1,7 @@
 // The many spellings of a copy and of a memset.
 
+#include <fmt/core.h>
+
 #include "cudart/runtime/copies.hpp"
 
 namespace lockstep::cudart {
@@ -9,6 +11,29 @@ using OptionalStream = std::optional<cudaStream_t>;
 
 constexpr std::pair kUnknownRooms{SIZE_MAX, SIZE_MAX};
 thread_local auto noted_rooms = kUnknownRooms;
+
+thread_local double noted_fill = 0;
+
+/// A memset repeats one byte, which is seldom what is meant by a float or by a larger integer.
+cudaError_t fill_bytes(const char* name, Side to, int value, Block block, OptionalStream stream) {
+  const double real = std::exchange(noted_fill, 0);
+  const auto byte = static_cast<std::uint8_t>(value);
+  const bool is_one_byte = value == byte || value == static_cast<std::int8_t>(byte) ||
+                           static_cast<std::uint32_t>(value) == byte * 0x01010101U;
+  return Runtime::call(name, [&](Runtime& runtime) {
+    if (real != 0 || !is_one_byte) {
+      runtime.reporter.warn(
+          {.kind = FindingKind::bad_conversion,
+           .place = place_of(runtime.site),
+           .title = fmt::format("{} is given a value that is not a byte", name),
+           .label = fmt::format("{} becomes {:#04x} in every byte", real != 0 ? real : value, byte),
+           .detail = "It sets bytes, and knows nothing of the elements' type.",
+           .cure = "Fill the array in a kernel, or copy it from the host. A memset suits 0, and -1 "
+                   "for integers."});
+    }
+    issue_fill(runtime, to, value, block, stream);
+  });
+}
 
 cudaError_t copy_bytes(const char* name, void* to, const void* from, std::size_t bytes,
                        cudaMemcpyKind kind, OptionalStream stream) {
@@ -62,6 +87,9 @@ void __lockstep_note_room(size_t to_bytes, size_t from_bytes) {
   noted_rooms = {to_bytes, from_bytes};
 }
 
+// NOLINTNEXTLINE(bugprone-reserved-identifier): likewise.
+void __lockstep_note_fill(double value) { noted_fill = value; }
+
 cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, cudaMemcpyKind kind) {
   return copy_bytes(__func__, to, from, bytes, kind, std::nullopt);
 }
@@ -107,26 +135,18 @@ cudaError_t cudaMemcpyFromSymbolAsync(void* to, const void* symbol, size_t bytes
 }
 
 cudaError_t cudaMemset(void* to, int value, size_t bytes) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    issue_fill(runtime, {to, bytes}, value, {bytes}, std::nullopt);
-  });
+  return fill_bytes(__func__, {to, bytes}, value, {bytes}, std::nullopt);
 }
 
 cudaError_t cudaMemsetAsync(void* to, int value, size_t bytes, cudaStream_t stream) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    issue_fill(runtime, {to, bytes}, value, {bytes}, stream);
-  });
+  return fill_bytes(__func__, {to, bytes}, value, {bytes}, stream);
 }
 
 cudaError_t cudaMemset2D(void* to, size_t pitch, int value, size_t width, size_t height) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    issue_fill(runtime, {to, pitch}, value, {width, height}, std::nullopt);
-  });
+  return fill_bytes(__func__, {to, pitch}, value, {width, height}, std::nullopt);
 }
 
 cudaError_t cudaMemset2DAsync(void* to, size_t pitch, int value, size_t width, size_t height,
                               cudaStream_t stream) {
-  return Runtime::call(__func__, [&](Runtime& runtime) {
-    issue_fill(runtime, {to, pitch}, value, {width, height}, stream);
-  });
+  return fill_bytes(__func__, {to, pitch}, value, {width, height}, stream);
 }

@@ -114,6 +114,7 @@ cudaError_t cudaDeviceSynchronize() {
 cudaError_t cudaDeviceReset() {
   return Runtime::call(__func__, [](Runtime& runtime) {
     runtime.scheduler.wait_for_everything();
+    runtime.look_for_leaks();
     runtime.memory.release_all(runtime.site);
     for (const auto& [handle, stream] : std::exchange(runtime.streams, {}))
       runtime.scheduler.close_stream(stream);

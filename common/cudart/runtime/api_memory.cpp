@@ -6,6 +6,7 @@
 #include "cudart/runtime/host_access.hpp"
 #include "cudart/runtime/properties.hpp"
 #include "cudart/runtime/trace.hpp"
+#include "cudart/runtime/unfilled.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cudart {
@@ -21,11 +22,13 @@ void allocate(Runtime& runtime, Kind kind, void** pointer, std::size_t bytes) {
   admit_host(runtime, static_cast<void*>(pointer), sizeof(void*), Operation::write);
   result = nullptr;
   if (bytes == 0) return;
-  const Allocation* made = runtime.memory.allocate(
+  Allocation* made = runtime.memory.allocate(
       kind, bytes, runtime.site, kind == Kind::device && runtime.reporter.settings().inspect);
   // No finding, since a program may well be ready for this.
   if (made == nullptr) throw ApiError{cudaErrorMemoryAllocation};
   if (kind == Kind::managed) trace::mapped(made->traced);
+  made->launches_before = runtime.reporter.launches();
+  if (kind == Kind::pinned) mark_unfilled(made->begin, bytes);
   result = made->begin;
 }
 
@@ -60,6 +63,7 @@ void wait_and_free(Runtime& runtime, void* pointer, std::initializer_list<Kind> 
   if (pointer == nullptr) return;
   Allocation& allocation = to_be_freed(runtime, pointer, kinds);
   runtime.scheduler.wait_for_everything();
+  runtime.unfilled.forget(pointer);
   runtime.memory.release(allocation, runtime.site);
 }
 

@@ -181,6 +181,21 @@ void carry_out(const End& to, const End& from, Block block) {
   }
 }
 
+/// Has the host's reads watched, if a download leaves part of a heap block or of pinned memory
+/// unset.
+void note_download(Runtime& runtime, const End& to, const End& from, Block block,
+                   const CallSite& site) {
+  if (!runtime.reporter.settings().inspect || block.height != 1 || !from.is_on_device()) return;
+  std::span<const std::byte> whole;
+  if (to.is(Allocation::Kind::pinned)) {
+    whole = {to.allocation->begin, to.allocation->bytes};
+  } else if (const std::optional<HeapBlock> found = heap_block_at(to.first)) {
+    whole = {found->begin, found->bytes};
+  }
+  if (!whole.empty())
+    runtime.unfilled.note_download(whole, {to.first, block.width}, from.flags(0), site);
+}
+
 record::Work kind_of(const End& to, const End& from) {
   if (to.is_on_device() == from.is_on_device()) return record::Work::copy;
   return to.is_on_device() ? record::Work::upload : record::Work::download;
@@ -222,8 +237,10 @@ void issue_copy(Runtime& runtime, Side to, Side from, Block block, cudaMemcpyKin
 
   const bool is_lent =
       target.is(Allocation::Kind::registered) || source.is(Allocation::Kind::registered);
-  const auto action = [=, &runtime, was_ending = runtime.is_ending](Work& /*work*/) {
-    if (!is_lent || runtime.is_ending == was_ending) carry_out(target, source, block);
+  const auto action = [=, &runtime, was_ending = runtime.is_ending](Work& work) {
+    if (is_lent && runtime.is_ending != was_ending) return Outcome{};
+    carry_out(target, source, block);
+    note_download(runtime, target, source, block, work.site);
     return Outcome{};
   };
   // Only what CUDA promises is waited for, though its drivers often wait for more. An Async copy

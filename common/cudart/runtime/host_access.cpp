@@ -28,11 +28,16 @@ Range admit_host(Runtime& runtime, const void* address, std::size_t bytes, Opera
     runtime.reporter.stop(*fault);
   const Footprint::Span room =
       runtime.scheduler.admit_host(*allocation, {first, first + bytes}, how);
-  return {std::bit_cast<std::uintptr_t>(room.begin),
-          static_cast<std::size_t>(room.end - room.begin)};
+  Range allowed{std::bit_cast<std::uintptr_t>(room.begin),
+                static_cast<std::size_t>(room.end - room.begin)};
+  if (how != Operation::read) return allowed;
+  if (const std::optional<Finding> fault = runtime.unfilled.judge_read(first, bytes, allowed))
+    runtime.reporter.add_if_first(*fault);
+  return allowed;
 }
 
 void admit_free(Runtime& runtime, const void* address, std::string_view function) {
+  runtime.unfilled.forget(address);
   const Allocation* allocation = runtime.memory.around(address);
   if (allocation == nullptr) return;
   if (allocation->kind == Allocation::Kind::registered) {

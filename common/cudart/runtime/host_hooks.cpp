@@ -57,6 +57,11 @@ void* noted(void* block, std::size_t bytes, const void* return_address) {
   return block;
 }
 
+void* fresh(void* block, std::size_t bytes, const void* return_address) {
+  mark_unfilled(static_cast<std::byte*>(block), bytes);
+  return noted(block, bytes, return_address);
+}
+
 void* forgotten(void* block, const char* function) {
   if (may_be_cudas(block))
     Runtime::guarded([&](Runtime& runtime) { admit_free(runtime, block, function); });
@@ -86,7 +91,7 @@ void __asan_storeN(const void* address, size_t bytes) { watch(address, bytes, Op
 void __asan_handle_no_return() {}
 
 void* __wrap_malloc(size_t bytes) {
-  return noted(std::malloc(bytes), bytes, __builtin_return_address(0));
+  return fresh(std::malloc(bytes), bytes, __builtin_return_address(0));
 }
 void* __wrap_calloc(size_t count, size_t each) {
   return noted(std::calloc(count, each), count * each, __builtin_return_address(0));
@@ -98,10 +103,10 @@ void* __wrap_realloc(void* block, size_t bytes) {
 void __wrap_free(void* block) { std::free(forgotten(block, "free")); }
 // new, new[], delete and delete[], the last two with and without a size.
 void* __wrap__Znwm(size_t bytes) {
-  return noted(operator new(bytes), bytes, __builtin_return_address(0));
+  return fresh(operator new(bytes), bytes, __builtin_return_address(0));
 }
 void* __wrap__Znam(size_t bytes) {
-  return noted(operator new[](bytes), bytes, __builtin_return_address(0));
+  return fresh(operator new[](bytes), bytes, __builtin_return_address(0));
 }
 void __wrap__ZdlPv(void* block) { operator delete(forgotten(block, "delete")); }
 void __wrap__ZdaPv(void* block) { operator delete[](forgotten(block, "delete[]")); }

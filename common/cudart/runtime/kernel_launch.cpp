@@ -30,6 +30,11 @@ inspect::Binding binding_of(const Allocation& allocation) {
           allocation.bytes};
 }
 
+Finding placed_at(const Work& work, Finding finding) {
+  finding.place = place_of(work.site);
+  return finding;
+}
+
 Finding lost_output(const Work& work) {
   return {
       .kind = FindingKind::race,
@@ -156,25 +161,10 @@ emulator::BoundLaunch KernelLaunch::bind(emulator::Image::Kernel& kernel) const 
 }
 
 void KernelLaunch::require_inspectable(const Work& work) const {
-  std::set<const Allocation*> used;
-  std::size_t bytes = 0;
-  for (const std::byte* pointer : pointers()) {
-    const Allocation* allocation = runtime_->memory.around(pointer);
-    if (!is_forbidden(pointer) && used.insert(allocation).second) bytes += allocation->bytes;
-  }
-  if (geometry_.group_count() <= kMaxInspectedThreads / geometry_.group_threads() &&
-      bytes <= kMaxInspectedBytes)
-    return;
-  throw KernelError(Finding{
-      .kind = FindingKind::unsupported,
-      .place = place_of(work.site),
-      .title = "this launch is too large to inspect",
-      .label = fmt::format("{} of {}, on {}", counted(geometry_.group_count(), "block"),
-                           counted(geometry_.group_threads(), "thread"), in_bytes(bytes)),
-      .detail = fmt::format("The inspector takes up to {} threads and {} in one launch.",
-                            with_commas(kMaxInspectedThreads), in_bytes(kMaxInspectedBytes)),
-      .cure = "Faults show on small sizes too. Make the size a macro or an argument, and set it "
-              "with -D or after --."});
+  if (geometry_.group_count() <= kMaxInspectedThreads / geometry_.group_threads()) return;
+  const std::string shape = fmt::format("{} of {}", counted(geometry_.group_count(), "block"),
+                                        counted(geometry_.group_threads(), "thread"));
+  throw KernelError(placed_at(work, too_large_to_inspect(shape)));
 }
 
 Inspection KernelLaunch::run_inspected(std::FILE* output) {
@@ -243,7 +233,8 @@ Outcome KernelLaunch::run(Work& work) {
     }
   }
   for (Finding& finding : outcome.inspection.findings) {
-    if (!is_error(finding.kind)) continue;
+    if (finding.kind == FindingKind::unsupported) throw KernelError(placed_at(work, finding));
+    if (severity_of(finding.kind) == Severity::advice) continue;
     if (outcome.error == cudaSuccess) outcome.error = error_for(finding);
     finding.related.push_back({place_of(work.site), "launched here"});
   }

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "cudart/runtime/trace.hpp"
 #include "inspect/advice.hpp"
@@ -13,6 +14,7 @@ namespace lockstep::cudart {
 namespace {
 
 constexpr std::size_t kMaxErrors = 8;
+constexpr std::size_t kMaxWarnings = 32;
 
 }  // namespace
 
@@ -37,6 +39,15 @@ void Reporter::add(const Finding& error) {
   save();
 }
 
+void Reporter::warn(const Finding& warning) {
+  std::vector<Finding>& findings = report_.inspection.findings;
+  const std::size_t before = findings.size();
+  if (settings_.inspect && before < kMaxWarnings) collect_warnings({warning}, findings);
+  if (findings.size() == before) return;
+  if (trace::is_on()) trace::fault(warning);
+  save();
+}
+
 void Reporter::add_if_first(const Finding& error) {
   if (!has_errors()) add(error);
 }
@@ -44,11 +55,16 @@ void Reporter::add_if_first(const Finding& error) {
 void Reporter::add_launch(Inspection inspection) {
   ++report_.launches;
   if (has_errors()) return;
-  const std::vector<Finding> findings = inspection.findings;
-  std::erase_if(inspection.findings, [](const Finding& each) { return is_error(each.kind); });
+  const std::vector<Finding> findings = std::exchange(inspection.findings, {});
   inspect::merge_into(report_.inspection, std::move(inspection));
   for (const Finding& finding : findings) {
-    if (is_error(finding.kind)) add(finding);
+    if (is_error(finding.kind)) {
+      add(finding);
+    } else if (is_warning(finding.kind)) {
+      warn(finding);
+    } else {
+      inspect::merge_into(report_.inspection, {.findings = {finding}});
+    }
   }
 }
 

@@ -17,6 +17,9 @@ class Reporter {
   emulator::Estimator* estimator() { return estimator_ ? &*estimator_ : nullptr; }
 
   void add(const Finding& error);
+  /// Does nothing unless the program is inspected.
+  void warn(const Finding& warning);
+  [[nodiscard]] std::uint64_t launches() const { return report_.launches; }
   /// For an error that could be the mere result of an earlier one.
   void add_if_first(const Finding& error);
   void add_launch(Inspection inspection);

@@ -5,8 +5,10 @@
 #include <sys/resource.h>
 
 #include <csignal>
+#include <set>
 
 #include "cudart/runtime/crashes.hpp"
+#include "cudart/runtime/host_access.hpp"
 #include "support/installation.hpp"
 #include "support/text.hpp"
 
@@ -30,8 +32,14 @@ struct EndOfMain {
   // So that what it has printed is not lost if it is stopped.
   if (!Runtime::instance().reporter.settings().report.empty()) ::setlinebuf(stdout);
   report_crashes();
+  marks_unfilled = Runtime::instance().reporter.settings().inspect;
   // Static objects may still call the API, and another thread may be the one to call exit().
-  std::atexit([] { Runtime::guarded([](Runtime& runtime) { runtime.reporter.save(); }); });
+  std::atexit([] {
+    Runtime::guarded([](Runtime& runtime) {
+      runtime.look_for_leaks();
+      runtime.reporter.save();
+    });
+  });
   thread_local const EndOfMain end_of_main;
 }
 
@@ -115,6 +123,34 @@ Runtime::Event& Runtime::event(cudaEvent_t handle) {
   if (found != events.end()) return found->second;
   refuse_argument(cudaErrorInvalidResourceHandle, "an event that does not exist",
                   "Make it with cudaEventCreate first, and destroy it only after its last use.");
+}
+
+void Runtime::look_for_leaks() {
+  // A few buffers that are set up together, and left to the program's end, do no harm.
+  constexpr std::size_t kManyRounds = 3;
+  constexpr std::size_t kManyAllocations = 32;
+  if (!reporter.settings().inspect || reporter.has_errors()) return;
+  std::map<std::vector<std::uint64_t>, std::vector<const Allocation*>> by_site;
+  for (const Allocation* each : memory.live()) by_site[each->made.callers].push_back(each);
+  for (const auto& [callers, leaked] : by_site) {
+    std::set<std::uint64_t> rounds;
+    std::size_t bytes = 0;
+    for (const Allocation* each : leaked) {
+      rounds.insert(each->launches_before);
+      bytes += each->bytes;
+    }
+    if (rounds.size() < kManyRounds && leaked.size() < kManyAllocations) continue;
+    reporter.warn({.kind = FindingKind::leak,
+                   .place = place_of(leaked[0]->made),
+                   .title = fmt::format("{} is allocated again and again, and never freed",
+                                        leaked[0]->title()),
+                   .label = fmt::format("{} from here are left, with {}",
+                                        counted(leaked.size(), "allocation"), in_bytes(bytes)),
+                   .detail = "A longer run would use up the memory.",
+                   .cure = fmt::format(
+                       "Allocate once before the loop, or give each to {} after its last use.",
+                       function_that_frees(*leaked[0]))});
+  }
 }
 
 void Runtime::finish() {

@@ -7,6 +7,7 @@
 
 #include "cudart/runtime/kernels.hpp"
 #include "cudart/runtime/scheduler.hpp"
+#include "cudart/runtime/unfilled.hpp"
 
 namespace lockstep::cudart {
 
@@ -58,11 +59,14 @@ class Runtime {
 
   /// Runs what is left when main() has returned.
   void finish();
+  /// Warns of each line that keeps allocating memory which is not freed.
+  void look_for_leaks();
 
   Reporter reporter;
   AddressSpace memory;
   Scheduler scheduler{reporter, memory};
   Kernels kernels;
+  UnfilledMemory unfilled;
   std::map<cudaStream_t, std::size_t> streams;
   std::map<cudaEvent_t, Event> events;
 

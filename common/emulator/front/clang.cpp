@@ -22,7 +22,8 @@ std::vector<std::string> clang_command(Backend backend, const KernelSource& sour
   std::vector<std::string> command = split(
       "clang-19 -O1 -Xclang -disable-llvm-passes -Xclang -debug-info-kind=limited "
       "-fno-strict-aliasing -funroll-loops "
-      "-fno-finite-loops -fno-builtin -w -nogpulib -emit-llvm -c -o -",
+      "-fno-finite-loops -fno-builtin -nogpulib -emit-llvm -c -o - " +
+          clang_warning_options(),
       ' ');
   const std::string language =
       backend == Backend::cuda
@@ -45,13 +46,13 @@ std::vector<std::string> clang_command(Backend backend, const KernelSource& sour
   return command;
 }
 
-std::string run_clang(Backend backend, const KernelSource& source, bool corrects_libclc) {
+ClangOutput run_clang(Backend backend, const KernelSource& source, bool corrects_libclc) {
   std::string text = source.text_with_defines();
   if (contains(source.entry, "<"))
     text += fmt::format("void __lockstep_instantiate() {{ (void)&{}; }}\n", source.entry);
   CommandResult result = run_command(clang_command(backend, source, corrects_libclc), text);
   if (result.exit_code != 0) throw compile_error(result.errors, source.file);
-  return std::move(result.output);
+  return {std::move(result.output), compile_warnings(result.errors, source.file)};
 }
 
 /// Whether the kernel calls a function that opencl_rare.clh replaces. The compiled code is asked,
@@ -158,15 +159,16 @@ void take_kernel(Unit& unit, std::unique_ptr<llvm::Module> module, llvm::Functio
   call_from_entry(unit, kernel);
 }
 
-Unit compile_with_clang(Backend backend, const KernelSource& source, std::string& bitcode) {
+Unit compile_with_clang(Backend backend, const KernelSource& source, ClangOutput& compiled) {
   Unit unit(backend, source.file);
-  const bool is_first = bitcode.empty();
-  if (is_first) bitcode = run_clang(backend, source, false);
-  std::unique_ptr<llvm::Module> module = read_bitcode(bitcode, *unit.context);
+  const bool is_first = compiled.bitcode.empty();
+  if (is_first) compiled = run_clang(backend, source, false);
+  std::unique_ptr<llvm::Module> module = read_bitcode(compiled.bitcode, *unit.context);
   if (is_first && backend == Backend::opencl && calls_a_corrected_function(*module)) {
-    bitcode = run_clang(backend, source, true);
-    module = read_bitcode(bitcode, *unit.context);
+    compiled = run_clang(backend, source, true);
+    module = read_bitcode(compiled.bitcode, *unit.context);
   }
+  unit.program.model.warnings = compiled.warnings;
   llvm::Function& kernel = choose_kernel(*module, source);
   if (backend == Backend::opencl) link_libclc(*module);
   take_kernel(unit, std::move(module), kernel);

@@ -4,9 +4,9 @@
 
 namespace lockstep::emulator {
 
-/// The front end for OpenCL C and CUDA. Throws KernelError. `bitcode` keeps clang's output, and
+/// The front end for OpenCL C and CUDA. Throws KernelError. `compiled` keeps clang's output, and
 /// spares running clang if it holds that already.
-Unit compile_with_clang(Backend backend, const KernelSource& source, std::string& bitcode);
+Unit compile_with_clang(Backend backend, const KernelSource& source, ClangOutput& compiled);
 
 std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context);
 

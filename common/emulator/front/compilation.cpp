@@ -24,7 +24,7 @@ const Program& Compilation::program(const Extent& group_size, const CompileOptio
   const std::pair key(options, constants);
   if (!programs_.contains(key)) {
     Unit unit = interface_ ? translate_shader(*shader_, *interface_, source_, constants)
-                           : compile_with_clang(backend_, source_, bitcode_);
+                           : compile_with_clang(backend_, source_, compiled_);
     rewrite(unit, options);
     if (!interface_) signature_ = unit.signature;
     programs_.emplace(key, link(std::move(unit), options));

@@ -11,7 +11,7 @@ namespace lockstep::emulator {
 namespace {
 
 // Up to this many instructions, better code pays for the time that it takes to make.
-constexpr unsigned kSmallKernel = 400;
+constexpr unsigned kSmallKernel = 600;
 
 template <class T>
 T checked(llvm::Expected<T> result) {

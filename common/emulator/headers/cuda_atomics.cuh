@@ -36,5 +36,6 @@ LOCKSTEP_FETCH(atomicAdd, double, __atomic_fetch_add)
 LOCKSTEP_ATOMIC(atomicInc, unsigned, __nvvm_atom_inc_gen_ui(address, value))
 LOCKSTEP_ATOMIC(atomicDec, unsigned, __nvvm_atom_dec_gen_ui(address, value))
 LOCKSTEP_ATOMIC(atomicExch, float,
-                __builtin_bit_cast(float,
-                                   atomicExch((int*)address, __builtin_bit_cast(int, value))))
+                __builtin_bit_cast(float, __atomic_exchange_n((int*)address,
+                                                              __builtin_bit_cast(int, value),
+                                                              __ATOMIC_SEQ_CST)))

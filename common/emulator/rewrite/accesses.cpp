@@ -21,6 +21,7 @@
 
 #include <bit>
 
+#include "emulator/rewrite/access_traits.hpp"
 #include "emulator/rewrite/stages.hpp"
 
 namespace lockstep::emulator {
@@ -32,55 +33,10 @@ using inspect::Transfer;
 // The widest access that a GPU makes.
 constexpr std::uint64_t kWidestPiece = 16;
 
-/// Whether two values are computed in the same way from the same things.
-bool are_twins(const llvm::Value* first, const llvm::Value* second, int depth = 12) {
-  first = first->stripPointerCasts();
-  second = second->stripPointerCasts();
-  if (first == second) return true;
-  const auto* a = llvm::dyn_cast<llvm::Instruction>(first);
-  const auto* b = llvm::dyn_cast<llvm::Instruction>(second);
-  if (depth == 0 || a == nullptr || b == nullptr || llvm::isa<llvm::PHINode>(a) ||
-      !a->isSameOperationAs(b))
-    return false;
-  return std::equal(
-      a->op_begin(), a->op_end(), b->op_begin(),
-      [&](const llvm::Value* x, const llvm::Value* y) { return are_twins(x, y, depth - 1); });
-}
-
-/// The plain reads that come before a compare-and-swap of the same place. Such a read is a guess,
-/// and a stale one only costs another round.
-llvm::SmallPtrSet<const llvm::Value*, 4> find_guesses(
-    const std::vector<llvm::Instruction*>& instructions) {
-  llvm::SmallPtrSet<const llvm::Value*, 4> guesses;
-  std::vector<const llvm::Value*> swapped_later;
-  for (const llvm::Instruction* each : llvm::reverse(instructions)) {
-    if (llvm::isa<llvm::AtomicCmpXchgInst>(each)) swapped_later.push_back(each->getOperand(0));
-    const auto is_read_here = [&](const llvm::Value* place) {
-      return are_twins(each->getOperand(0), place);
-    };
-    if (llvm::isa<llvm::LoadInst>(each) && llvm::any_of(swapped_later, is_read_here))
-      guesses.insert(each);
-  }
-  return guesses;
-}
-
-/// Setting a bit-field reads the word around it, which may well be unset.
-bool starts_bit_field_store(const llvm::LoadInst& load) {
-  const llvm::Value* value = &load;
-  for (const unsigned opcode : {llvm::Instruction::And, llvm::Instruction::Or}) {
-    if (!value->hasOneUse() || llvm::Operator::getOpcode(value->user_back()) != opcode)
-      return false;
-    value = value->user_back();
-  }
-  const auto* store =
-      value->hasOneUse() ? llvm::dyn_cast<llvm::StoreInst>(value->user_back()) : nullptr;
-  return store != nullptr && store->getPointerOperand() == load.getPointerOperand();
-}
-
 class AccessWatcher {
  public:
   explicit AccessWatcher(KernelEditor& editor)
-      : editor_(editor), builder_(editor.builder), guesses_(find_guesses(editor.instructions())) {}
+      : editor_(editor), builder_(editor.builder), traits_(editor) {}
 
   std::vector<WatchedAccess> run() {
     for (llvm::Instruction* instruction : editor_.instructions()) {
@@ -210,7 +166,7 @@ class AccessWatcher {
     if (bytes > Transfer::kMaxBytes)
       refuse(editor_.unit.places_of(access).front(), "a vector this wide");
     Site::Kind kind = load != nullptr ? Site::Kind::read : Site::Kind::write;
-    if (access.isAtomic() || guesses_.contains(&access)) kind = Site::Kind::atomic;
+    if (access.isAtomic() || traits_.is_guess(access)) kind = Site::Kind::atomic;
     const inspect::SiteId id =
         add_site(kind, access, base, bytes,
                  is_plain ? llvm::getLoadStoreAlignment(&access) : llvm::Align(bytes));
@@ -226,10 +182,11 @@ class AccessWatcher {
                                    update->use_empty();
     site.atomic_reads = store == nullptr && !is_blind_exchange;
     site.atomic_writes = load == nullptr;
+    traits_.describe(access, site);
     const bool is_bit_field = load != nullptr && starts_bit_field_store(*load);
     if (is_bit_field) site.is_copy = site.tracks_origins = true;
-    if (kind == Site::Kind::write) {
-      builder_.CreateAlignedStore(store->getValueOperand(),
+    if (load == nullptr) {
+      builder_.CreateAlignedStore(access.getOperand(store != nullptr ? 0 : 1),
                                   editor_.transfer_field(offsetof(Transfer, value)),
                                   llvm::Align(1));
     }
@@ -257,6 +214,7 @@ class AccessWatcher {
       Site& site = editor_.site(id);
       site.lanes = site.bytes;
       site.is_copy = site.tracks_origins = copy != nullptr;
+      if (kind == Site::Kind::read) site.sight = sight_of(block);
       builder_.SetInsertPoint(&block);
       return {builder_.getInt32(id), flat(pointer),
               is_ours(base) ? llvm::ConstantPointerNull::get(builder_.getPtrTy()) : flat(base)};
@@ -277,7 +235,7 @@ class AccessWatcher {
 
   KernelEditor& editor_;
   llvm::IRBuilder<>& builder_;
-  llvm::SmallPtrSet<const llvm::Value*, 4> guesses_;
+  AccessTraits traits_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> bases_;
   std::vector<WatchedAccess> watched_;
 };

@@ -126,9 +126,11 @@ bool translate_intrinsic(llvm::CallInst& site) {
     const auto operation = id == llvm::Intrinsic::nvvm_atomic_load_inc_32
                                ? llvm::AtomicRMWInst::UIncWrap
                                : llvm::AtomicRMWInst::UDecWrap;
-    site.replaceAllUsesWith(builder.CreateAtomicRMW(operation, site.getArgOperand(0),
-                                                    site.getArgOperand(1), llvm::Align(4),
-                                                    llvm::AtomicOrdering::SequentiallyConsistent));
+    llvm::Instruction* update =
+        builder.CreateAtomicRMW(operation, site.getArgOperand(0), site.getArgOperand(1),
+                                llvm::Align(4), llvm::AtomicOrdering::SequentiallyConsistent);
+    update->setMetadata(kGroupScopeTag, site.getMetadata(kGroupScopeTag));
+    site.replaceAllUsesWith(update);
   } else if (id == llvm::Intrinsic::trap) {
     call(builder, symbol_of(Builtin::trap), builder.getVoidTy(),
          {llvm::ConstantPointerNull::get(builder.getPtrTy())});

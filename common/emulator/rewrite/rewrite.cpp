@@ -23,6 +23,12 @@ const char* pipeline_for(const CompileOptions& options) {
 }  // namespace
 
 void rewrite(Unit& unit, const CompileOptions& options) {
+  if (!options.inspect) {
+    drop_marks(unit);
+    drop_async_copy_calls(unit);
+  } else if (unit.program.model.backend != Backend::vulkan) {
+    mark_source(unit);
+  }
   if (options.model) mark_fast_maths(unit);
   flatten(unit);
   if (options.model) optimise_for_gpu(unit);
@@ -37,14 +43,21 @@ void rewrite(Unit& unit, const CompileOptions& options) {
   } else {
     editor.count_loops();
   }
+  std::vector<WatchedArithmetic> arithmetic;
   if (options.inspect) {
+    arithmetic = watch_arithmetic(editor);
+    survey(editor);
+    watch_async_copies(editor);
     const std::vector<WatchedAccess> accesses = watch_accesses(editor);
     watch_branches(editor);
-    follow_unset_values(editor, accesses);
+    follow_unset_values(editor, accesses, arithmetic);
   }
   lower_waits(editor);
   if (options.is_watched()) limit_steps(editor);
-  if (options.inspect) shorten_branch_hooks(editor);
+  if (options.inspect) {
+    shorten_branch_hooks(editor);
+    test_arithmetic(editor, arithmetic);
+  }
   tame_arithmetic(editor);
   lower_builtins(editor);
 

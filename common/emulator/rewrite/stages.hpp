@@ -1,10 +1,21 @@
 #pragma once
 
+#include <llvm/ADT/SmallPtrSet.h>
+#include <llvm/IR/ValueHandle.h>
 #include "emulator/rewrite/kernel_editor.hpp"
 
 // The stages of the rewrite, in the order in which they run.
 
 namespace lockstep::emulator {
+
+using ValueSet = llvm::SmallPtrSet<llvm::Value*, 32>;
+
+/// When inspecting: marks the user's arithmetic (emulator/marks.hpp), and atomics of a group's
+/// scope.
+void mark_source(Unit& unit);
+/// Otherwise these two take out what is there only for the inspector.
+void drop_marks(Unit& unit);
+void drop_async_copy_calls(Unit& unit);
 
 /// For the model: flags the arithmetic inside built-ins such as __sinf, which a GPU approximates.
 void mark_fast_maths(Unit& unit);
@@ -31,6 +42,28 @@ std::uint32_t alias_class_of(const Unit& unit, const llvm::Instruction& access);
 /// analyser knows.
 void place_locals(KernelEditor& editor);
 
+/// An operation that test_arithmetic is to test.
+struct WatchedArithmetic {
+  inspect::SiteId site = 0;
+  llvm::TrackingVH<llvm::Value> result;
+  std::vector<llvm::TrackingVH<llvm::Value>> operands;
+  /// Stands where the test will, and for the shadow that a failure gives to `spoilt`.
+  llvm::Instruction* placeholder = nullptr;
+  /// The result as the kernel uses it; null unless a failure makes it meaningless.
+  llvm::Value* spoilt = nullptr;
+};
+
+/// Replaces each mark by a site and a placeholder.
+std::vector<WatchedArithmetic> watch_arithmetic(KernelEditor& editor);
+/// The values that may be an infinity which the source spells out, as for a mask.
+ValueSet meant_infinities(const KernelEditor& editor);
+
+/// Finds the loops that are sure to end, and what the kernel's result may depend on.
+void survey(KernelEditor& editor);
+
+/// Tells the analyser where each async copy starts and ends, and what each wait is for.
+void watch_async_copies(KernelEditor& editor);
+
 /// What follow_unset_values needs to know of watch_accesses's work.
 struct WatchedAccess {
   llvm::Instruction* instruction = nullptr;
@@ -45,7 +78,8 @@ std::vector<WatchedAccess> watch_accesses(KernelEditor& editor);
 void watch_branches(KernelEditor& editor);
 
 /// Carries the origin of each unset value along with it, until it is used.
-void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>& accesses);
+void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>& accesses,
+                         const std::vector<WatchedArithmetic>& arithmetic);
 
 /// For the model, in place of the last three stages: makes the listing, counts the loops, and
 /// reports each block, access and iteration of a counted loop.
@@ -59,6 +93,9 @@ void limit_steps(KernelEditor& editor);
 
 /// Lets a branch note its direction without a call, once its request is open.
 void shorten_branch_hooks(KernelEditor& editor);
+
+/// Calls the analyser when an operation goes wrong.
+void test_arithmetic(KernelEditor& editor, const std::vector<WatchedArithmetic>& watched);
 
 /// Gives defined results where a processor would trap and a GPU does not.
 void tame_arithmetic(KernelEditor& editor);

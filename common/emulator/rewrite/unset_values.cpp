@@ -20,8 +20,6 @@
 namespace lockstep::emulator {
 namespace {
 
-using ValueSet = llvm::SmallPtrSet<llvm::Value*, 32>;
-
 unsigned lanes_of(const llvm::Type* type) {
   const auto* vector = llvm::dyn_cast<llvm::FixedVectorType>(type);
   return vector != nullptr ? vector->getNumElements() : 0;
@@ -52,15 +50,19 @@ bool is_lanewise(const llvm::Instruction& instruction) {
 
 class ShadowWeaver {
  public:
-  ShadowWeaver(KernelEditor& editor, const std::vector<WatchedAccess>& accesses)
+  ShadowWeaver(KernelEditor& editor, const std::vector<WatchedAccess>& accesses,
+               const std::vector<WatchedArithmetic>& arithmetic)
       : editor_(editor), builder_(editor.builder) {
     for (const WatchedAccess& access : accesses) accesses_[access.instruction] = access;
+    for (const WatchedArithmetic& each : arithmetic) {
+      if (each.spoilt != nullptr) spoilt_[each.spoilt] = each.placeholder;
+    }
   }
 
   void run() {
     const std::vector<llvm::Instruction*> instructions = editor_.instructions();
     for (llvm::Instruction* instruction : instructions) {
-      if (is_shuffle(instruction)) spread(instruction, shuffled_);
+      if (is_shuffle(instruction) || spoilt_.contains(instruction)) spread(instruction, shuffled_);
     }
     for (llvm::Instruction* instruction : instructions) {
       if (is_source(*instruction)) spread(instruction, suspect_);
@@ -90,7 +92,9 @@ class ShadowWeaver {
 
  private:
   bool is_source(llvm::Instruction& instruction) {
-    if (instruction.getMetadata(kUnsetTag) != nullptr || is_shuffle(&instruction)) return true;
+    if (instruction.getMetadata(kUnsetTag) != nullptr || is_shuffle(&instruction) ||
+        spoilt_.contains(&instruction))
+      return true;
     if (!llvm::isa<llvm::LoadInst>(instruction) || !accesses_.contains(&instruction)) return false;
     // A number read from a buffer or from shared memory is judged on the spot.
     inspect::Site& site = editor_.site(accesses_[&instruction].site);
@@ -217,7 +221,7 @@ class ShadowWeaver {
     const bool is_choice = llvm::isa<llvm::SelectInst>(instruction);
     llvm::Value* result =
         is_choice ? builder_.CreateSelect(instruction.getOperand(0), operand(1), operand(2))
-                  : nullptr;
+                  : spoilt_.lookup(&instruction);
     for (const llvm::Use& each : instruction.operands()) {
       if (!suspect_.contains(each) || !flows(each) || (is_choice && each.getOperandNo() != 0))
         continue;
@@ -226,7 +230,24 @@ class ShadowWeaver {
                                   ? origins
                                   : builder_.CreateVectorSplat(lanes_of(type), origins));
     }
-    return result;
+    return unless_masked(instruction, result);
+  }
+
+  /// `x & 0` and `x * 0` are 0 whatever x is, which is how code without branches drops a value.
+  llvm::Value* unless_masked(llvm::Instruction& instruction, llvm::Value* origins) {
+    const unsigned opcode = instruction.getOpcode();
+    if (!shuffled_.contains(&instruction) ||
+        (opcode != llvm::Instruction::And && opcode != llvm::Instruction::Mul))
+      return origins;
+    for (llvm::Value* operand : instruction.operands()) {
+      const auto* fixed = llvm::dyn_cast<llvm::Constant>(operand);
+      if (fixed != nullptr && !fixed->isNullValue()) continue;
+      llvm::Value* masks = builder_.CreateAnd(builder_.CreateIsNull(builder_.CreateFreeze(operand)),
+                                              builder_.CreateIsNull(shadow(operand)));
+      origins =
+          builder_.CreateSelect(masks, llvm::Constant::getNullValue(origins->getType()), origins);
+    }
+    return origins;
   }
 
   /// A lane that the shuffle leaves undefined, such as the fourth of a float3, counts as set.
@@ -247,7 +268,9 @@ class ShadowWeaver {
   KernelEditor& editor_;
   llvm::IRBuilder<>& builder_;
   llvm::DenseMap<llvm::Value*, WatchedAccess> accesses_;
-  /// The values that may be unset, and those of them that come from a shuffle.
+  /// The results that arithmetic may leave meaningless, and the shadow that each then has.
+  llvm::DenseMap<llvm::Value*, llvm::Value*> spoilt_;
+  /// The values that may be unset, and those of them that come from a shuffle or from `spoilt_`.
   ValueSet suspect_;
   ValueSet shuffled_;
   llvm::DenseMap<llvm::Value*, llvm::Value*> shadows_;
@@ -255,8 +278,9 @@ class ShadowWeaver {
 
 }  // namespace
 
-void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>& accesses) {
-  ShadowWeaver(editor, accesses).run();
+void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>& accesses,
+                         const std::vector<WatchedArithmetic>& arithmetic) {
+  ShadowWeaver(editor, accesses, arithmetic).run();
 }
 
 }  // namespace lockstep::emulator

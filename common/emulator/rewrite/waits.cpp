@@ -49,7 +49,9 @@ void lower_barrier(KernelEditor& editor, llvm::CallInst& site) {
     store_in_thread(editor, offsetof(ThreadState, flags), site.getArgOperand(0));
     store_in_thread(editor, offsetof(ThreadState, stamp), editor.stamp_at(site));
   }
-  suspend(editor, editor.add_site(SiteKind::barrier, site));
+  const inspect::SiteId id = editor.add_site(SiteKind::barrier, site);
+  if (site.getMetadata(kCopyStartTag) != nullptr) editor.site(id).text = "async copy";
+  suspend(editor, id);
   replace_by_result(editor, site);
 }
 
@@ -119,7 +121,9 @@ void limit_steps(KernelEditor& editor) {
   for (const LoopCounters& loop : editor.loops()) {
     llvm::Instruction* first = &*loop.header->getFirstInsertionPt();
     builder.SetInsertPoint(first);
-    llvm::Value* budget = editor.transfer_field(offsetof(inspect::Transfer, steps_left));
+    llvm::Value* budget = editor.transfer_field(
+        editor.site(loop.site).is_counted ? offsetof(inspect::Transfer, counted_steps_left)
+                                          : offsetof(inspect::Transfer, steps_left));
     llvm::Value* left =
         builder.CreateSub(builder.CreateLoad(builder.getInt64Ty(), budget), builder.getInt64(1));
     builder.CreateStore(left, budget);

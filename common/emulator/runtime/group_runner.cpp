@@ -12,6 +12,8 @@ using SiteKind = inspect::Site::Kind;
 constexpr int kTurnsPerVisit = 64;
 // A turn of a spin takes as long as many plain iterations, and the budget should end it as soon.
 constexpr std::int64_t kStepsPerSpin = 15;
+// A loop that is sure to end may take this many times the budget.
+constexpr std::int64_t kCountedAllowance = 20;
 // Room for a stray access when nothing checks it.
 constexpr std::size_t kSharedSlack = 65536;
 
@@ -59,7 +61,7 @@ inspect::LaunchMemory GroupRunner::memory() const {
 }
 
 void GroupRunner::send_events_to(inspect::EventSink& sink, std::uint64_t max_steps) {
-  max_steps_ = std::min<std::uint64_t>(max_steps, INT64_MAX);
+  max_steps_ = std::min<std::uint64_t>(max_steps, INT64_MAX / kCountedAllowance);
   state_.events = &sink;
   state_.open_requests = sink.open_requests();
 }
@@ -81,7 +83,7 @@ std::optional<Finding> GroupRunner::run(std::uint64_t group) {
     return std::nullopt;
   }
 
-  state_.transfer.steps_left = static_cast<std::int64_t>(max_steps_);
+  renew_budget();
   if (state_.events != nullptr) state_.events->begin_group(static_cast<std::uint32_t>(group));
   for (ThreadState& thread : threads_) {
     thread.frame = nullptr;
@@ -96,6 +98,12 @@ std::optional<Finding> GroupRunner::run(std::uint64_t group) {
     goes_on = !fatal_ && (is_busy || release_barrier());
   }
   return std::exchange(fatal_, std::nullopt);
+}
+
+void GroupRunner::renew_budget() {
+  state_.transfer.steps_left = static_cast<std::int64_t>(max_steps_);
+  state_.transfer.counted_steps_left =
+      (allows_for_progress_ ? kCountedAllowance : 1) * state_.transfer.steps_left;
 }
 
 void GroupRunner::run_rows() {
@@ -133,6 +141,8 @@ inline void GroupRunner::step(ThreadState& thread) {
   } else {
     (*static_cast<void (**)(void*)>(thread.frame))(thread.frame);
   }
+  // A group in which threads still come to their end has not hung.
+  if (thread.wait == kFinished && allows_for_progress_) renew_budget();
   if (thread.wait < kRunnable && kinds_[thread.wait] >= SiteKind::loop) report_stop(thread);
 }
 
@@ -146,6 +156,8 @@ bool GroupRunner::release_barrier() {
   const ThreadState* first = nullptr;
   std::uint64_t votes = 0;
   bool all_alike = true;
+  // A barrier orders only the memory that every thread names.
+  std::uint32_t reach = ~0U;
   for (const ThreadState& thread : threads_) {
     all_alike &= thread.wait == threads_[0].wait && thread.stamp == threads_[0].stamp;
     if (thread.wait == kFinished) continue;
@@ -155,6 +167,7 @@ bool GroupRunner::release_barrier() {
     }
     if (first == nullptr) first = &thread;
     votes += thread.value;
+    reach &= thread.flags;
   }
   if (first == nullptr) return false;
   if (state_.events != nullptr) {
@@ -162,7 +175,7 @@ bool GroupRunner::release_barrier() {
       report_divergence(*first);
       return false;
     }
-    state_.events->on_barrier(first->flags);
+    state_.events->on_barrier(reach);
   }
   for (ThreadState& thread : threads_) {
     if (thread.wait == kFinished) continue;

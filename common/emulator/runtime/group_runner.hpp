@@ -37,6 +37,9 @@ class GroupRunner {
   /// A program that was compiled with hooks needs this before it runs. A group that takes more than
   /// `max_steps` loop iterations has hung.
   void send_events_to(inspect::EventSink& sink, std::uint64_t max_steps);
+  /// From now on, a loop that is sure to end may take longer, and a group gets a fresh budget
+  /// whenever one of its threads finishes.
+  void allow_for_progress() { allows_for_progress_ = true; }
 
   // For the hooks.
   Printer& printer() { return printer_; }
@@ -45,6 +48,7 @@ class GroupRunner {
  private:
   using Lanes = std::span<ThreadState>;
 
+  void renew_budget();
   void run_rows();
   /// Gives one warp's lanes some turns. Returns whether any of them can still run.
   bool run_warp(Lanes warp);
@@ -73,6 +77,7 @@ class GroupRunner {
   const Program& program_;
   inspect::Narrator narrator_;
   std::uint64_t max_steps_ = 0;
+  bool allows_for_progress_ = false;
   std::vector<ThreadState> threads_;
   /// Each site's kind, close together for the scheduler's inner loops.
   std::vector<inspect::Site::Kind> kinds_;

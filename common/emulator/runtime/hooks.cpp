@@ -41,8 +41,21 @@ std::int64_t on_iteration(GroupState* group, std::uint32_t loop, std::uint64_t s
 void on_declare(GroupState* group, SiteId site) { group->events->on_declaration(site); }
 
 void on_use(GroupState* group, SiteId site, std::uint32_t origin) {
-  if (origin != 0) group->events->on_unset_use(site, static_cast<inspect::Origin>(origin));
+  group->events->on_unset_use(site, static_cast<inspect::Origin>(origin));
 }
+
+void on_arithmetic(GroupState* group, SiteId site) {
+  group->events->on_arithmetic(site, group->transfer);
+}
+
+std::uint64_t on_copy_start(GroupState* group, SiteId site, std::uint64_t event,
+                            std::uint64_t digest) {
+  return group->events->on_copy_start(site, event, digest);
+}
+
+void on_copy_end(GroupState* group) { group->events->on_copy_end(); }
+
+void on_copy_wait(GroupState* group, std::uint64_t event) { group->events->on_copy_wait(event); }
 
 void on_fence(GroupState* group, std::uint32_t reach) { group->events->on_fence(reach); }
 
@@ -60,13 +73,22 @@ void* on_frame(ThreadState* thread, std::uint64_t bytes) {
 
 std::vector<std::pair<std::string_view, void*>> hooks() {
   const auto address = [](auto* function) { return reinterpret_cast<void*>(function); };
-  return {
-      {"lockstep_access", address(on_access)},   {"lockstep_copy", address(on_copy)},
-      {"lockstep_fill", address(on_fill)},       {"lockstep_branch", address(on_branch)},
-      {"lockstep_declare", address(on_declare)}, {"lockstep_use", address(on_use)},
-      {"lockstep_fence", address(on_fence)},     {"lockstep_print_value", address(on_print_value)},
-      {"lockstep_block", address(on_block)},     {"lockstep_iteration", address(on_iteration)},
-      {"lockstep_print", address(on_print)},     {"lockstep_frame", address(on_frame)}};
+  return {{"lockstep_access", address(on_access)},
+          {"lockstep_copy", address(on_copy)},
+          {"lockstep_fill", address(on_fill)},
+          {"lockstep_branch", address(on_branch)},
+          {"lockstep_declare", address(on_declare)},
+          {"lockstep_use", address(on_use)},
+          {"lockstep_fence", address(on_fence)},
+          {"lockstep_print_value", address(on_print_value)},
+          {"lockstep_block", address(on_block)},
+          {"lockstep_iteration", address(on_iteration)},
+          {"lockstep_print", address(on_print)},
+          {"lockstep_frame", address(on_frame)},
+          {"lockstep_arithmetic", address(on_arithmetic)},
+          {"lockstep_copy_start", address(on_copy_start)},
+          {"lockstep_copy_end", address(on_copy_end)},
+          {"lockstep_copy_wait", address(on_copy_wait)}};
 }
 
 }  // namespace lockstep::emulator

@@ -4,10 +4,12 @@
 #include <algorithm>
 #include <atomic>
 #include <future>
+#include <set>
 #include <thread>
 
 #include "compute/validation.hpp"
 #include "emulator/runtime/group_runner.hpp"
+#include "emulator/runtime/rehearsal.hpp"
 #include "inspect/analyser.hpp"
 
 namespace lockstep::emulator {
@@ -18,6 +20,7 @@ constexpr std::size_t kSlackBytes = 16384;
 constexpr std::size_t kLazyPageBytes = 4096;
 constexpr std::size_t kSharedStep = 128;
 constexpr std::uint64_t kThreadsPerTask = 16384;
+constexpr std::uint64_t kSampledSteps = 300'000;
 
 std::uint64_t bits_of(const std::byte* address) {
   return reinterpret_cast<std::uintptr_t>(address);
@@ -49,6 +52,11 @@ std::size_t HostBuffer::touch(std::size_t offset, std::size_t bytes) const {
       pattern_.write(start, {data_.data() + start, std::min(kLazyPageBytes, bytes_ - start)});
   }
   return filled;
+}
+
+void HostBuffer::clear(bool is_set) {
+  ::madvise(data_.data(), bytes_, MADV_DONTNEED);
+  is_set_ = Mapping(is_set ? 0 : bytes_);
 }
 
 void HostBuffer::forget_pages() const {
@@ -162,12 +170,43 @@ Inspection inspect_launch(const BoundLaunch& launch, std::uint64_t max_steps) {
   inspect::Analyser analyser(launch.program->model, launch.geometry, runner.memory(),
                              launch.surroundings);
   runner.send_events_to(analyser, max_steps);
+  runner.allow_for_progress();
+  // A run that is watched only for its footprint has no limit on steps, and none on bytes.
+  const std::size_t most_bytes = max_steps == UINT64_MAX
+                                     ? SIZE_MAX
+                                     : kMaxInspectedBytes + (kSlackBytes * launch.bindings.size());
   std::optional<Finding> fatal;
   for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group) {
+    if (analyser.touched_bytes() > most_bytes) {
+      fatal = too_large_to_inspect("");
+      break;
+    }
     fatal = runner.run(group);
     if (launch.surroundings != nullptr && launch.surroundings->has_seen_enough()) break;
   }
   return analyser.finish(fatal);
+}
+
+Inspection inspect_sample(BoundLaunch launch) {
+  // The launch's real run will print.
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> nowhere(std::fopen("/dev/null", "we"),
+                                                                std::fclose);
+  if (nowhere) launch.output = nowhere.get();
+  GroupRunner runner(launch);
+  inspect::Analyser analyser(launch.program->model, launch.geometry, runner.memory());
+  Rehearsal rehearsal(launch, runner.memory(), analyser);
+  runner.send_events_to(rehearsal, kSampledSteps);
+  const std::uint64_t last = launch.geometry.group_count() - 1;
+  std::optional<Finding> fatal;
+  for (const std::uint64_t group :
+       std::set<std::uint64_t>{0, std::min<std::uint64_t>(1, last), last}) {
+    fatal = runner.run(group);
+    if (!fatal) continue;
+    // It may be long, or wait for a group that is left out.
+    if (fatal->kind == FindingKind::hang) return {analyser.findings_so_far()};
+    break;
+  }
+  return {analyser.finish(fatal).findings};
 }
 
 }  // namespace lockstep::emulator

@@ -51,6 +51,15 @@ class Rehearsal : public inspect::EventSink {
   void on_unset_use(inspect::SiteId id, inspect::Origin origin) override {
     sink_.on_unset_use(id, origin);
   }
+  void on_arithmetic(inspect::SiteId id, const inspect::Transfer& transfer) override {
+    sink_.on_arithmetic(id, transfer);
+  }
+  std::uint64_t on_copy_start(inspect::SiteId id, std::uint64_t event,
+                              std::uint64_t digest) override {
+    return sink_.on_copy_start(id, event, digest);
+  }
+  void on_copy_end() override { sink_.on_copy_end(); }
+  void on_copy_wait(std::uint64_t event) override { sink_.on_copy_wait(event); }
   inspect::Origin on_undefined_shuffle(inspect::SiteId id, std::uint32_t local,
                                        std::uint32_t source_lane) override {
     return sink_.on_undefined_shuffle(id, local, source_lane);

@@ -35,6 +35,8 @@ void Translator::describe_parameters() {
       const Id record = shader_.pointee_of(declared);
       const std::string prefix = shader_.name(declared).empty() ? "" : shader_.name(declared) + '.';
       for (std::uint32_t member = 0; member < count_of(record); ++member) {
+        variable.is_restrict |= shader_.decoration(record, spv::DecorationRestrict, member) ||
+                                shader_.decoration(declared, spv::DecorationRestrict);
         variable.parts.push_back({prefix + shader_.name(record, member), offset_of(record, member),
                                   strides_of(element_of(record, member))});
         const std::vector<std::size_t>& strides = variable.parts.back().strides;
@@ -138,7 +140,19 @@ Translator::Pointer Translator::pointer(Id id) {
     const std::uint32_t binding = shader_.decoration(id, spv::DecorationBinding).value_or(0);
     address = call(builder_, kAddressCall, builder_.getPtrTy(), {builder_.getInt32(binding)});
   }
-  return {address, shader_.pointee_of(id)};
+  Pointer whole{address, shader_.pointee_of(id)};
+  // Under Vulkan's own memory model, each access says how far it is seen.
+  if (!shader_.has_capability(spv::CapabilityVulkanMemoryModel))
+    whole.sight = inspect::Sight::never_between_groups;
+  qualify(whole, id);
+  return whole;
+}
+
+void Translator::qualify(Pointer& pointer, Id declared, std::uint32_t member) const {
+  if (shader_.decoration(declared, spv::DecorationCoherent, member))
+    pointer.sight = std::min(pointer.sight, inspect::Sight::after_fence);
+  if (shader_.decoration(declared, spv::DecorationVolatile, member))
+    pointer.sight = inspect::Sight::at_once;
 }
 
 Translator::Pointer Translator::step(Pointer from, Value* index) {
@@ -152,6 +166,7 @@ Translator::Pointer Translator::step(Pointer from, Value* index) {
   to.type = element_of(from.type, number);
 
   if (whole.op() == spv::OpTypeStruct) {
+    qualify(to, from.type, number);
     to.matrix_stride =
         shader_.decoration(from.type, spv::DecorationMatrixStride, number).value_or(0);
     to.is_row_major = shader_.decoration(from.type, spv::DecorationRowMajor, number).has_value();
@@ -205,6 +220,7 @@ llvm::Value* Translator::load(const Pointer& from, bool is_part) {
   llvm::LoadInst* loaded = builder_.CreateAlignedLoad(
       stored, from.address, llvm::Align(stored->getScalarSizeInBits() / 8));
   if (is_part) loaded->setMetadata(kCopyTag, unit_.tag(0));
+  loaded->setMetadata(kSightTag, unit_.tag(static_cast<std::uint32_t>(from.sight)));
   Value* value = builder_.CreateTrunc(loaded, type(from.type));
   return from.lane ? builder_.CreateExtractElement(value, *from.lane) : value;
 }
@@ -234,46 +250,6 @@ llvm::Value* Translator::array_length(const In& in) {
   return builder_.CreateTrunc(
       builder_.CreateUDiv(bytes, builder_.getInt64(stride_of(element_of(record, in[4])))),
       type(in[1]));
-}
-
-llvm::Value* Translator::atomic(const In& in) {
-  using Update = llvm::AtomicRMWInst;
-  static const std::map<spv::Op, Update::BinOp> kUpdates{
-      {spv::OpAtomicExchange, Update::Xchg}, {spv::OpAtomicIAdd, Update::Add},
-      {spv::OpAtomicISub, Update::Sub},      {spv::OpAtomicSMin, Update::Min},
-      {spv::OpAtomicUMin, Update::UMin},     {spv::OpAtomicSMax, Update::Max},
-      {spv::OpAtomicUMax, Update::UMax},     {spv::OpAtomicAnd, Update::And},
-      {spv::OpAtomicOr, Update::Or},         {spv::OpAtomicXor, Update::Xor},
-      {spv::OpAtomicFAddEXT, Update::FAdd},  {spv::OpAtomicFMinEXT, Update::FMin},
-      {spv::OpAtomicFMaxEXT, Update::FMax}};
-  constexpr auto kOrder = llvm::AtomicOrdering::SequentiallyConsistent;
-  const spv::Op op = in.op();
-  if (!kUpdates.contains(op) && op != spv::OpAtomicLoad && op != spv::OpAtomicStore &&
-      op != spv::OpAtomicCompareExchange)
-    return nullptr;
-
-  const std::size_t at = op == spv::OpAtomicStore ? 1 : 3;
-  const Pointer target = pointer(in[at]);
-  const llvm::Align alignment(size_of(target.type));
-  fence(in[at + 1], in[at + 2]);
-  if (op == spv::OpAtomicStore) {
-    builder_.CreateAlignedStore(operand(in[4]), target.address, alignment)->setAtomic(kOrder);
-    return nullptr;
-  }
-  if (op == spv::OpAtomicLoad) {
-    llvm::LoadInst* loaded =
-        builder_.CreateAlignedLoad(type(target.type), target.address, alignment);
-    loaded->setAtomic(kOrder);
-    return loaded;
-  }
-  if (op == spv::OpAtomicCompareExchange) {
-    return builder_.CreateExtractValue(
-        builder_.CreateAtomicCmpXchg(target.address, operand(in[8]), operand(in[7]), alignment,
-                                     kOrder, kOrder),
-        0);
-  }
-  return builder_.CreateAtomicRMW(kUpdates.at(op), target.address, operand(in[6]), alignment,
-                                  kOrder);
 }
 
 }  // namespace lockstep::emulator

@@ -12,6 +12,7 @@ Unit translate_shader(const spirv::Module& shader, const spirv::Interface& inter
                       const std::map<std::uint32_t, std::uint64_t>& constants) {
   Unit unit(Backend::vulkan, source.file);
   unit.signature = interface.signature;
+  unit.program.model.warnings = shader_warnings(source.text, source.file);
   Translator(unit, shader, interface, source, constants).run();
   return unit;
 }
@@ -78,7 +79,7 @@ void Translator::translate(const In& in) {
   if (result == nullptr)
     unsupported(
         fmt::format("the operation on this line (SPIR-V opcode {})", static_cast<int>(in.op())));
-  values_[in[2]] = result;
+  values_[in[2]] = mark_risks(in, result);
 }
 
 bool Translator::translate_control(const In& in) {

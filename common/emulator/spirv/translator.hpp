@@ -42,6 +42,7 @@ class Translator {
     std::uint32_t matrix_stride = 0;
     bool is_row_major = false;
     bool is_local = false;
+    inspect::Sight sight = inspect::Sight::after_fence;
   };
 
   // translate.cpp: the module, its functions and their control flow.
@@ -70,7 +71,7 @@ class Translator {
   std::size_t offset_of(Id record, std::uint32_t member);
   std::vector<std::size_t> strides_of(Id id);
 
-  // memory.cpp: variables, pointers, loads, stores and atomics.
+  // memory.cpp: variables, pointers, loads and stores.
   void describe_parameters();
   void declare(const In& in);
   [[nodiscard]] std::string source_name(Id variable) const;
@@ -81,7 +82,12 @@ class Translator {
   void store(const Pointer& to, Value* value, bool is_part = false);
   bool is_scattered(const Pointer& at);
   Value* array_length(const In& in);
+  /// Improves a pointer's sight by what a variable, or a block's member, is declared with.
+  void qualify(Pointer& pointer, Id declared, std::uint32_t member = spirv::Module::kWhole) const;
+
+  // atomics.cpp
   Value* atomic(const In& in);
+  llvm::Instruction* atomic_access(const In& in, const Pointer& target);
 
   // subgroups.cpp: built-in variables, barriers and subgroup operations.
   Value* id(std::uint32_t which);
@@ -109,6 +115,9 @@ class Translator {
   Value* spread_like(Value* scalar, Value* shape);
   /// Applies `each` to the lanes of vectors, or once to scalars.
   Value* per_lane(const Values& arguments, const std::function<Value*(const Values&)>& each);
+
+  // risks.cpp. Returns what later instructions are to use for `result`.
+  Value* mark_risks(const In& in, Value* result);
 
   // matrices.cpp
   Value* matrix_operation(const In& in);

@@ -7,6 +7,7 @@
 #include <cctype>
 
 #include "compute/driver.hpp"
+#include "findings/compiler_log.hpp"
 #include "host/build/compiler.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
@@ -23,6 +24,8 @@ constexpr std::string_view kWrapped =
     "malloc calloc realloc free _Znwm _Znam _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm memcpy memmove memset "
     "memcmp bcmp fread fwrite _ZNSi4readEPcl _ZNSo5writeEPKcl";
 
+fs::path log_of(fs::path executable) { return executable += ".log"; }
+
 void append(Words& command, const Words& more) {
   command.insert(command.end(), more.begin(), more.end());
 }
@@ -30,10 +33,10 @@ void append(Words& command, const Words& more) {
 /// Both passes read the same text with the same headers.
 Words clang_pass(const BuildRequest& request, std::string_view options, const fs::path& output) {
   Words command = split(
-      "clang++-19 -c -std=gnu++20 -nogpulib -Xclang -target-sdk-version=12.0 -w "
+      "clang++-19 -c -std=gnu++20 -nogpulib -Xclang -target-sdk-version=12.0 "
       "-Wno-c++11-narrowing -Wno-register -fno-strict-aliasing -fno-finite-loops "
       "-fno-crash-diagnostics -fno-temp-file -fdebug-compilation-dir=/ " +
-          clang_cuda_options(kEmulatedCard),
+          clang_warning_options() + ' ' + clang_cuda_options(kEmulatedCard),
       ' ');
   append(command, split(options, ' '));
   append(command, {"-isystem", share_folder() / "cudart", "-isystem", share_folder() / "emulator",
@@ -95,7 +98,9 @@ void build_for_emulator(const BuildRequest& request, const fs::path& executable)
           "-fno-builtin -funroll-loops -fno-threadsafe-statics -emit-llvm",
           device_code_of(executable)),
       request, folder);
-  Compiler(host_pass(request, object), request, folder).finish();
+  // The host's pass reads the kernels too, and so has all the warnings.
+  write_atomically(log_of(executable),
+                   Compiler(host_pass(request, object), request, folder).finish());
   Compiler linker(link_command(request, object, executable), request, folder);
   device.finish();
   linker.finish();
@@ -217,6 +222,12 @@ fs::path build_program(const BuildRequest& request, const fs::path& folder) {
   fs::path executable = fs::absolute(folder) / "program";
   (request.target == Target::gpu ? build_for_gpu : build_for_emulator)(request, executable);
   return executable;
+}
+
+std::vector<Finding> build_warnings(const fs::path& executable) {
+  constexpr std::size_t kMaxLogBytes = std::size_t{16} << 20;
+  if (!fs::exists(log_of(executable))) return {};
+  return compile_warnings(read_bytes(log_of(executable), kMaxLogBytes), {});
 }
 
 }  // namespace lockstep::cudart

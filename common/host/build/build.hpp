@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "findings/finding.hpp"
 #include "support/files.hpp"
 
 namespace lockstep::cudart {
@@ -42,5 +43,8 @@ inline fs::path device_code_of(fs::path executable) { return executable += ".bc"
 /// that this leaves in `folder`. Throws KernelError if the program is at fault, and Unavailable if
 /// a compiler is missing.
 fs::path build_program(const BuildRequest& request, const fs::path& folder);
+
+/// The compiler's useful warnings about an executable that was built for the emulator.
+std::vector<Finding> build_warnings(const fs::path& executable);
 
 }  // namespace lockstep::cudart

@@ -129,10 +129,10 @@ Compiler::Compiler(const std::vector<std::string>& command, const BuildRequest& 
                    const fs::path& folder)
     : program_(command.front()), request_(&request), job_(job_for(command, request, folder)) {}
 
-void Compiler::finish() {
+std::string Compiler::finish() {
   const std::string file = display_path(request_->source);
   const Ending ending = job_.finish();
-  if (ending.succeeded()) return;
+  if (ending.succeeded()) return ending.output;
   if (ending.limit == Ending::Limit::time || ending.limit == Ending::Limit::memory) {
     throw KernelError(Finding{
         .kind = FindingKind::hang,

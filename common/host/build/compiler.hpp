@@ -12,8 +12,8 @@ class Compiler {
   Compiler(const std::vector<std::string>& command, const BuildRequest& request,
            const fs::path& folder);
 
-  /// Waits for the end. Throws KernelError with the compiler's complaints.
-  void finish();
+  /// Waits for the end. Throws KernelError with the compiler's complaints, or returns what it said.
+  std::string finish();
 
  private:
   std::string program_;

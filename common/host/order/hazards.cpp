@@ -154,6 +154,14 @@ std::optional<Finding> Hazards::fault() const {
   return std::nullopt;
 }
 
+std::vector<Finding> Hazards::warnings() const {
+  std::vector<Finding> found;
+  for (const record::Fault& fault : history_.all<record::Fault>()) {
+    if (is_warning(fault.finding.kind)) found.push_back(fault.finding);
+  }
+  return found;
+}
+
 std::optional<Finding> Hazards::elements_for_bytes(std::uint64_t count,
                                                    std::uint64_t bytes_each) const {
   const auto too_short = [&](std::string_view what, const record::Origin& origin) {

@@ -23,6 +23,8 @@ class Hazards {
   [[nodiscard]] std::optional<Finding> race() const;
   /// What the observer itself found.
   [[nodiscard]] std::optional<Finding> fault() const;
+  /// What it found that may be meant.
+  [[nodiscard]] std::vector<Finding> warnings() const;
   /// A buffer or a transfer of `count` bytes, where the data has that many elements.
   [[nodiscard]] std::optional<Finding> elements_for_bytes(std::uint64_t count,
                                                           std::uint64_t bytes_each) const;

@@ -106,6 +106,7 @@ Executable::Executable(Backend backend, const fs::path& folder, Flavour flavour,
          .watch_host = flavour == Flavour::quick_to_build,
          .timeout_seconds = timeout_seconds_},
         scratch_.path());
+    warnings_ = cudart::build_warnings(file_);
     return;
   }
   for (const fs::path& file : program_files(backend, source_.parent_path())) {

@@ -33,6 +33,9 @@ class Executable {
   /// NAME.spv and NAME.cl, by name, for a program that loads its kernels when it runs.
   [[nodiscard]] const std::map<std::string, std::string>& kernel_files() const { return kernels_; }
 
+  /// The compiler's, for CUDA on the emulator.
+  [[nodiscard]] const std::vector<Finding>& warnings() const { return warnings_; }
+
   /// The lines of the source that led to a call, innermost first.
   [[nodiscard]] std::vector<Place> locate(const record::Origin& origin) const;
   /// Where a line of an OpenCL kernel stands, in a string or in a file of its own.
@@ -49,6 +52,7 @@ class Executable {
   ScratchFolder scratch_;
   fs::path file_ = scratch_.path() / "program";
   std::map<std::string, std::string> kernels_;
+  std::vector<Finding> warnings_;
 };
 
 /// The program's own file in `folder`, and then the kernel files of its language.

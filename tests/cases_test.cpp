@@ -44,7 +44,8 @@ void check_repair(const fs::path& file, const std::string& text) {
   const std::size_t at = text.find(repair.substr(0, arrow));
   REQUIRE(at < text.find("// launch:"));
   const Sandbox sandbox;
-  const std::string twin = sandbox.write(file.filename(), std::string(text).replace(at, arrow, repair.substr(arrow + 4)));
+  const std::string twin = sandbox.write(
+      file.filename(), std::string(text).replace(at, arrow, repair.substr(arrow + 4)));
   const auto report = lockstep_json({"inspect", twin, "--timeout", "120"});
   for (const nlohmann::json& finding : report["findings"]) {
     INFO("in the repaired twin: " << finding["message"]);
@@ -64,9 +65,12 @@ TEST_CASE("each kernel gets its known verdict", "[cases]") {
     REQUIRE((kind || expected[0] == "clean"));
     CHECK(report["exit"] == (kind && is_error(*kind) ? 1 : 0));
     if (kind) {
-      CHECK(std::any_of(
-          report["findings"].begin(), report["findings"].end(),
-          [&](const nlohmann::json& finding) { return is_as_stated(finding, expected) && contains(finding["message"].get<std::string>(), join(directive(text, "says"), " ")); }));
+      CHECK(std::any_of(report["findings"].begin(), report["findings"].end(),
+                        [&](const nlohmann::json& finding) {
+                          return is_as_stated(finding, expected) &&
+                                 contains(finding["message"].get<std::string>(),
+                                          join(directive(text, "says"), " "));
+                        }));
     }
     const Words also = directive(text, "also");
     for (const nlohmann::json& finding : report["findings"]) {

@@ -43,7 +43,8 @@ std::map<std::string, std::vector<Fault>> labelled_faults(const std::string& sou
 
 void check_findings(std::vector<Finding> findings, const std::vector<Fault>& expected,
                     const fs::path& file) {
-  std::erase_if(findings, [](const Finding& each) { return severity_of(each.kind) == Severity::advice; });
+  std::erase_if(findings,
+                [](const Finding& each) { return severity_of(each.kind) == Severity::advice; });
   INFO((findings.empty() ? "" : findings.back().message()));
   REQUIRE(findings.size() == expected.size());
   for (std::size_t i = 0; i < findings.size(); ++i) {

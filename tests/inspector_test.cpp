@@ -144,7 +144,8 @@ TEST_CASE("a read that a cache could answer needs a fence after the signal", "[i
   CHECK_FALSE(sees(Sight::never_between_groups));
 }
 
-TEST_CASE("a byte that is updated in place takes one small slot, and only if it is touched", "[inspector]") {
+TEST_CASE("a byte that is updated in place takes one small slot, and only if it is touched",
+          "[inspector]") {
   const auto resident_bytes = [] {
     std::size_t pages = 0;
     std::ifstream("/proc/self/statm") >> pages >> pages;

@@ -20,7 +20,8 @@ class Answer {
 
  private:
   [[nodiscard]] Words command() const {
-    return {"check", "1", "--backend", backend_, "--workspace", sandbox_.path(), "--timeout", "120"};
+    return {"check",         "1",         "--backend", backend_, "--workspace",
+            sandbox_.path(), "--timeout", "120"};
   }
 
   Sandbox sandbox_;
@@ -42,24 +43,32 @@ TEST_CASE("a warning is named as the likely cause of a wrong result", "[cases]")
 }
 
 TEST_CASE("a warning is shown, and does not fail a right answer", "[cases]") {
-  const std::string text = Answer("copy.cu", kCopy, "{ target[i] == 0; target[i] = source[i]; }").text();
+  const std::string text =
+      Answer("copy.cu", kCopy, "{ target[i] == 0; target[i] = source[i]; }").text();
   CHECK_SAYS(text, "1 passed");
   CHECK_SAYS(text, "warning: the result of this comparison is not used");
 }
 
 TEST_CASE("a race that only the large case has is found", "[cases]") {
-  const auto result = Answer("copy.cu", kCopy, "{ target[i] = source[i]; if (n > 500000 && i == 1) target[0] = target[0]; }").result();
+  const auto result =
+      Answer("copy.cu", kCopy,
+             "{ target[i] = source[i]; if (n > 500000 && i == 1) target[0] = target[0]; }")
+          .result();
   CHECK(result["findings"].at(0)["kind"] == "race");
 }
 
 TEST_CASE("a lesson's kernel may use extern __shared__", "[cases]") {
-  const Answer answer("copy.cu", kCopy, "{ extern __shared__ float s[]; s[threadIdx.x] = source[i]; target[i] = s[threadIdx.x]; }");
+  const Answer answer(
+      "copy.cu", kCopy,
+      "{ extern __shared__ float s[]; s[threadIdx.x] = source[i]; target[i] = s[threadIdx.x]; }");
   CHECK(answer.result()["status"] == "pass");
 }
 
 TEST_CASE("a kernel cannot show the inspector other code than the device", "[cases]") {
   const auto guarded_by = [](const std::string& macro) {
-    return Answer("copy.cl", kCopy, fmt::format("{{\n#ifdef {}\n  return;\n#endif\n  {} }}", macro, kCopy)).result();
+    return Answer("copy.cl", kCopy,
+                  fmt::format("{{\n#ifdef {}\n  return;\n#endif\n  {} }}", macro, kCopy))
+        .result();
   };
   CHECK_SAYS(guarded_by("__x86_64__")["reason"].get<std::string>(), "depends on `__x86_64__`");
   CHECK(guarded_by("DEBUG")["status"] == "pass");

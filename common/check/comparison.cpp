@@ -146,8 +146,8 @@ class Comparison {
     constexpr std::size_t kLargestGroup = 1024;
     const std::size_t group =
         std::bit_ceil(std::max<std::size_t>(count_ - first_ + 1, kModelLanes));
-    // A program's own buffers are not poisoned, and start as zeros.
-    const auto is_blank = [&](std::size_t i) { return is_untouched(i) || got(i) == 0; };
+    // A program's own buffers are not poisoned, and start with some other value throughout.
+    const auto is_blank = [&](std::size_t i) { return is_untouched(i) || got(i) == got(last_); };
     return first_ != 0 && last_ + 1 == count_ && group <= kLargestGroup && first_ % group == 0 &&
            all_wrong_ones(is_blank);
   }

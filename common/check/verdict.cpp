@@ -7,6 +7,15 @@
 #include "support/text.hpp"
 
 namespace lockstep {
+namespace {
+
+/// A slip in the text can cause any fault of a run, and other warnings only a wrong result.
+bool may_follow_from(FindingKind fault, bool is_slip) {
+  return fault == FindingKind::wrong_result ||
+         (is_slip && fault >= FindingKind::out_of_bounds && fault <= FindingKind::hang);
+}
+
+}  // namespace
 
 std::string_view name_of(Status status) {
   constexpr std::array<std::string_view, 5> kNames{"pass", "skip", "error", "fail", "timeout"};
@@ -46,15 +55,14 @@ void StepVerdict::fail(std::vector<Finding> errors) {
 void StepVerdict::add_warnings(const std::vector<Finding>& warnings) {
   if (warnings.empty() || status == Status::skip || status == Status::error) return;
   const Finding& first = warnings.front();
-  if (!findings.empty() && !missed_goal &&
-      (first.kind == FindingKind::compile_warning ||
-       findings.front().kind == FindingKind::wrong_result)) {
-    const std::string cause =
-        fmt::format("The likely cause is on {}: {}.",
-                    line_in_words(first.place, findings.front().place), first.title);
-    // Advice on the symptom would lead away from the slip.
-    findings.front().cure = cause;
-    reason = findings.front().message();
+  const bool is_slip = first.kind == FindingKind::compile_warning;
+  if (!findings.empty() && !missed_goal && may_follow_from(findings.front().kind, is_slip)) {
+    Finding& fault = findings.front();
+    // After a slip in the text, advice on the symptom would only lead away from it.
+    fault.cure = trim(fmt::format("The likely cause is on {}: {}. {}",
+                                  line_in_words(first.place, fault.place), first.title,
+                                  is_slip ? "" : fault.cure));
+    reason = fault.message();
   }
   findings.insert(findings.end(), warnings.begin(), warnings.end());
 }

@@ -5,6 +5,7 @@
 #include <regex>
 
 #include "findings/compiler_log.hpp"
+#include "findings/empty_bodies.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
 
@@ -127,20 +128,42 @@ std::vector<Finding> compile_warnings(std::string_view log, const std::string& f
   return warnings;
 }
 
-std::vector<Finding> shader_warnings(std::string_view text, const std::string& file) {
+std::vector<Finding> empty_body_warnings(std::string_view text, const std::string& file) {
   // `while (...);` is left alone, since it ends a `do` loop and is how a spin is written.
+  static const std::regex kForm(
+      R"(\b(if|for)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*(;)\s*(\S?))");
+  const std::vector<std::string> lines = split(without_comments(std::string(text)), '\n');
+  const auto indent_of = [](const std::string& line) { return line.find_first_not_of(" \t\r"); };
+  std::vector<Finding> warnings;
+  for (std::uint32_t i = 0; i < lines.size(); ++i) {
+    std::smatch match;
+    if (lines[i].size() > kLongestWarningLine ||
+        !(contains(lines[i], "if") || contains(lines[i], "for")) ||
+        !std::regex_search(lines[i], match, kForm))
+      continue;
+    const std::string next = i + 1 < lines.size() ? lines[i + 1] : "";
+    const bool seems_to_have_body = match.str(3) == "{" || trim(next).starts_with('{') ||
+                                    (!trim(next).empty() && indent_of(next) > indent_of(lines[i]));
+    if (match.str(1) == "if" || seems_to_have_body)
+      add_warning(warnings, kEmptyBody,
+                  {file, i + 1, static_cast<std::uint32_t>(match.position(2) + 1)}, "");
+  }
+  return warnings;
+}
+
+std::vector<Finding> shader_warnings(std::string_view text, const std::string& file) {
   static const std::array kForms{
-      std::pair{&kEmptyBody,
-                std::regex(R"(\b(?:if|for)\s*\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*(;))")},
       std::pair{&kAssignment, std::regex(R"(\b(?:if|while)\s*\(\s*\w+\s*(=)[^=])")},
       std::pair{&kComma, std::regex(R"(\w\s*\[[^\][(),{}]*(,)[^\][]*\])")}};
-  std::vector<Finding> warnings;
+  std::vector<Finding> warnings = empty_body_warnings(text, file);
   std::uint32_t number = 0;
   for (const std::string& line : split(without_comments(std::string(text)), '\n')) {
     ++number;
     for (const auto& [slip, form] : kForms) {
       std::smatch match;
-      if (line.size() > kLongestWarningLine || !std::regex_search(line, match, form)) continue;
+      if (line.size() > kLongestWarningLine || line.find_first_of("=,") == std::string::npos ||
+          !std::regex_search(line, match, form))
+        continue;
       add_warning(warnings, *slip,
                   {file, number, static_cast<std::uint32_t>(match.position(1) + 1)}, "");
     }

@@ -106,6 +106,8 @@ FindingLog::Key Analyser::key_of(FindingKind kind, const ThreadAccess& access) c
     if (site.kind == Site::Kind::atomic) return scratch_.data();
   }
 
+  if (offset > INT32_MAX) look_for_overflowed_index(site, access);
+
   was_private_ = object.space == Space::thread_private;
   if (was_private_) {
     access_private(site, access, address, transfer);
@@ -191,7 +193,8 @@ void Analyser::access_shared(const Site& site, const ThreadAccess& access, const
     }
     if (conflict && !races_with_copy) report_conflict(site, access, *conflict);
   }
-  if (site.float_bytes != 0 && arithmetic_.has_births() && object.space == Space::global)
+  if (arithmetic_.has_births() && object.space == Space::global &&
+      (site.float_bytes != 0 || (site.is_copy && site.kind == Site::Kind::write)))
     arithmetic_.on_output(access.site, access.thread, transfer);
 
   std::uint8_t* is_set = object.is_set == nullptr ? nullptr : object.is_set + offset;
@@ -275,6 +278,20 @@ void Analyser::write_origins(const Site& site, const ThreadAccess& access, std::
   for (std::size_t lane = 0; lane < site.lanes; ++lane) {
     std::memset(is_set + (lane * lane_bytes), transfer.origins[lane] == 0 ? 1 : 0, lane_bytes);
   }
+}
+
+/// A signed index that overflows and is then made unsigned can land on the right element by luck.
+void Analyser::look_for_overflowed_index(const Site& site, const ThreadAccess& access) {
+  const std::optional<Mishap> overflow = arithmetic_.overflow_of(access.thread);
+  const auto index = static_cast<std::uint64_t>(access.offset) / site.bytes;
+  // GLSL defines how its integers wrap.
+  if (!overflow || model_->backend == Backend::vulkan || index <= INT32_MAX || index > UINT32_MAX)
+    return;
+  const Arithmetic& operation = model_->arithmetic[model_->sites[overflow->site].arithmetic];
+  const long double exact = exact_result(operation, *overflow);
+  if (!operation.is_signed || exact < 0 || exact > static_cast<long double>(index)) return;
+  log_.note(key_of(FindingKind::out_of_bounds, access),
+            [&] { return narrator_.overflowed_index(access, *overflow); });
 }
 
 void Analyser::report_misaligned(const ThreadAccess& access) {

@@ -130,6 +130,7 @@ class Analyser final : public EventSink {
                                     const std::uint8_t* is_set, Transfer& transfer);
   void write_origins(const Site& site, const ThreadAccess& access, std::uint8_t* is_set,
                      Transfer& transfer);
+  [[gnu::noinline]] void look_for_overflowed_index(const Site& site, const ThreadAccess& access);
   [[gnu::noinline]] void report_misaligned(const ThreadAccess& access);
   void report_unset_read(const ThreadAccess& access);
   [[gnu::noinline]] void report_conflict(const Site& site, ThreadAccess access,

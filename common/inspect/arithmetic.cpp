@@ -1,6 +1,7 @@
 #include "inspect/arithmetic.hpp"
 
 #include <algorithm>
+#include <cstring>
 
 namespace lockstep::inspect {
 namespace {
@@ -102,6 +103,16 @@ void ArithmeticJudge::on_use(SiteId use, SiteId origin, std::uint32_t thread) {
 
 void ArithmeticJudge::on_output(SiteId id, std::uint32_t thread, const Transfer& transfer) {
   const Site& site = model_->sites[id];
+  if (site.float_bytes == 0) {
+    // A struct's copy does not say what its members are, so only the usual bits of each will do.
+    for (std::size_t at = 0; at + sizeof(float) <= site.bytes; at += sizeof(float)) {
+      std::uint32_t bits = 0;
+      std::memcpy(&bits, &transfer.value[at], sizeof bits);
+      if ((bits & 0x7FBFFFFFU) == 0x7F800000U)
+        on_arrival(id, thread, Number::at(&transfer.value[at], {sizeof(float), 1, true}, 0, true));
+    }
+    return;
+  }
   for (std::size_t at = 0; at < site.bytes; at += site.float_bytes)
     on_arrival(id, thread, Number::at(&transfer.value[at], {site.float_bytes, 1, true}, 0, true));
 }

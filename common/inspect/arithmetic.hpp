@@ -31,7 +31,7 @@ class ArithmeticJudge {
   void on_use(SiteId use, SiteId origin, std::uint32_t thread);
   /// Whether on_output() could find anything.
   [[nodiscard]] bool has_births() const { return group_.nan || group_.infinity; }
-  /// Floating-point numbers are written to a buffer.
+  /// Floating-point numbers, or a struct that may hold some, are written to a buffer.
   [[gnu::noinline]] void on_output(SiteId id, std::uint32_t thread, const Transfer& transfer);
   /// The thread's latest integer overflow.
   [[nodiscard]] std::optional<Mishap> overflow_of(std::uint32_t thread) const;

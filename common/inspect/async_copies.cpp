@@ -11,11 +11,11 @@ const AsyncCopies::Copy& AsyncCopies::start(SiteId site, std::uint64_t event,
 }
 
 void AsyncCopies::wait(std::uint64_t event) {
-  for (Copy& copy : copies_) copy.is_awaited |= copy.event == event;
+  for (Copy& copy : copies_) copy.waits += copy.event == event ? 1 : 0;
 }
 
 void AsyncCopies::pass_barrier() {
-  std::erase_if(copies_, [](const Copy& copy) { return copy.is_awaited; });
+  std::erase_if(copies_, [&](const Copy& copy) { return copy.waits >= group_threads_; });
 }
 
 const AsyncCopies::Copy* AsyncCopies::access(const std::byte* address, std::size_t bytes,

@@ -14,7 +14,8 @@ class AsyncCopies {
     SiteId site = 0;
     std::uint64_t event = 0;
     std::uint64_t digest = 0;
-    bool is_awaited = false;
+    /// How many times a thread has waited for it. All of them must.
+    std::uint32_t waits = 0;
     /// What it reads, and what it writes: the start of each piece, and its end.
     std::array<std::map<const std::byte*, const std::byte*>, 2> pieces;
   };

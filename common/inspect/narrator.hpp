@@ -53,6 +53,7 @@ class Narrator {
   /// Its result matters at `use`. `cause` made one of its operands.
   [[nodiscard]] Finding bad_arithmetic(const Mishap& mishap, SiteId use,
                                        const std::optional<Mishap>& cause) const;
+  [[nodiscard]] Finding overflowed_index(const ThreadAccess& access, const Mishap& overflow) const;
   void blame_overflow(Finding& overrun, const Mishap& overflow) const;
 
   [[nodiscard]] Finding unset_read(const ThreadAccess& access) const;

@@ -158,6 +158,17 @@ Finding Narrator::bad_arithmetic(const Mishap& mishap, SiteId use,
   return finding;
 }
 
+Finding Narrator::overflowed_index(const ThreadAccess& access, const Mishap& overflow) const {
+  Finding finding = start(FindingKind::out_of_bounds, access.site, access.variable);
+  finding.title = fmt::format("an index into {} is past the range of `int`", subject(access));
+  finding.label = deed(access);
+  finding.detail =
+      "It is inside the array only if a signed overflow wraps round, which the language does not "
+      "promise.";
+  blame_overflow(finding, overflow);
+  return finding;
+}
+
 void Narrator::blame_overflow(Finding& overrun, const Mishap& overflow) const {
   const Arithmetic& operation = operation_of(overflow);
   const Place& place = site(overflow.site).place;

@@ -51,6 +51,13 @@ std::string Number::text() const {
                          : fmt::format("{}", static_cast<float>(value));
 }
 
+long double exact_result(const Arithmetic& operation, const Mishap& lane) {
+  const long double a = lane.operands[0].value;
+  const long double b = lane.operands[1].value;
+  if (operation.name == "*") return a * b;
+  return operation.name == "+" ? a + b : a - b;
+}
+
 bool has_failed(const Arithmetic& operation, const Mishap& lane) {
   const long double a = lane.operands[0].value;
   const long double b = lane.operands[1].value;
@@ -58,7 +65,7 @@ bool has_failed(const Arithmetic& operation, const Mishap& lane) {
   const std::string& name = operation.name;
   switch (operation.risk) {
     case Arithmetic::Risk::overflow:
-      return !fits_in(name == "*" ? a * b : a + (name == "+" ? b : -b), bits, operation.is_signed);
+      return !fits_in(exact_result(operation, lane), bits, operation.is_signed);
     case Arithmetic::Risk::zero_divisor: return b == 0;
     case Arithmetic::Risk::wide_shift: return b < 0 || b >= bits;
     case Arithmetic::Risk::conversion: return !fits_in(std::trunc(a), bits, operation.is_signed);

@@ -27,6 +27,9 @@ struct Mishap {
   Number result;
 };
 
+/// What a sum, a difference or a product of integers would be in a type that is wide enough.
+long double exact_result(const Arithmetic& operation, const Mishap& lane);
+
 /// Whether an operation that is not on floating-point numbers has gone wrong with these operands.
 bool has_failed(const Arithmetic& operation, const Mishap& lane);
 

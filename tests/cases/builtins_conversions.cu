@@ -73,3 +73,4 @@ __global__ void conversions(int* report, float one) {
 // launch: --groups 1 --group-size 1 --arg i32[2]:zeros --arg f32=1
 // expect: clean
 // result: 0 0 0
+// also: bad-conversion 54,55

@@ -126,3 +126,4 @@ __global__ void maths(int* report, float one) {
 // launch: --groups 1 --group-size 1 --arg i32[2]:zeros --arg f32=1
 // expect: clean
 // result: 0 0 0
+// also: not-a-number 91,115,118

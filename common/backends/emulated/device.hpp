@@ -37,7 +37,8 @@ class EmulatedDevice : public Device {
 
   DeviceOptions options_;
   Inspection inspection_;
-  /// The kernels that have been sampled since the inspection was last taken, and on how many groups.
+  /// The kernels that have been sampled since the inspection was last taken, and on how many
+  /// groups.
   std::set<std::pair<const Kernel*, std::uint64_t>> sampled_;
   /// Gives the seconds that the latest batch took.
   std::shared_future<double> latest_;

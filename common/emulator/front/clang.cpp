@@ -7,6 +7,7 @@
 
 #include "emulator/front/declarations.hpp"
 #include "findings/compiler_log.hpp"
+#include "findings/empty_bodies.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
 #include "support/process.hpp"
@@ -52,7 +53,9 @@ ClangOutput run_clang(Backend backend, const KernelSource& source, bool corrects
     text += fmt::format("void __lockstep_instantiate() {{ (void)&{}; }}\n", source.entry);
   CommandResult result = run_command(clang_command(backend, source, corrects_libclc), text);
   if (result.exit_code != 0) throw compile_error(result.errors, source.file);
-  return {std::move(result.output), compile_warnings(result.errors, source.file)};
+  std::vector<Finding> warnings = empty_body_warnings(source.text, source.file);
+  collect_warnings(compile_warnings(result.errors, source.file), warnings);
+  return {std::move(result.output), warnings};
 }
 
 /// Whether the kernel calls a function that opencl_rare.clh replaces. The compiled code is asked,

@@ -150,9 +150,10 @@ class SourceMarker {
     const llvm::Function* callee = site.getCalledFunction();
     if (callee == nullptr || is_users(*callee) || site.arg_empty()) return;
     const llvm::SmallVector<llvm::Value*> operands(site.args());
-    const std::string name = callee->isIntrinsic()
-                                 ? callee->getName().split('.').second.split('.').first.str()
-                                 : unmangled(callee->getName().str());
+    std::string name = callee->isIntrinsic()
+                           ? callee->getName().split('.').second.split('.').first.str()
+                           : unmangled(callee->getName().str());
+    if (name.starts_with(symbol_of(Builtin::libm))) name.erase(0, symbol_of(Builtin::libm).size());
     if (name == "mul24" || name == "mad24") {
       const bool is_signed = callee->getName().contains("24i") || callee->getName().contains("_i");
       mark(site, {Risk::outside_domain, name, is_signed}, operands);

@@ -105,12 +105,16 @@ void ArithmeticJudge::on_output(SiteId id, std::uint32_t thread, const Transfer&
   const Site& site = model_->sites[id];
   if (site.float_bytes == 0) {
     // A struct's copy does not say what its members are, so only the usual bits of each will do.
-    for (std::size_t at = 0; at + sizeof(float) <= site.bytes; at += sizeof(float)) {
-      std::uint32_t bits = 0;
-      std::memcpy(&bits, &transfer.value[at], sizeof bits);
-      if ((bits & 0x7FBFFFFFU) == 0x7F800000U)
-        on_arrival(id, thread, Number::at(&transfer.value[at], {sizeof(float), 1, true}, 0, true));
-    }
+    const auto look_for = [&]<class Bits>(Bits infinity, Bits quiet) {
+      for (std::size_t at = 0; at + sizeof(Bits) <= site.bytes; at += sizeof(Bits)) {
+        Bits bits = 0;
+        std::memcpy(&bits, &transfer.value[at], sizeof bits);
+        if (static_cast<Bits>((bits & ~quiet) << 1U) == static_cast<Bits>(infinity << 1U))
+          on_arrival(id, thread, Number::at(&transfer.value[at], {sizeof(Bits), 1, true}, 0, true));
+      }
+    };
+    look_for(std::uint32_t{0xFF} << 23U, std::uint32_t{1} << 22U);
+    look_for(std::uint64_t{0x7FF} << 52U, std::uint64_t{1} << 51U);
     return;
   }
   for (std::size_t at = 0; at < site.bytes; at += site.float_bytes)

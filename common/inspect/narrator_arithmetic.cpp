@@ -59,6 +59,7 @@ std::string cure_for_birth(const Arithmetic& operation, const Mishap& mishap) {
 std::string_view rule_of(const std::string& function) {
   if (function == "clamp") return "its lower limit is above its upper one";
   if (function == "smoothstep") return "its first edge is not below its second";
+  if (function == "%") return "either number is negative";
   if (function == "atan") return "both arguments are zero";
   if (function == "pow")
     return "the base is negative, or is zero with a power that is not positive";
@@ -100,9 +101,10 @@ void explain_integer(Finding& finding, const Arithmetic& operation, Backend back
       finding.title = fmt::format("`{}` is undefined for these arguments", operation.name);
       finding.detail = fmt::format("The language leaves it undefined when {}, so devices differ.",
                                    rule_of(operation.name));
-      finding.cure = operation.name == "pow"
-                         ? "Write a small whole power as a product, or take `abs` of the base."
-                         : "Test the arguments first, or put them in order.";
+      finding.cure = "Test the arguments first, or put them in order.";
+      if (operation.name == "%") finding.cure = "Add the divisor first, as in `(i - 1 + n) % n`.";
+      if (operation.name == "pow")
+        finding.cure = "Write a small whole power as a product, or take `abs` of the base.";
   }
 }
 

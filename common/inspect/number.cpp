@@ -72,6 +72,7 @@ bool has_failed(const Arithmetic& operation, const Mishap& lane) {
     default: break;
   }
   if (name == "clamp") return b > lane.operands[2].value;
+  if (name == "%") return a < 0 || b < 0;
   if (name == "smoothstep") return a >= b;
   if (name == "atan") return a == 0 && b == 0;
   if (name == "pow") return a < 0 || (a == 0 && b <= 0);

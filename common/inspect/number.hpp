@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "inspect/model.hpp"
 
 namespace lockstep::inspect {
@@ -9,8 +11,8 @@ struct Number {
   /// Takes one lane of a vector. A single number stands for every lane.
   static Number at(const std::byte* bytes, Arithmetic::Type type, std::size_t lane, bool is_signed);
 
-  [[nodiscard]] bool is_nan() const { return value != value; }
-  [[nodiscard]] bool is_finite() const { return value - value == 0; }
+  [[nodiscard]] bool is_nan() const { return std::isnan(value); }
+  [[nodiscard]] bool is_finite() const { return std::isfinite(value); }
   [[nodiscard]] std::string text() const;
 
   /// Holds every 64-bit integer exactly.

@@ -44,23 +44,35 @@ bool is_launch_size(const llvm::Value* value) {
          llvm::all_of(instruction->operand_values(), is_launch_size);
 }
 
-/// 1 or -1 if `value` is a counter that each iteration moves up or down by a constant; otherwise 0.
-int direction_of(const llvm::Loop& loop, llvm::Value* value) {
+/// What each iteration adds to `value`, if that is a counter before or after its step; otherwise 0.
+/// A grid's stride is given as 2, since only its sign is known.
+std::int64_t step_of(const llvm::Loop& loop, llvm::Value* value) {
   if (llvm::isa<llvm::SExtInst, llvm::ZExtInst>(value))
     value = llvm::cast<llvm::Instruction>(value)->getOperand(0);
-  auto* counter = llvm::dyn_cast<llvm::PHINode>(value);
+  const auto* sum = llvm::dyn_cast<llvm::BinaryOperator>(value);
+  auto* counter = llvm::dyn_cast<llvm::PHINode>(sum != nullptr ? sum->getOperand(0) : value);
   if (counter == nullptr || counter->getParent() != loop.getHeader() ||
       counter->getType()->getScalarSizeInBits() < 32)
     return 0;
   const auto* next =
       llvm::dyn_cast<llvm::BinaryOperator>(counter->getIncomingValueForBlock(loop.getLoopLatch()));
-  if (next == nullptr || next->getOperand(0) != counter) return 0;
-  if (next->getOpcode() == llvm::Instruction::Add && is_launch_size(next->getOperand(1))) return 1;
+  if (next == nullptr || next->getOperand(0) != counter || (sum != nullptr && sum != next))
+    return 0;
+  const bool adds = next->getOpcode() == llvm::Instruction::Add;
   const auto* step = llvm::dyn_cast<llvm::ConstantInt>(next->getOperand(1));
-  if (step == nullptr || step->isZero()) return 0;
-  const int sign = step->isNegative() ? -1 : 1;
-  if (next->getOpcode() == llvm::Instruction::Add) return sign;
-  return next->getOpcode() == llvm::Instruction::Sub ? -sign : 0;
+  if (step == nullptr) return adds && is_launch_size(next->getOperand(1)) ? 2 : 0;
+  if (adds) return step->getSExtValue();
+  return next->getOpcode() == llvm::Instruction::Sub ? (-step->getValue()).getSExtValue() : 0;
+}
+
+/// Whether a loop must end that goes on while `counter how limit` holds.
+bool runs_out(std::int64_t step, llvm::CmpInst::Predicate how) {
+  using Test = llvm::CmpInst;
+  if (how == Test::ICMP_NE) return step == 1 || step == -1;
+  // An unsigned counter that goes down may wrap past its limit.
+  if (step < 0)
+    return how == Test::ICMP_SGT || how == Test::ICMP_SGE || (step == -1 && how == Test::ICMP_UGT);
+  return step > 0 && (how == Test::ICMP_SLT || how == Test::ICMP_ULT || how == Test::ICMP_SLE);
 }
 
 /// Whether each iteration tests a counter against a limit that it is moving towards.
@@ -72,14 +84,14 @@ bool has_a_count(const llvm::Loop& loop, const llvm::DominatorTree& dominators) 
     const auto* branch = llvm::dyn_cast<llvm::BranchInst>(block->getTerminator());
     const auto* test =
         branch != nullptr ? llvm::dyn_cast<llvm::ICmpInst>(branch->getCondition()) : nullptr;
-    if (test == nullptr || !loop.contains(branch->getSuccessor(0)) ||
-        !dominators.dominates(block, loop.getLoopLatch()) || !is_steady(loop, test->getOperand(1)))
-      return false;
-    const int direction = direction_of(loop, test->getOperand(0));
-    const llvm::CmpInst::Predicate how = test->getPredicate();
-    // An unsigned counter that goes down may wrap past its limit.
-    if (direction < 0) return how == llvm::CmpInst::ICMP_SGT || how == llvm::CmpInst::ICMP_SGE;
-    return direction > 0 && (llvm::ICmpInst::isLT(how) || how == llvm::CmpInst::ICMP_SLE);
+    if (test == nullptr || !dominators.dominates(block, loop.getLoopLatch())) return false;
+    const llvm::CmpInst::Predicate how =
+        loop.contains(branch->getSuccessor(0)) ? test->getPredicate() : test->getInversePredicate();
+    const auto counts = [&](unsigned side, llvm::CmpInst::Predicate seen_from_it) {
+      return is_steady(loop, test->getOperand(1 - side)) &&
+             runs_out(step_of(loop, test->getOperand(side)), seen_from_it);
+    };
+    return counts(0, how) || counts(1, llvm::CmpInst::getSwappedPredicate(how));
   });
 }
 

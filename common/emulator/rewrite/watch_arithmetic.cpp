@@ -137,6 +137,7 @@ class FailureTest {
         each = builder_.CreateVectorSplat(arithmetic_.result.lanes, each);
     }
     llvm::Value* zero = llvm::Constant::getNullValue(x_[0]->getType());
+    if (name == "%") return builder_.CreateIsNeg(builder_.CreateOr(x_[0], x_[1]));
     if (name == "smoothstep") return builder_.CreateFCmpOGE(x_[0], x_[1]);
     if (name == "clamp" && arithmetic_.result.is_float) return builder_.CreateFCmpOGT(x_[1], x_[2]);
     if (name == "clamp") {

@@ -30,7 +30,14 @@ GroupRunner::GroupRunner(const BoundLaunch& launch)
       privates_(program_.private_bytes * threads_.size()),
       printer_(program_.model.backend, launch.output) {
   const inspect::Geometry& geometry = launch.geometry;
-  for (const inspect::Site& site : program_.model.sites) kinds_.push_back(site.kind);
+  for (const inspect::Site& site : program_.model.sites) {
+    kinds_.push_back(site.kind);
+    is_milestone_.push_back(
+        site.kind == SiteKind::barrier &&
+                (site.loops.empty() || program_.model.sites[site.loops.back()].is_counted)
+            ? 1
+            : 0);
+  }
   for (const std::size_t slot : launch.shared_slots)
     slots_[slot] += reinterpret_cast<std::uintptr_t>(shared_.data());
   std::copy_n(geometry.group_size.begin(), 3, &state_.ids[kLockstepGroupSize]);
@@ -143,6 +150,9 @@ inline void GroupRunner::step(ThreadState& thread) {
   }
   // A group in which threads still come to their end has not hung.
   if (thread.wait == kFinished && allows_for_progress_) renew_budget();
+  // Nor has one in which they come to a barrier that no endless loop can be around.
+  if (allows_for_progress_ && thread.wait < kRunnable && is_milestone_[thread.wait] != 0)
+    state_.transfer.steps_left = static_cast<std::int64_t>(max_steps_);
   if (thread.wait < kRunnable && kinds_[thread.wait] >= SiteKind::loop) report_stop(thread);
 }
 

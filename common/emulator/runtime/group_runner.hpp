@@ -81,6 +81,8 @@ class GroupRunner {
   std::vector<ThreadState> threads_;
   /// Each site's kind, close together for the scheduler's inner loops.
   std::vector<inspect::Site::Kind> kinds_;
+  /// By site: whether a thread that stops there has made progress.
+  std::vector<std::uint8_t> is_milestone_;
   std::vector<std::uint64_t> slots_;
   Mapping shared_;
   Mapping shared_is_set_;

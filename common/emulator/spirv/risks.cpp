@@ -108,6 +108,8 @@ llvm::Value* Translator::mark_risks(const In& in, Value* result) {
     const bool is_signed = number[3] != 0;
     if (!is_signed) return result;
   }
+  if (in.op() == spv::OpSMod)
+    result = add_mark(builder_, {Risk::outside_domain, "%", true}, result, operands_from(3));
   const bool is_from_integer = in.op() == spv::OpConvertSToF || in.op() == spv::OpConvertUToF;
   if (is_from_integer && !result->getType()->getScalarType()->isHalfTy()) return result;
   return add_mark(builder_, found->second, result, operands_from(3));

@@ -3,6 +3,7 @@ lockstep_share(. "${PROJECT_SOURCE_DIR}/scripts/pack" "${PROJECT_SOURCE_DIR}/LIC
 lockstep_share(self_test self_test/kernels/*)
 lockstep_share(cards model/cards/*)
 lockstep_share(cards/families model/cards/families/*)
+lockstep_share(page report/trace/page/*)
 lockstep_share(completion cli/completion/*)
 lockstep_share(gradescope grading/gradescope/Dockerfile grading/gradescope/run_autograder
   grading/gradescope/setup.sh)

@@ -18,12 +18,13 @@ lockstep_add_component(spirv PUBLIC lockstep_compute)
 # These two run at every access of a kernel, and so are optimised. So is the emulator's scheduler.
 lockstep_add_component(inspect PUBLIC lockstep_findings OPTIONS -O2)
 lockstep_add_component(model PUBLIC lockstep_inspect PRIVATE ${toml} OPTIONS -O2 -ffp-contract=off)
+lockstep_add_component(trace PUBLIC lockstep_inspect lockstep_compute OPTIONS -O2)
 
 # Each driver is a module loaded at run time, so a missing library removes only its own devices.
 lockstep_add_component(backends/opencl MODULE PRIVATE lockstep_compute OpenCL::OpenCL)
 lockstep_add_component(backends/vulkan MODULE PRIVATE lockstep_spirv Vulkan::Headers ${CMAKE_DL_LIBS})
 lockstep_add_component(backends/cuda PUBLIC lockstep_compute)
-lockstep_add_component(backends/isolated PUBLIC lockstep_compute PRIVATE ${json})
+lockstep_add_component(backends/isolated PUBLIC lockstep_compute PRIVATE lockstep_trace ${json})
 lockstep_add_program(lockstep-worker backends/isolated/main.cpp lockstep_isolated)
 
 # Whole host programs. The observers are loaded into the program, and write the record of its calls.
@@ -40,7 +41,7 @@ lockstep_add_component(host/observers/vk_observer MODULE
 if(LOCKSTEP_EMULATOR)
   include(../cmake/LLVM.cmake)
   lockstep_add_component(emulator
-    PUBLIC lockstep_model lockstep_spirv PRIVATE "${LOCKSTEP_LLVM}"
+    PUBLIC lockstep_model lockstep_trace lockstep_spirv PRIVATE "${LOCKSTEP_LLVM}"
     SYSTEM_INCLUDES "${llvm_includedir}" DEFINITIONS LOCKSTEP_LIBCLC="${LOCKSTEP_LIBCLC}"
     APART front spirv rewrite runtime)
   file(GLOB scheduler emulator/runtime/*.cpp)
@@ -59,8 +60,9 @@ lockstep_add_component(course
 lockstep_add_component(check PUBLIC lockstep_course PRIVATE lockstep_run lockstep_build lockstep_model ${toml} ${json})
 lockstep_add_component(workspace PUBLIC lockstep_check PRIVATE ${json})
 lockstep_add_component(authoring PUBLIC lockstep_course PRIVATE ${toml})
-lockstep_add_component(launch PUBLIC lockstep_course PRIVATE lockstep_isolated lockstep_build lockstep_model)
-lockstep_add_component(report PUBLIC lockstep_workspace lockstep_launch lockstep_model PRIVATE ${json} PkgConfig::md4c)
+lockstep_add_component(launch PUBLIC lockstep_course lockstep_trace PRIVATE lockstep_isolated lockstep_build lockstep_model)
+lockstep_add_component(report PUBLIC lockstep_workspace lockstep_launch lockstep_model
+  PRIVATE ${json} PkgConfig::md4c APART trace)
 lockstep_add_component(timing PUBLIC lockstep_report PRIVATE ${json})
 
 lockstep_add_component(grading PUBLIC lockstep_report ${json} PRIVATE lockstep_isolated)

@@ -209,7 +209,10 @@ class Checker::StepCheck {
     const Picture* picture = is_showpiece && step_.takes_picture ? request_.picture : nullptr;
     if (picture != nullptr) instance = {picture->width, picture->height, 1, "your picture"};
     verdict_.failed_case = step_.describe(instance) + where;
-    Problem problem(instance, (request_.seed * 1000) + attempts_++, picture);
+    const std::uint64_t seed = (request_.seed * 1000) + attempts_++;
+    const DeviceInfo& info = cache.device().info();
+    verdict_.last_attempt = {instance, seed, info.emulated() ? info.subgroup_size : kModelLanes};
+    Problem problem(instance, seed, picture);
     const std::any posed = step_.pose(problem);
 
     Device& device = cache.device();

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "check/difference_picture.hpp"
 #include "compute/memory.hpp"
 #include "support/text.hpp"
 
@@ -43,7 +44,8 @@ class Comparison {
     return Finding{.kind = FindingKind::wrong_result,
                    .title = fmt::format("wrong result in `{}`", array_.name),
                    .detail = fmt::format("{} {}", first_difference(), extent()),
-                   .cure = explanation()};
+                   .cure = explanation(),
+                   .picture = picture()};
   }
 
  private:
@@ -105,6 +107,22 @@ class Comparison {
     }
     return fmt::format("{} should be {}, but is {}: off by {:.2g}, where rounding explains {:.2g}.",
                        where, want, got(first_), error, bound(first_));
+  }
+
+  [[nodiscard]] std::vector<std::string> picture() const {
+    const auto text = [](T value) {
+      if constexpr (std::is_floating_point_v<T>) return fmt::format("{:.7g}", value);
+      return fmt::format("{}", value);
+    };
+    return draw_difference(
+        {count_, first_, wanted_.row_length, [&](std::size_t i) { return is_right(i); },
+         [&](std::size_t i) {
+           return array_.content.empty() && !is_right(i) && is_untouched(i) ? "unset"
+                                                                            : text(got(i));
+         },
+         [&](std::size_t i) {
+           return text(is_exact() ? element_at<T>(wanted_.exact, i) : static_cast<T>(expected(i)));
+         }});
   }
 
   /// Which elements are wrong.

@@ -26,6 +26,13 @@ struct StepSpeed {
   [[nodiscard]] std::string in_words() const;
 };
 
+/// All that is needed to pose a case again with the same numbers.
+struct Attempt {
+  Case instance;
+  std::uint64_t seed = 0;
+  std::uint32_t subgroup_size = kModelLanes;
+};
+
 struct StepVerdict {
   std::string title;
   Status status = Status::pass;
@@ -51,6 +58,8 @@ struct StepVerdict {
   std::optional<StepSpeed> speed;
   /// The goal that it missed is the one on speed, which every step has.
   bool is_too_slow = false;
+  /// The case that was tried last, which after a failure is the one that failed.
+  std::optional<Attempt> last_attempt;
 
   /// The first finding is the cause.
   void fail(std::vector<Finding> errors);

@@ -6,6 +6,7 @@
 #include "emulator/abi.hpp"
 #include "model/listing.hpp"
 #include "spirv/interface.hpp"
+#include "trace/watchlist.hpp"
 
 namespace lockstep::emulator {
 
@@ -15,6 +16,8 @@ struct CompileOptions {
   bool quick = false;
   /// Optimise as a GPU's compiler would, and report to the virtual GPU's recorder.
   bool model = false;
+  /// With `inspect`: also report to the tracer.
+  bool trace = false;
 
   [[nodiscard]] bool is_watched() const { return inspect || model; }
   auto operator<=>(const CompileOptions&) const = default;
@@ -35,6 +38,8 @@ struct Program {
   inspect::KernelModel model;
   /// Only if it is compiled for the model.
   model::Listing listing;
+  /// Has points only if it is compiled for a trace.
+  trace::Watchlist watchlist;
   void (*entry)(ThreadState*) = nullptr;
   Schedule schedule = Schedule::threads;
   bool has_warp_operations = false;

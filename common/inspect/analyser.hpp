@@ -32,7 +32,7 @@ inline std::int64_t distance_between(const std::byte* from, const std::byte* to)
 }
 
 /// Turns the events of one launch into findings and counts.
-class Analyser final : public EventSink {
+class Analyser : public EventSink {
  public:
   Analyser(const KernelModel& model, const Geometry& geometry, const LaunchMemory& memory,
            Surroundings* surroundings = nullptr);
@@ -61,6 +61,12 @@ class Analyser final : public EventSink {
   /// Call once, at the end. `fatal` is what stopped the launch early, if anything did.
   Inspection finish(const std::optional<Finding>& fatal);
 
+ protected:
+  // For the tracer, which is an analyser that also takes notes.
+  [[nodiscard]] const FindingLog& log() const { return log_; }
+  [[nodiscard]] std::byte* begin_of(VariableId id) const;
+  [[nodiscard]] VariableId nearest_variable(const std::byte* base) const;
+
  private:
   struct Object {
     Space space = Space::global;
@@ -78,11 +84,9 @@ class Analyser final : public EventSink {
     std::uint32_t group;
   };
 
-  [[nodiscard]] std::byte* begin_of(VariableId id) const;
   void add_object(const Binding& binding);
   [[nodiscard, gnu::noinline]] VariableId variable_at(const std::byte* base,
                                                       std::size_t element_bytes);
-  [[nodiscard]] VariableId nearest_variable(const std::byte* base) const;
   void report_uses() const;
   [[nodiscard]] FindingLog::Key key_of(FindingKind kind, const ThreadAccess& access) const;
   // on_access() takes in all that it calls, apart from the rare paths that are marked here.

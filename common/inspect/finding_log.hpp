@@ -33,7 +33,10 @@ class FindingLog {
     const auto [at, is_new] = index_.try_emplace(key, entries_.size());
     if (is_new) entries_.emplace_back();
     Entry& entry = entries_[at->second];
-    if (is_new || (telling && !entry.telling)) entry.finding = describe();
+    if (is_new || (telling && !entry.telling)) {
+      entry.finding = describe();
+      ++examples_;
+    }
     entry.telling |= telling;
     ++entry.count;
     return is_new;
@@ -42,6 +45,8 @@ class FindingLog {
   void retract(const Key& key) { entries_[index_.at(key)].retracted = true; }
 
   [[nodiscard]] std::vector<Finding> findings() const;
+  /// How many occurrences have been described.
+  [[nodiscard]] std::uint64_t examples() const { return examples_; }
 
  private:
   struct Entry {
@@ -53,6 +58,7 @@ class FindingLog {
 
   std::map<Key, std::size_t> index_;
   std::vector<Entry> entries_;
+  std::uint64_t examples_ = 0;
 };
 
 }  // namespace lockstep::inspect

@@ -91,6 +91,18 @@ KernelRun run_kernel(const LaunchSpec& spec, DeviceOptions wanted) {
   return run;
 }
 
+trace::Trace trace_kernel(const LaunchSpec& spec, DeviceOptions wanted,
+                          const trace::Request& request) {
+  wanted.inspect = true;
+  wanted.subgroup_size = spec.subgroup_size;
+  const std::unique_ptr<Device> device = open_for(spec, wanted);
+  try {
+    return trace_batch(*device, ReadyLaunch(spec, *device).batch, request);
+  } catch (const KernelError& error) {
+    return {.backend = spec.backend, .shape = spec.shape, .findings = error.findings()};
+  }
+}
+
 KernelRun profile_kernel(const LaunchSpec& spec, const FileRequest& request) {
   const std::unique_ptr<Device> device =
       open_for(spec, options_for_estimates(request.device, request.estimates));

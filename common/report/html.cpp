@@ -123,6 +123,8 @@ std::string annotated_source_html(const KernelRun& run) {
       work, counted(run.inspection.accesses, "access"),
       has_error(run.inspection.findings) ? "" : "No errors.", summary, kModelLanes, kSectorBytes,
       kBanks);
+  // A lesson's step is named in place of a file.
+  if (files.size() > 1 && source_lines(run.file).empty()) files.erase(files.begin());
   for (const std::string& file : files) html += annotated_file(run, file);
   return html_page(run.file, html);
 }

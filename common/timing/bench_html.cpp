@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "report/page.hpp"
 #include "support/files.hpp"
-#include "support/installation.hpp"
 #include "support/markup.hpp"
 #include "support/text.hpp"
 #include "timing/bench_output.hpp"
@@ -125,9 +125,8 @@ std::string cautions_html(const BenchReport& report) {
 }  // namespace
 
 std::string bench_html(const BenchReport& report) {
-  const auto asset = [](const char* name) { return read_text(share_folder() / "page" / name); };
   const std::map<std::string, std::string> parts{
-      {"style", asset("bench.css")},
+      {"style", page_asset("bench.css")},
       {"cautions", cautions_html(report)},
       {"estimates", estimates_html(report)},
       {"summary", html_table(summary_table(report), "lrrrrrl")},
@@ -136,16 +135,9 @@ std::string bench_html(const BenchReport& report) {
       {"hardware", hardware_html(report)},
       // A name that holds "</script>" must not end the element.
       {"data", replace_all(bench_json(report), "<", "\\u003c")},
-      {"library", asset("chart.min.js")},
-      {"script", asset("bench.js")}};
-
-  // Only the template is searched for @names@, so that no inserted text is taken for one.
-  std::string page;
-  bool is_name = false;
-  for (const std::string& piece : split(asset("bench.html"), '@')) {
-    page += std::exchange(is_name, !is_name) ? parts.at(piece) : piece;
-  }
-  return page;
+      {"library", page_asset("chart.min.js")},
+      {"script", page_asset("bench.js")}};
+  return fill_page("bench.html", parts);
 }
 
 }  // namespace lockstep

@@ -4,11 +4,12 @@
 
 #include "compute/driver.hpp"
 #include "emulator/launch.hpp"
+#include "trace/trace.hpp"
 
 namespace lockstep::emulated {
 
 /// Runs any of the three languages on this processor and, if asked, inspects each launch.
-class EmulatedDevice : public Device {
+class EmulatedDevice : public Device, public trace::Source {
  public:
   EmulatedDevice(DeviceInfo info, DeviceOptions options)
       : Device(std::move(info)), options_(std::move(options)) {}
@@ -16,6 +17,7 @@ class EmulatedDevice : public Device {
   std::unique_ptr<Kernel> compile(const KernelSource& source) override;
   Inspection take_inspection() override;
   Estimates estimate(const Batch& batch, const EstimateRequest& request) override;
+  trace::Trace trace(const Batch& batch, const trace::Request& request) override;
   /// Waits for the batches that have been submitted.
   void drain() const;
 

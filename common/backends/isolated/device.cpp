@@ -1,6 +1,7 @@
 #include "backends/isolated/isolated.hpp"
 #include "backends/isolated/worker.hpp"
 #include "compute/validation.hpp"
+#include "trace/serialisation.hpp"
 
 namespace lockstep::isolated {
 namespace {
@@ -95,7 +96,7 @@ Json encode(const Batch& batch) {
   return {{"commands", commands}, {"timestamps", batch.timestamps}};
 }
 
-class RemoteDevice : public Device {
+class RemoteDevice : public Device, public trace::Source {
  public:
   RemoteDevice(DeviceInfo info, std::unique_ptr<Worker> worker)
       : Device(std::move(info)), worker_(std::move(worker)) {}
@@ -110,6 +111,12 @@ class RemoteDevice : public Device {
     Json arguments = encode(batch);
     arguments["wanted"] = request;
     return worker_->call(Request::estimate, std::move(arguments));
+  }
+  trace::Trace trace(const Batch& batch, const trace::Request& request) override {
+    validate(batch, info());
+    Json arguments = encode(batch);
+    arguments["wanted"] = request;
+    return worker_->call(Request::trace, std::move(arguments));
   }
   std::string take_output() override { return worker_->take_output(); }
   [[nodiscard]] bool usable() const override { return worker_->alive(); }

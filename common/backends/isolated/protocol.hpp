@@ -62,6 +62,7 @@ enum class Request : std::uint8_t {
   inspection,
   generate,
   estimate,
+  trace,
 };
 
 /// Returns false if the other side has gone.

@@ -11,6 +11,7 @@
 #include "backends/isolated/protocol.hpp"
 #include "support/errors.hpp"
 #include "support/mapping.hpp"
+#include "trace/serialisation.hpp"
 
 namespace lockstep::isolated {
 namespace {
@@ -57,6 +58,8 @@ class Server {
       case Request::poison: memories_.at(in.at("id"))->poison(); break;
       case Request::generate: memories_.at(in.at("id"))->generate(in.at("pattern")); break;
       case Request::estimate: return device_->estimate(batch_of(in), in.at("wanted"));
+      case Request::trace:
+        return dynamic_cast<trace::Source&>(*device_).trace(batch_of(in), in.at("wanted"));
       case Request::compile: {
         const std::uint64_t id = keep(kernels_, device_->compile(in.at("source")));
         return {{"id", id}, {"signature", kernels_.at(id)->signature()}};

@@ -24,7 +24,7 @@ constexpr int kPollMilliseconds = 50;
 bool runs_kernels(Request request) {
   return request == Request::run || request == Request::submit || request == Request::wait ||
          request == Request::finished || request == Request::download ||
-         request == Request::estimate;
+         request == Request::estimate || request == Request::trace;
 }
 
 [[noreturn]] void rethrow(const Json& reply) {

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include "cli/commands.hpp"
+#include "cli/commands/lesson_step.hpp"
 #include "cli/context.hpp"
 #include "cli/outputs.hpp"
 #include "launch/kernel_file.hpp"
@@ -36,6 +37,32 @@ KernelRun try_kernel(const FileRequest& request, const std::string& html) {
   return run_kernel(spec, request.device);
 }
 
+KernelRun carry_out(const FileRequest& request, const std::string& html) {
+  KernelRun run = is_cuda_program(request) ? run_program(request) : try_kernel(request, html);
+  for (Finding& finding : run.inspection.findings) {
+    if (finding.place.file.empty()) finding.place.file = run.file;
+  }
+
+  return run;
+}
+
+KernelRun inspect_lesson(const Options& options) {
+  Context context(options);
+  return LessonCase::find(context).inspect();
+}
+
+ExitCode try_file(const Options& options, const ProgramWords& words, bool inspect) {
+  FileRequest request = request_of(options, words);
+  request.device.inspect = inspect;
+  const bool is_lesson = inspect && names_a_lesson(options);
+  const KernelRun run = is_lesson ? inspect_lesson(options) : carry_out(request, options.html);
+  if (!options.html.empty()) write_atomically(options.html, annotated_source_html(run));
+  print(options.json ? kernel_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
+  return run.has_failed() ? kKernelFailed : kPassed;
+}
+
+}  // namespace
+
 FileRequest request_of(const Options& options, const ProgramWords& words) {
   writable_outputs({options.html}, {options.file});
   return {.file = options.file,
@@ -50,26 +77,6 @@ FileRequest request_of(const Options& options, const ProgramWords& words) {
           .notify = tell};
 }
 
-KernelRun carry_out(const FileRequest& request, const std::string& html) {
-  KernelRun run = is_cuda_program(request) ? run_program(request) : try_kernel(request, html);
-  for (Finding& finding : run.inspection.findings) {
-    if (finding.place.file.empty()) finding.place.file = run.file;
-  }
-
-  return run;
-}
-
-ExitCode try_file(const Options& options, const ProgramWords& words, bool inspect) {
-  FileRequest request = request_of(options, words);
-  request.device.inspect = inspect;
-  const KernelRun run = carry_out(request, options.html);
-  if (!options.html.empty()) write_atomically(options.html, annotated_source_html(run));
-  print(options.json ? kernel_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
-  return run.has_failed() ? kKernelFailed : kPassed;
-}
-
-}  // namespace
-
 ExitCode inspect_file(const Options& options, const ProgramWords& words) {
   return try_file(options, words, true);
 }
@@ -82,12 +89,7 @@ ExitCode profile_file(const Options& options, const ProgramWords& words) {
   Context context(options);
   FileRequest request = request_of(options, words);
   request.estimates = {.cards = context.cards(), .advises = true, .inspects = true};
-  const bool is_lesson =
-      !fs::is_regular_file(options.file) && !fs::path(options.file).has_extension();
-  if (!is_lesson && (options.step > 0 || options.size > 0 || options.solutions || options.tuned))
-    throw InputError(
-        "--step, --size, --solutions and --tuned are for a lesson, as in `lockstep profile 7 "
-        "--step 2`.");
+  const bool is_lesson = names_a_lesson(options);
   const KernelRun run = is_lesson ? profile_lesson(context, request) : carry_out(request, {});
   if (!options.html.empty()) write_atomically(options.html, profile_html(run));
   print(options.json ? profile_json(run, !is_lesson && !run.program)

@@ -7,6 +7,10 @@
 
 namespace lockstep::cli {
 
+/// Throws InputError if --html cannot be written.
+FileRequest request_of(const Options& options, const ProgramWords& words);
+
+/// Also takes a lesson in place of the file.
 ExitCode inspect_file(const Options& options, const ProgramWords& words);
 ExitCode run_file(const Options& options, const ProgramWords& words);
 

@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "cli/commands/inspect.hpp"
+#include "cli/commands/lesson_step.hpp"
 #include "cli/timing.hpp"
 #include "launch/profile.hpp"
 #include "support/errors.hpp"
-#include "support/text.hpp"
 #include "timing/trial.hpp"
 
 namespace lockstep::cli {
@@ -20,38 +20,9 @@ const Approach* tuned_for_gpus(const Step& step, Backend backend) {
   return found == step.approaches.end() ? nullptr : &*found;
 }
 
-/// The steps that there are in this language, as a verdict lists them.
-std::vector<const Step*> steps_in(const Lesson& lesson, Backend backend) {
-  std::vector<const Step*> steps;
-  for (const Step& step : lesson.steps) {
-    if (step.approaches.front().speaks(backend)) steps.push_back(&step);
-  }
-  return steps;
-}
-
-/// Of the languages that the learner follows, the one whose files they saved last.
-Backend language_of(Context& context, const Lesson& lesson) {
-  std::vector<Backend> followed = context.followed();
-  std::ranges::stable_partition(followed, [](Backend each) { return each == Backend::cuda; });
-  if (context.options.solutions || context.options.tuned) return followed.front();
-  return std::ranges::max(followed, {}, [&](Backend backend) {
-    fs::file_time_type latest = fs::file_time_type::min();
-    for (const fs::path& starter : exercise_files(lesson.starters, {backend})) {
-      const fs::path file = context.workspace().folder_of(lesson) / starter.filename();
-      const bool is_edited = backend_of_file(file.filename().string()) && fs::exists(file) &&
-                             read_bytes(file, kMaxTextBytes) != read_bytes(starter, kMaxTextBytes);
-      if (is_edited) latest = std::max(latest, fs::last_write_time(file));
-    }
-    return latest;
-  });
-}
-
 std::size_t step_to_profile(Context& context, const Lesson& lesson, Backend backend) {
   const Options& options = context.options;
-  const std::vector<const Step*> steps = steps_in(lesson, backend);
-  if (options.step > steps.size())
-    throw InputError(fmt::format("{} has {}. Give --step one of those.", lesson.folder,
-                                 counted(steps.size(), "step")));
+  const std::vector<const Step*> steps = steps_in(options, lesson, backend);
   if (options.step > 0) return options.step - 1;
   for (std::size_t index = steps.size(); index-- > 0;) {
     if (options.tuned ? tuned_for_gpus(*steps[index], backend) != nullptr
@@ -97,7 +68,7 @@ KernelRun profile_lesson(Context& context, FileRequest request) {
   if (options.solutions || options.tuned) require_solutions(lesson);
   const Backend backend = language_of(context, lesson);
   const std::size_t index = step_to_profile(context, lesson, backend);
-  const Step& step = *steps_in(lesson, backend).at(index);
+  const Step& step = *steps_in(options, lesson, backend).at(index);
   const Approach* approach =
       options.tuned ? tuned_for_gpus(step, backend) : &step.approaches.front();
   if (approach == nullptr) {
@@ -113,8 +84,7 @@ KernelRun profile_lesson(Context& context, FileRequest request) {
   if (!step.program)
     size = benchmark_case(step, step.benchmark.value_or(Benchmark{.size = size}), options.size);
   request.backends = {backend};
-  request.file = fmt::format("{}, step {} ({}) in {}, with {}", lesson.folder, index + 1,
-                             step.title, words(backend).title, step.describe(size));
+  request.file = step_title(lesson, index, step, backend, size);
   return step.program ? profile_program(context, lesson, index, folder, request)
                       : profile_step(step, *approach, folder, size, request);
 }

@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "cli/commands.hpp"
+#include "cli/commands/trace.hpp"
 #include "cli/context.hpp"
 #include "cli/keyboard.hpp"
 #include "report/markdown.hpp"
@@ -89,7 +90,10 @@ class Watcher {
         ask_language();
         check();
         break;
-      default: draw();
+      default:
+        draw(is_trace_key(key) && verdicts_.contains(in_focus_)
+                 ? browse_trace(context_, verdicts_.at(in_focus_).first, keyboard_, key)
+                 : "");
     }
   }
 
@@ -229,6 +233,8 @@ class Watcher {
                                        "l list", "g language", "q quit"}) {
       screen += fmt::format("{}{}  ", style.paint(Tone::code, key.substr(0, 1)), key.substr(1));
     }
+    screen += fmt::format("\n{} what that thread did  {} shared memory at each barrier",
+                          style.paint(Tone::code, "0-9"), style.paint(Tone::code, "m"));
     print(fmt::format("{}{}\n", kClearScreen, screen));
   }
 

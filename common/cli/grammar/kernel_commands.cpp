@@ -1,4 +1,5 @@
 #include "cli/commands/inspect.hpp"
+#include "cli/commands/trace.hpp"
 #include "cli/grammar/grammar.hpp"
 #include "support/errors.hpp"
 
@@ -41,6 +42,34 @@ CLI::App& add_kernel_command(Grammar& grammar, const char* name, const char* hel
   return app;
 }
 
+void add_lesson_options(CLI::App& app, Options& options) {
+  add_number(app, "--step", options.step,
+             "Which step of a lesson; by default the first that fails");
+  app.add_flag("--solutions", options.solutions, "Take the lesson's solution in place of yours");
+}
+
+void add_trace_command(Grammar& grammar) {
+  const auto words = std::make_shared<TraceWords>();
+  CLI::App& app =
+      grammar.command("trace", "Show what the threads of one group did", words, trace_file);
+  Options& options = grammar.options;
+  app.add_option("file", options.file, "A .cl, .cu or .comp file, or a lesson")->required();
+  app.add_option("--group", words->group, "Which group; by default the first with an error, or 0")
+      ->type_name("X[,Y[,Z]]");
+  app.add_option("--thread", words->thread, "Follow one thread of the group")
+      ->type_name("X[,Y[,Z]]");
+  add_number(app, "--barrier", words->barrier, "Show all of shared memory at this barrier");
+  app.add_option("--html", options.html, "Write a page that steps through the group")
+      ->type_name("FILE");
+  add_launch_options(app, options.launch);
+  add_number(app, "--seed", options.seed, "For :random buffers and a lesson's inputs (0)");
+  add_number(app, "--max-steps", options.device.max_steps,
+             "Loop iterations after which a group counts as hung (50000000)");
+  add_lesson_options(app, options);
+  add_number(app, "--launch", words->launch,
+             "Which of a step's launches; by default the first with an error, or 1");
+}
+
 }  // namespace
 
 void add_kernel_commands(Grammar& grammar) {
@@ -50,6 +79,10 @@ void add_kernel_commands(Grammar& grammar) {
   inspect.add_option("--html", options.html, "Write the annotated source")->type_name("FILE");
   add_number(inspect, "--max-steps", options.device.max_steps,
              "Loop iterations after which a group counts as hung (50000000)");
+  inspect.get_option("file")->description(
+      "A .cl, .cu or .comp file, a .cu program with a main(), or a lesson");
+  add_lesson_options(inspect, options);
+  add_trace_command(grammar);
 
   CLI::App& run = add_kernel_command(grammar, "run", "Run a kernel or a CUDA program", run_file);
   for (CLI::App* app : {&inspect, &run}) {

@@ -4,6 +4,7 @@
 #include <llvm/IR/Verifier.h>
 
 #include "emulator/rewrite/stages.hpp"
+#include "emulator/rewrite/tracing.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::emulator {
@@ -24,6 +25,7 @@ const char* pipeline_for(const CompileOptions& options) {
 
 void rewrite(Unit& unit, const CompileOptions& options) {
   if (options.model) mark_fast_maths(unit);
+  if (options.trace) note_fields(unit);
   flatten(unit);
   if (options.model) optimise_for_gpu(unit);
   KernelEditor editor(unit, options.is_watched());
@@ -31,6 +33,7 @@ void rewrite(Unit& unit, const CompileOptions& options) {
     place_globals(editor);
     split_accesses(unit);
   }
+  if (options.trace) find_points(editor);
   place_locals(editor);
   if (options.model) {
     watch_for_model(editor);
@@ -39,6 +42,7 @@ void rewrite(Unit& unit, const CompileOptions& options) {
   }
   if (options.inspect) {
     const std::vector<WatchedAccess> accesses = watch_accesses(editor);
+    if (options.trace) watch_points(editor);
     watch_branches(editor);
     follow_unset_values(editor, accesses);
   }

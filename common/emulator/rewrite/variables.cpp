@@ -15,6 +15,7 @@
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "emulator/rewrite/stages.hpp"
+#include "emulator/rewrite/tracing.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::emulator {
@@ -128,6 +129,7 @@ std::vector<llvm::AllocaInst*> promote_locals(KernelEditor& editor) {
     }
     if (simple.empty()) return others;
     for (llvm::AllocaInst* local : simple) {
+      note_promotion(editor, *local);
       if (!local->getAllocatedType()->isAggregateType()) start_unset(editor, *local);
     }
     llvm::PromoteMemToReg(simple, dominators);

@@ -1,6 +1,7 @@
 #include "emulator/runtime/hooks.hpp"
 
 #include "emulator/runtime/group_runner.hpp"
+#include "emulator/tracing.hpp"
 
 namespace lockstep::emulator {
 namespace {
@@ -66,7 +67,8 @@ std::vector<std::pair<std::string_view, void*>> hooks() {
       {"lockstep_declare", address(on_declare)}, {"lockstep_use", address(on_use)},
       {"lockstep_fence", address(on_fence)},     {"lockstep_print_value", address(on_print_value)},
       {"lockstep_block", address(on_block)},     {"lockstep_iteration", address(on_iteration)},
-      {"lockstep_print", address(on_print)},     {"lockstep_frame", address(on_frame)}};
+      {"lockstep_print", address(on_print)},     {"lockstep_frame", address(on_frame)},
+      {"lockstep_point", address(on_point)}};
 }
 
 }  // namespace lockstep::emulator

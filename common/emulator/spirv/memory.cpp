@@ -37,6 +37,7 @@ void Translator::describe_parameters() {
       for (std::uint32_t member = 0; member < count_of(record); ++member) {
         variable.parts.push_back({prefix + shader_.name(record, member), offset_of(record, member),
                                   strides_of(element_of(record, member))});
+        note_fields(i, member, element_of(record, member));
         const std::vector<std::size_t>& strides = variable.parts.back().strides;
         variable.parts.back().is_padded =
             !strides.empty() && strides[0] > size_of(element_of(element_of(record, member), 0));
@@ -91,6 +92,7 @@ void Translator::declare(const In& in) {
                                         .place = place,
                                         .parts = {{name, 0, strides_of(pointee)}},
                                         .is_shader_parameter = shader_.name(id) == "param"}));
+    note_fields(unit_.program.model.variables.size() - 1, 0, pointee);
   }
 
   llvm::Type* stored = memory_type(pointee);

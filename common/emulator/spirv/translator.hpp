@@ -83,6 +83,12 @@ class Translator {
   Value* array_length(const In& in);
   Value* atomic(const In& in);
 
+  // fields.cpp: what a trace needs to know of types.
+  void note_fields(std::size_t variable, std::size_t part, Id declared);
+  /// Returns false for a type that cannot be shown member by member.
+  bool add_fields(Id id, const std::string& suffix, std::size_t offset,
+                  std::vector<trace::Field>& fields);
+
   // subgroups.cpp: built-in variables, barriers and subgroup operations.
   Value* id(std::uint32_t which);
   Value* lane();

@@ -39,7 +39,7 @@ install(DIRECTORY tests/mistakes DESTINATION ${course}/tests)
 install(FILES common/cli/completion/lockstep.bash DESTINATION share/bash-completion/completions RENAME lockstep)
 install(FILES common/cli/completion/lockstep.fish DESTINATION share/fish/vendor_completions.d)
 install(FILES LICENSE DESTINATION share/doc/lockstep RENAME copyright)
-install(DIRECTORY docs/ DESTINATION share/doc/lockstep FILES_MATCHING PATTERN *.md PATTERN site EXCLUDE)
+install(DIRECTORY docs/ DESTINATION share/doc/lockstep FILES_MATCHING PATTERN *.md PATTERN *.png PATTERN site EXCLUDE)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
   return()

@@ -86,4 +86,31 @@ TEST_CASE("a learner picks a language, saves, passes, moves on and comes back", 
   CHECK(later.echoes());
 }
 
+TEST_CASE("one key shows what a thread did, and one shows shared memory after a round", "[watch]") {
+  const Sandbox sandbox;
+  REQUIRE(lockstep({"init", "--workspace", sandbox.path()}).exit_code == 0);
+  const std::string sum = read_text(source_folder() / "solutions/04-reduction/sum.cu");
+  sandbox.write("04-reduction/sum.cu", replace_all(sum, "stride > 0", "stride > 1"));
+  Screen screen(sandbox.path());
+  screen.await("Which language");
+  screen.press('2');
+  for (const char* next : {"Lesson 2: ", "Lesson 3: ", "Lesson 4: "}) {
+    screen.await("--seed");
+    screen.press('n');
+    screen.await(next);
+  }
+  screen.await("wrong result");
+  screen.press('5');
+  screen.await("What thread 5 of block 0 did");
+  screen.await("writes partial[5] = ");
+  screen.press('\n');
+  screen.await("q quit");
+  screen.press('m');
+  screen.await("after round 2");
+  screen.await("partial[0] ");
+  screen.press('w');
+  screen.await("in a browser");
+  CHECK(fs::exists(sandbox.path() / "04-reduction" / "pictures" / "trace.html"));
+}
+
 }  // namespace lockstep::test::watch

@@ -6,7 +6,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::array<std::string_view, 17> kKindNames{"compile-error",
+constexpr std::array<std::string_view, 18> kKindNames{"compile-error",
                                                       "bad-launch",
                                                       "out-of-bounds",
                                                       "misaligned",
@@ -22,7 +22,8 @@ constexpr std::array<std::string_view, 17> kKindNames{"compile-error",
                                                       "divergent-branch",
                                                       "atomic-contention",
                                                       "same-value-write",
-                                                      "slow"};
+                                                      "slow",
+                                                      "printed-race"};
 
 constexpr std::array kCodeNames{"",
                                 "missing-header",

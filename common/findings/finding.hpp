@@ -29,6 +29,8 @@ enum class FindingKind : std::uint8_t {
   same_value_write,
   /// By the virtual GPU's estimate, beside a lesson's solution.
   slow,
+  /// A read that races, and whose value is only printed.
+  printed_race,
 };
 
 /// Which fault of its kind a finding is. Code branches on this, and never on a message's words.

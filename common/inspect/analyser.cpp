@@ -154,7 +154,7 @@ void Analyser::access_shared(const Site& site, const ThreadAccess& access, const
   const std::byte* address = object.begin + offset;
   const bool is_atomic = site.kind == Site::Kind::atomic;
   if (is_atomic && site.atomic_reads) order_.acquire(address, object.space);
-  if (object.shadow != nullptr) {
+  if (object.shadow != nullptr && !site.is_only_printed) {
     const PastAccess now = order_.now(access.site);
     const std::size_t at = object.offset + offset;
     std::optional<Conflict> conflict;
@@ -169,6 +169,8 @@ void Analyser::access_shared(const Site& site, const ThreadAccess& access, const
   }
   if (is_atomic && site.atomic_writes) order_.release(address, object.space);
 
+  if (has_printed_reads_ && object.shadow != nullptr)
+    compare_with_prints(site, access, object, transfer);
   std::uint8_t* is_set = object.is_set == nullptr ? nullptr : object.is_set + offset;
   if (site.kind == Site::Kind::write) {
     write_origins(site, access, is_set, transfer);
@@ -230,21 +232,24 @@ void Analyser::report_unset_read(const ThreadAccess& access) {
   }
 }
 
+void Analyser::withdraw_early_reads(const Site& site, const ThreadAccess& access) {
+  const Object& object = objects_[access.variable];
+  if (object.is_set == nullptr || object.is_set[access.offset] != 0) return;
+  const std::byte* address = object.begin + access.offset;
+  for (const EarlyRead& early : early_reads_) {
+    const bool same_memory = object.space != Space::shared || early.group == group_;
+    if (same_memory && early.address < address + site.bytes && early.address >= address)
+      log_.retract(early.key);
+  }
+}
+
 void Analyser::report_conflict(const Site& site, ThreadAccess access, const Conflict& conflict) {
   const Object& object = objects_[access.variable];
   const std::byte* address = object.begin + access.offset;
   if (model_->sites[conflict.other.site].kind == Site::Kind::atomic &&
       order_.has_received(conflict.other, address, object.space))
     return;
-  if (site.kind == Site::Kind::write && object.is_set != nullptr &&
-      object.is_set[access.offset] == 0) {
-    // The read was unset only because it won a race with this write.
-    for (const EarlyRead& early : early_reads_) {
-      const bool same_memory = object.space != Space::shared || early.group == group_;
-      if (same_memory && early.address < address + site.bytes && early.address >= address)
-        log_.retract(early.key);
-    }
-  }
+  if (site.kind == Site::Kind::write) withdraw_early_reads(site, access);
   access.offset = static_cast<std::int64_t>(conflict.offset - object.offset);
   const auto [line, other_line] = std::minmax(lines_[access.site], lines_[conflict.other.site]);
   if (conflict.same_value) {

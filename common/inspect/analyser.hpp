@@ -101,6 +101,10 @@ class Analyser : public EventSink {
   void write_origins(const Site& site, const ThreadAccess& access, std::uint8_t* is_set,
                      const Transfer& transfer);
   [[gnu::noinline]] void report_misaligned(const ThreadAccess& access);
+  [[gnu::noinline]] void compare_with_prints(const Site& site, ThreadAccess access,
+                                             const Object& object, const Transfer& transfer);
+  /// For a write that an unset read has won a race with.
+  void withdraw_early_reads(const Site& site, const ThreadAccess& access);
   void report_unset_read(const ThreadAccess& access);
   [[gnu::noinline]] void report_conflict(const Site& site, ThreadAccess access,
                                          const Conflict& conflict);
@@ -114,6 +118,9 @@ class Analyser : public EventSink {
   std::vector<LineId> lines_;
   std::vector<Object> objects_;
   std::map<const std::byte*, std::unique_ptr<ShadowMemory>> shadows_;
+  /// Beside each of those, if the kernel has reads that are only printed.
+  std::map<const ShadowMemory*, std::unique_ptr<ShadowMemory>> print_shadows_;
+  bool has_printed_reads_ = std::ranges::any_of(model_->sites, &Site::is_only_printed);
   Surroundings* surroundings_;
   /// The variables that the surroundings have added, by address. They follow the kernel's own.
   std::map<const std::byte*, VariableId, std::greater<>> adopted_;

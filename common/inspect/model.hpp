@@ -86,6 +86,8 @@ struct Site {
   bool is_copy = false;
   /// A read that hands origins to the kernel, or a write that is given them.
   bool tracks_origins = false;
+  /// A read whose value goes to printf and nowhere else.
+  bool is_only_printed = false;
   /// Transfer::inner_index is meaningful.
   bool has_inner_index = false;
   /// An atomic that only reads, or only writes.

@@ -39,6 +39,8 @@ class Narrator {
                              bool barrier_between) const;
   [[nodiscard]] Finding same_value_write(const ThreadAccess& access,
                                          const Conflict& conflict) const;
+  /// In analyser_prints.cpp.
+  [[nodiscard]] Finding printed_race(const ThreadAccess& access, const Conflict& conflict) const;
 
   [[nodiscard]] Finding unset_read(const ThreadAccess& access) const;
   /// `source` is a declaration, or a shuffle whose `offset` is the lane that it read.

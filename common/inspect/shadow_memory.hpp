@@ -58,6 +58,7 @@ class ShadowMemory {
 
   /// All that the launch has read, written or atomically changed, in order.
   [[nodiscard]] std::vector<Stretch> stretches(Operation how) const;
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
 
  private:
   /// Two accesses that are not ordered with each other. One would do for most races, but not when

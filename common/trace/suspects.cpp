@@ -31,22 +31,22 @@ std::optional<std::uint32_t> rival_of(std::uint32_t later, const Finding& race,
 
 std::vector<std::uint32_t> suspects_of(const Finding& finding, const Trace& trace) {
   const bool is_race = finding.kind == FindingKind::race && !finding.related.empty();
+  const auto is_on_line = [&](const Event& /*event*/, const Action& action) {
+    return action.place.line == finding.place.line && action.place.file == finding.place.file;
+  };
   std::optional<std::uint32_t> alone;
   for (std::uint32_t index = 0; index < trace.events.size(); ++index) {
     const Event& event = trace.events[index];
-    if ((event.flags & Event::kReported) == 0 || trace.actions[event.action].place != finding.place)
-      continue;
+    const Action& action = trace.actions[event.action];
+    if ((event.flags & Event::kReported) == 0 || !is_on_line(event, action)) continue;
+    if (!alone) alone = index;
+    if (action.place != finding.place) continue;
     if (!is_race) return {index};
     if (const auto rival = rival_of(index, finding, trace)) return {index, *rival};
-    if (!alone) alone = index;
   }
   // What stopped the group is the last thing that happened on its line.
-  if (finding.kind == FindingKind::divergent_barrier || finding.kind == FindingKind::hang) {
-    alone =
-        last_before(trace.events.size(), trace, [&](const Event& /*event*/, const Action& action) {
-          return action.place.line == finding.place.line && action.place.file == finding.place.file;
-        });
-  }
+  if (finding.kind == FindingKind::divergent_barrier || finding.kind == FindingKind::hang)
+    alone = last_before(trace.events.size(), trace, is_on_line);
   return alone ? std::vector{*alone} : std::vector<std::uint32_t>();
 }
 

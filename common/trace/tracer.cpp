@@ -43,12 +43,19 @@ void Tracer::begin_group(std::uint32_t group) {
 
 void Tracer::switch_to(std::uint32_t local) {
   thread_ = local;
+  is_next_reported_ = false;
   Analyser::switch_to(local);
 }
 
 void Tracer::on_declaration(inspect::SiteId id) {
   settle();
   Analyser::on_declaration(id);
+}
+
+void Tracer::on_unset_use(inspect::SiteId id, inspect::Origin origin) {
+  const std::uint64_t examples = log().examples();
+  Analyser::on_unset_use(id, origin);
+  is_next_reported_ |= log().examples() != examples;
 }
 
 void Tracer::on_barrier(std::uint32_t reach) {
@@ -108,9 +115,12 @@ Event& Tracer::add_event(Deed deed, Number number, std::uint32_t array) {
     trace_.is_cut = true;
     is_recording_ = false;
   }
-  return trace_.events.emplace_back(Event{.action = action->second,
-                                          .step = lockstep_.moment(phase, point().site, trips_),
-                                          .thread = static_cast<std::uint16_t>(thread_)});
+  Event& event =
+      trace_.events.emplace_back(Event{.action = action->second,
+                                       .step = lockstep_.moment(phase, point().site, trips_),
+                                       .thread = static_cast<std::uint16_t>(thread_)});
+  if (std::exchange(is_next_reported_, false)) event.flags = Event::kReported;
+  return event;
 }
 
 void Tracer::add_access(inspect::SiteId id, inspect::DerivedPointer pointer, const std::byte* used,

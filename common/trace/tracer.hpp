@@ -34,6 +34,7 @@ class Tracer final : public inspect::Analyser {
                        inspect::Transfer& transfer) override;
   void on_barrier(std::uint32_t reach) override;
   void on_declaration(inspect::SiteId id) override;
+  void on_unset_use(inspect::SiteId id, inspect::Origin origin) override;
   void on_point(std::uint32_t id, const Trips& trips, const inspect::Transfer& transfer);
 
   /// Whether the inspector has found an error so far.
@@ -80,6 +81,8 @@ class Tracer final : public inspect::Analyser {
   LockstepOrder lockstep_;
 
   bool is_recording_ = false;
+  /// The inspector has reported the value that the next event is about to use.
+  bool is_next_reported_ = false;
   std::uint32_t thread_ = 0;
   std::uint32_t point_ = 0;
   Trips trips_{};

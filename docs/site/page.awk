@@ -19,6 +19,7 @@ function slug(text) {
 # The site has no source files, so a link to one keeps only its words.
 function link(words, target,    parts) {
   if (target ~ /^https?:/) return "[" words "](" target ")"
+  if (target ~ /\.png$/) { sub(/.*\//, "", target); return "[" words "](" target ")" }
   split(target, parts, "#")
   if (parts[1] != "" && parts[1] !~ /\.md$/) return words
   target = parts[1] == "" ? page : page_name(parts[1])

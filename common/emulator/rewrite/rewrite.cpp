@@ -42,6 +42,7 @@ void rewrite(Unit& unit, const CompileOptions& options) {
   }
   if (options.inspect) {
     const std::vector<WatchedAccess> accesses = watch_accesses(editor);
+    find_printed_reads(editor, accesses);
     if (options.trace) watch_points(editor);
     watch_branches(editor);
     follow_unset_values(editor, accesses);

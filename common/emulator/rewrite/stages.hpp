@@ -41,6 +41,9 @@ struct WatchedAccess {
 /// Sends each access through the analyser.
 std::vector<WatchedAccess> watch_accesses(KernelEditor& editor);
 
+/// Marks the reads whose values are only printed.
+void find_printed_reads(KernelEditor& editor, const std::vector<WatchedAccess>& accesses);
+
 /// Tells the analyser which way each lane goes at branches that may diverge.
 void watch_branches(KernelEditor& editor);
 

@@ -138,7 +138,7 @@ class ArrayGrid {
     if (this.chosen !== undefined) touchOf(this.chosen).classes.add("chosen");
 
     this.grid.classList.toggle("compact", !view.values);
-    const width = view.values ? `calc(${this.characters}ch + 5px)` : "9px";
+    const width = view.values ? `calc(${this.characters}ch + 5px)` : "8px";
     this.grid.style.gridTemplateColumns = `max-content repeat(${this.columns}, ${width})`;
     for (const [cell, box] of this.boxes) this.drawCell(box, contentAt(this.array, cell, view.step), touches.get(cell), view.values);
   }

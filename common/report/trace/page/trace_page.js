@@ -102,7 +102,7 @@ function drawThread(events) {
   const mine = events.filter(event => threadOf(event) === view.thread);
   const items = mine.slice(-MOST_DEEDS).map(event => element("li", {},
       endsPhase(view.step) ? `line ${actionOf(event).line}: ` : "", link(deedText(event), () => showEvent(event))));
-  if (mine.length > MOST_DEEDS) items.unshift(element("li", {className: "faint"}, `${mine.length - MOST_DEEDS} things before these`));
+  if (mine.length > MOST_DEEDS) items.unshift(element("li", {className: "faint"}, `${mine.length - MOST_DEEDS} earlier ones are left out`));
   byId("deeds").replaceChildren(...(items.length ? items : [element("li", {className: "faint"}, "does nothing here")]));
 
   const variables = new Map();
@@ -181,6 +181,8 @@ function draw() {
   for (const grid of grids) grid.draw(view, events.filter(event => actionOf(event).array === grid.array), marks);
   tree.draw(view.step, write);
   byId("numbers").checked = view.values;
+  byId("legend-note").textContent = view.values ? "A small number says who touched a cell." :
+      `Strong colours are its ${say.warp}'s, and grey grows with the value.`;
 }
 
 function switchTheme() {
@@ -229,7 +231,10 @@ function buildPanels() {
   byId("suspects")?.append(...data.suspects.toReversed().map(event => element("button", {onclick: () => showEvent(event)},
       `Line ${actionOf(event).line}: ${threadName(threadOf(event))} ${deedText(event)}`)));
   byId("tree-section").hidden = !tree.isWorthShowing;
-  byId("arrays").append(...grids.map(grid => grid.section));
+  byId("legend-error").hidden = data.suspects.length === 0;
+  // Tiles stay in the order in which the data goes through them. Otherwise shared memory leads.
+  const rank = grid => grid.isTable || data.arrays[grid.array].space !== "shared" ? 1 : 0;
+  byId("arrays").append(...grids.toSorted((a, b) => rank(a) - rank(b)).map(grid => grid.section));
 }
 
 /** At the error, or else at the first barrier. An address may say otherwise: #barrier=3&thread=5. */

@@ -1,18 +1,15 @@
 // Shared memory from barrier to barrier, a row each, with a line from each value to those that it
 // was made from. A reduction comes out as its tree, and a sort as its network.
 
-const MOST_TREE_ROWS = 64, MOST_TREE_COLUMNS = 2048;
-const TREE_WIDTH = 800, TREE_MARGIN = 74, ROW_PITCH = 34, NODE_HEIGHT = 16;
+const MOST_TREE_ROWS = 64, MOST_TREE_COLUMNS = 2048, MOST_WRITES_FOLLOWED = 16;
+const TREE_WIDTH = 800, TREE_MARGIN = 74, ROW_PITCH = 38, NODE_HEIGHT = 16;
 
 class ValueTree {
   constructor(holder, chooseEvent) {
     this.holder = holder;
     this.findRows();
     this.parents = new Map();
-    for (const event of this.rowOf.keys()) {
-      const parents = readsBehind(event).map(read => this.nodeBehind(read, event));
-      this.parents.set(event, parents.filter(parent => parent !== undefined));
-    }
+    for (const event of this.rowOf.keys()) this.parents.set(event, this.parentsOf(event));
     this.isWorthShowing = [...this.parents.values()].some(parents => parents.length > 0);
     if (!this.isWorthShowing) return;
     this.placeColumns();
@@ -52,9 +49,16 @@ class ValueTree {
     }));
   }
 
-  nodeBehind(read, child) {
-    const writer = writerFor(read);
-    return this.rowOf.get(writer) < this.rowOf.get(child) ? writer : undefined;
+  /** Looks through the writes that are in no earlier row, such as the first of two to one cell. */
+  parentsOf(child) {
+    const parents = new Set(), pending = new Set([child]);
+    for (const event of pending) {
+      for (const writer of readsBehind(event).map(writerFor)) {
+        if (this.rowOf.get(writer) < this.rowOf.get(child)) parents.add(writer);
+        else if (writer !== undefined && pending.size < MOST_WRITES_FOLLOWED) pending.add(writer);
+      }
+    }
+    return [...parents];
   }
 
   /** Where not all values would fit, the columns that are written most often get the room. */

@@ -71,6 +71,9 @@ TEST_CASE("the terminal shows a thread, and memory after a round", "[trace]") {
   CHECK_SAYS(story,
              "5 < 8 is true; reads partial[13] = 13; reads partial[5] = 5; writes partial[5] = 18");
   CHECK_SAYS(story, "passes barrier 3 (round 2)");
+  const std::string scan =
+      lockstep({"trace", "10", "--solutions", "--step", "1", "--timeout", "120"}).output;
+  CHECK_SAYS(scan, "in round 2");
   for (const auto& [option, value, cause] : {std::array{"--thread", "16", "2 blocks of 16 threads"},
                                              {"--group", "0,1", "outside the launch"},
                                              {"--barrier", "7", "from 1 to 6"},

@@ -108,6 +108,8 @@ TEST_CASE("one key shows what a thread did, and one shows shared memory after a 
   screen.press('m');
   screen.await("after round 2");
   screen.await("partial[0] ");
+  screen.press('n');
+  screen.await("What block ");
   screen.press('w');
   screen.await("in a browser");
   CHECK(fs::exists(sandbox.path() / "04-reduction" / "pictures" / "trace.html"));

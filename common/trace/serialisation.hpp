@@ -23,7 +23,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Number, bytes, kind)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Array, name, space, extents, members)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Action, place, deed, array, number, relation)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Step, action, phase)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Barrier, place, round)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Barrier, place, round, ends_round)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Trace, kernel, backend, shape, subgroup_size, launch, launches,
                                    group, thread, arguments, arrays, actions, events, sources,
                                    steps, barriers, is_cut, findings, suspects)

@@ -51,6 +51,10 @@ std::string Array::cell_name(std::int64_t cell) const {
                                       : fmt::format("{}[{}]{}", name, rest, indices);
 }
 
+std::string Barrier::round_in_words() const {
+  return round == 0 ? "" : fmt::format("{} round {}", ends_round ? "after" : "in", round);
+}
+
 std::string number_text(std::uint64_t bits, Number number) {
   if (number.kind == Number::Kind::unsigned_integer) return std::to_string(bits);
   if (number.kind == Number::Kind::signed_integer) {

@@ -81,6 +81,11 @@ struct Barrier {
   Place place;
   /// How often it has been passed, from 1; 0 if it is in no loop.
   std::uint32_t round = 0;
+  /// The loop's body has no access and no barrier below it.
+  bool ends_round = false;
+
+  /// "in round 2", "after round 2", or nothing.
+  [[nodiscard]] std::string round_in_words() const;
 };
 
 struct Trace {

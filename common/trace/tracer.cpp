@@ -22,6 +22,19 @@ Deed deed_of(const inspect::Site& site) {
   return Deed::atomic;
 }
 
+bool ends_round(const inspect::KernelModel& model, const inspect::Site& barrier) {
+  using Kind = inspect::Site::Kind;
+  const auto line_in_kernel = [](const inspect::Site& site) {
+    return (site.callers.empty() ? site.place : site.callers.back()).line;
+  };
+  return !barrier.loops.empty() &&
+         std::ranges::none_of(model.sites, [&](const inspect::Site& site) {
+           return (site.kind <= Kind::atomic || site.kind == Kind::barrier) &&
+                  line_in_kernel(site) > line_in_kernel(barrier) &&
+                  std::ranges::count(site.loops, barrier.loops.back()) > 0;
+         });
+}
+
 }  // namespace
 
 Tracer::Tracer(const inspect::KernelModel& model, const Watchlist& watchlist,
@@ -61,7 +74,8 @@ void Tracer::on_unset_use(inspect::SiteId id, inspect::Origin origin) {
 void Tracer::on_barrier(std::uint32_t reach) {
   if (is_recording_) {
     const inspect::Site& site = kernel_->sites[barrier_];
-    trace_.barriers.push_back({site.place, site.loops.empty() ? 0 : ++rounds_[barrier_]});
+    trace_.barriers.push_back(
+        {site.place, site.loops.empty() ? 0 : ++rounds_[barrier_], ends_round(*kernel_, site)});
   }
   Analyser::on_barrier(reach);
 }

@@ -44,6 +44,8 @@ class TraceBrowser {
       top_ += key == ' ' ? rows : 1;
     } else if (key == 'b' || key == 'k') {
       top_ -= std::min(top_, key == 'b' ? rows : 1);
+    } else if (key == 'n' || key == 'p') {
+      move_to_group(key == 'n' ? 1 : trace_.shape.groups.count() - 1);
     } else if (key == 'w') {
       make_folder(page_.parent_path());
       write_atomically(page_, trace_html(trace_, case_.title()));
@@ -68,6 +70,14 @@ class TraceBrowser {
     if (!shows_memory_) trace_.thread = static_cast<std::uint32_t>(*number_);
   }
 
+  void move_to_group(std::uint64_t ahead) {
+    const auto group =
+        static_cast<std::uint32_t>((trace_.group + ahead) % trace_.shape.groups.count());
+    trace_ = case_.trace({trace_.launch, {group}, {trace_.thread}});
+    if (shows_memory_) number_.reset();
+    lines_.clear();
+  }
+
   /// A trace that was cut short is made again, with only what is to be shown.
   [[nodiscard]] std::string render(const Style& style) const {
     using enum trace::Request::Keep;
@@ -87,7 +97,8 @@ class TraceBrowser {
 
   void draw(std::size_t rows) {
     const Style style = Style::of(STDOUT_FILENO);
-    if (const std::tuple view(shows_memory_, number_, style.width); view != view_) {
+    if (const std::tuple view(shows_memory_, number_, style.width);
+        view != view_ || lines_.empty()) {
       view_ = view;
       lines_ = split(trim(render(style)), '\n');
     }
@@ -99,7 +110,7 @@ class TraceBrowser {
     screen += style.paint(Tone::warning, std::exchange(notice_, {})) + '\n';
     for (const std::string_view key :
          {shows_memory_ ? "1-9 barrier" : "0-9 thread", shows_memory_ ? "t thread" : "m memory",
-          "space down", "b up", "w web page", "Enter back"}) {
+          "n/p group", "space/b scroll", "w web page", "Enter back"}) {
       const std::size_t gap = key.find(' ');
       screen += fmt::format("{}{}  ", style.paint(Tone::code, key.substr(0, gap)), key.substr(gap));
     }

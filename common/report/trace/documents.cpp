@@ -105,6 +105,8 @@ OrderedJson page_data(const trace::Trace& trace) {
   const Vocabulary& say = words(trace.backend);
   OrderedJson data = trace_outline(trace);
   data["words"] = {{"thread", say.thread}, {"group", say.group}, {"warp", say.warp}};
+  data["rounds"] =
+      array_of(trace.barriers, [](const trace::Barrier& each) { return each.round_in_words(); });
   data["thread"] = trace.thread;
   data["subgroup_size"] = trace.subgroup_size;
   data["arguments"] = array_of(trace.arguments, [](const auto& each) {

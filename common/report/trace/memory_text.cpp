@@ -90,9 +90,9 @@ class ArrayText {
 
 std::string phase_heading(const trace::Trace& trace, std::size_t phase) {
   if (phase < trace.barriers.size()) {
-    const auto& [place, round] = trace.barriers[phase];
-    return fmt::format("Barrier {}, on line {}{}", phase + 1, place.line,
-                       round == 0 ? "" : fmt::format(", after round {}", round));
+    const trace::Barrier& barrier = trace.barriers[phase];
+    return fmt::format("Barrier {}, on line {}{}{}", phase + 1, barrier.place.line,
+                       barrier.round == 0 ? "" : ", ", barrier.round_in_words());
   }
   return trace.is_cut ? "Where the trace stops" : "At the end";
 }

@@ -10,12 +10,25 @@ function chunks(list, size) {
   return range(0, Math.ceil(list.length / size)).map(i => list.slice(i * size, (i + 1) * size));
 }
 
+/** In a group with rows, how far apart two neighbouring threads reach into a matrix. */
+function rowLengthOf(array) {
+  const [width, height] = data.group_size, firsts = new Map();
+  for (let event = 0; height > 1 && event < eventCount && firsts.size < 3; ++event) {
+    // These are away from the edge, where a halo's index may be clamped.
+    const corner = (height >> 1) * width + (width >> 1) - threadOf(event);
+    if (actionOf(event).array === array && [0, 1, width].includes(corner) && !firsts.has(corner)) firsts.set(corner, cellOf(event));
+  }
+  const apart = Math.max(...[1, width].map(corner => Math.abs(firsts.get(corner) - firsts.get(0)) || 0));
+  return apart > LONGEST_GAP ? apart : Infinity;
+}
+
 /** Stretches of neighbouring cells. A tile of a matrix has one for each of its rows. */
-function stretchesOf(cells) {
+function stretchesOf(cells, rowLength) {
   const stretches = [];
   for (const cell of cells) {
     const last = stretches.at(-1);
-    if (last && cell - last.at(-1) <= LONGEST_GAP) last.push(...range(last.at(-1) + 1, cell + 1));
+    const isNear = last && cell - last.at(-1) <= LONGEST_GAP;
+    if (isNear && Math.floor(cell / rowLength) === Math.floor(last[0] / rowLength)) last.push(...range(last.at(-1) + 1, cell + 1));
     else stretches.push([cell]);
   }
   return stretches;
@@ -34,13 +47,10 @@ function layOut(array) {
     const outside = touched.filter(cell => cell < 0 || cell >= count);
     return {rows: rows.concat(chunks(outside, across)), isTable};
   }
-  const stretches = stretchesOf(touched);
+  const stretches = stretchesOf(touched, rowLengthOf(array));
   const isTable = stretches.length > 1 && stretches.every(each => each.length <= 80) &&
       touched.length >= 4 * stretches.length;
-  if (isTable) return {rows: stretches, isTable};
-  // A square group that covers whole rows of a small matrix leaves no gaps to tell them by.
-  const isTile = data.group_size[1] > 1 && stretches.length === 1 && touched.length > data.group_size[0];
-  return {rows: chunks(stretches.flat(), isTile ? Math.min(data.group_size[0], 64) : across), isTable: isTile};
+  return {rows: isTable ? stretches : chunks(stretches.flat(), across), isTable};
 }
 
 class ArrayGrid {

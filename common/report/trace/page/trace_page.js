@@ -32,7 +32,7 @@ function drawPosition() {
   if (!action && data.truncated) text = "The trace stops here";
   if (action?.deed === "barrier") {
     text = barrier ? `Barrier ${phase + 1} of ${data.barriers.length}, on line ${action.line}` : `Waiting on line ${action.line}`;
-    if (barrier?.round) text += `, after round ${barrier.round}`;
+    if (barrier?.round) text += `, ${data.rounds[phase]}`;
   } else if (action && data.barriers.length > 0) {
     text += barrier ? `, before barrier ${phase + 1}` : ", after the last barrier";
   }
@@ -168,6 +168,7 @@ function drawCell(events) {
 
 const grids = range(0, data.arrays.length).filter(array => !isPrivate(array))
     .map(array => new ArrayGrid(array, (array, cell) => show({array, cell})));
+const hasLargeTiles = grids.some(grid => grid.isTable && grid.columns > 20 && grid.rows.length > 20 && data.arrays[grid.array].space === "shared");
 const tree = new ValueTree(byId("tree"), showEvent);
 
 function draw() {
@@ -232,8 +233,8 @@ function buildPanels() {
       `Line ${actionOf(event).line}: ${threadName(threadOf(event))} ${deedText(event)}`)));
   byId("tree-section").hidden = !tree.isWorthShowing;
   byId("legend-error").hidden = data.suspects.length === 0;
-  // Tiles stay in the order in which the data goes through them. Otherwise shared memory leads.
-  const rank = grid => grid.isTable || data.arrays[grid.array].space !== "shared" ? 1 : 0;
+  // Large tiles stay in the order in which the data goes through them. Otherwise shared memory leads.
+  const rank = grid => hasLargeTiles || data.arrays[grid.array].space !== "shared" ? 1 : 0;
   byId("arrays").append(...grids.toSorted((a, b) => rank(a) - rank(b)).map(grid => grid.section));
 }
 
@@ -242,7 +243,7 @@ function openingView() {
   const asked = new URLSearchParams(location.hash.slice(1));
   const number = name => /^\d+$/.test(asked.get(name)) ? Number(asked.get(name)) : undefined;
   const ends = range(0, lastStep + 1).filter(endsPhase);
-  const opening = {step: ends[0], values: !grids.some(grid => grid.isTable && grid.columns > 20 && grid.rows.length > 8)};
+  const opening = {step: ends[0], values: !hasLargeTiles};
   if (data.suspects.length > 0) {
     const [event] = data.suspects, {array} = actionOf(event);
     opening.step = stepOf(event);

@@ -106,13 +106,13 @@ class ValueTree {
     this.rows.forEach((row, index) => {
       const events = [...row.nodes.values()], baseline = index * ROW_PITCH + 14;
       const barrier = data.barriers[row.phase];
-      let label = barrier?.round ? `round ${barrier.round}` : `barrier ${row.phase + 1}`;
+      let label = data.rounds[row.phase]?.startsWith("after") ? `round ${barrier.round}` : `barrier ${row.phase + 1}`;
       if (!barrier) label = "the end";
       if (hasSeveralArrays) label = data.arrays[row.array].name.slice(0, 10);
       row.group = this.add(this.svg, "g", {});
       this.add(row.group, "text", {x: 0, y: baseline}, label);
       this.add(row.group, "path", {class: "nodes", d: events.map(event => this.boxOf(event)).join("")});
-      this.add(row.group, "path", {class: "edges", "stroke-width": Math.min(1.2, 24 / events.length + 0.08),
+      this.add(row.group, "path", {class: "edges", "stroke-width": Math.min(1.2, 24 / events.length + 0.15),
                                    d: events.map(event => this.edgesInto(event)).join("")});
       for (const [column, event] of row.nodes) {
         const room = this.edges[column + 1] - this.edges[column];

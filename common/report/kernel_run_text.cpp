@@ -30,6 +30,9 @@ std::string conclusion(const KernelRun& run, const Style& style) {
     return fmt::format("{} on {}{}", ending, device_label(run.device),
                        run.inspected ? ", though the inspector found no errors" : "");
   }
+  // The check of a lesson's program keeps no count.
+  if (run.inspected && !run.program && run.inspection.accesses == 0)
+    return style.paint(Tone::good, "no errors");
   if (run.inspected) {
     return fmt::format("{} in {}{}", style.paint(Tone::good, "no errors"),
                        run.program ? launches_in_words(*run.program) + " and " : "",

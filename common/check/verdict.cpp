@@ -7,6 +7,15 @@
 #include "support/text.hpp"
 
 namespace lockstep {
+namespace {
+
+/// A slip in the text can cause any fault of a run, and other warnings only a wrong result.
+bool may_follow_from(FindingKind fault, bool is_slip) {
+  return fault == FindingKind::wrong_result ||
+         (is_slip && fault >= FindingKind::out_of_bounds && fault <= FindingKind::hang);
+}
+
+}  // namespace
 
 std::string_view name_of(Status status) {
   constexpr std::array<std::string_view, 5> kNames{"pass", "skip", "error", "fail", "timeout"};
@@ -41,6 +50,21 @@ void StepVerdict::fail(std::vector<Finding> errors) {
   status = cause == FindingKind::hang ? Status::timeout : Status::fail;
   reason = findings.front().message();
   if (cause == FindingKind::compile_error || cause == FindingKind::unsupported) failed_case.clear();
+}
+
+void StepVerdict::add_warnings(const std::vector<Finding>& warnings) {
+  if (warnings.empty() || status == Status::skip || status == Status::error) return;
+  const Finding& first = warnings.front();
+  const bool is_slip = first.kind == FindingKind::compile_warning;
+  if (!findings.empty() && !missed_goal && may_follow_from(findings.front().kind, is_slip)) {
+    Finding& fault = findings.front();
+    // After a slip in the text, advice on the symptom would only lead away from it.
+    fault.cure = trim(fmt::format("The likely cause is on {}: {}. {}",
+                                  line_in_words(first.place, fault.place), first.title,
+                                  is_slip ? "" : fault.cure));
+    reason = fault.message();
+  }
+  findings.insert(findings.end(), warnings.begin(), warnings.end());
 }
 
 void StepVerdict::miss_goal(std::string_view description, std::string_view cure) {

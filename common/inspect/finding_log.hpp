@@ -39,11 +39,14 @@ class FindingLog {
     }
     entry.telling |= telling;
     ++entry.count;
+    has_errors_ |= is_error(key.kind);
     return is_new;
   }
   /// Withdraws a finding that has turned out to be the consequence of another.
   void retract(const Key& key) { entries_[index_.at(key)].retracted = true; }
 
+  [[nodiscard]] bool has(const Key& key) const { return index_.contains(key); }
+  [[nodiscard]] bool has_errors() const { return has_errors_; }
   [[nodiscard]] std::vector<Finding> findings() const;
   /// How many occurrences have been described.
   [[nodiscard]] std::uint64_t examples() const { return examples_; }
@@ -59,6 +62,7 @@ class FindingLog {
   std::map<Key, std::size_t> index_;
   std::vector<Entry> entries_;
   std::uint64_t examples_ = 0;
+  bool has_errors_ = false;
 };
 
 }  // namespace lockstep::inspect

@@ -6,7 +6,7 @@
 namespace lockstep {
 namespace {
 
-constexpr std::array<std::string_view, 26> kKindNames{"compile-error",
+constexpr std::array<std::string_view, 27> kKindNames{"compile-error",
                                                       "bad-launch",
                                                       "out-of-bounds",
                                                       "misaligned",
@@ -31,7 +31,8 @@ constexpr std::array<std::string_view, 26> kKindNames{"compile-error",
                                                       "aliasing",
                                                       "subgroup-size",
                                                       "leak",
-                                                      "compile-warning"};
+                                                      "compile-warning",
+                                                      "printed-race"};
 
 constexpr std::array kCodeNames{"",
                                 "missing-header",

@@ -39,6 +39,8 @@ enum class FindingKind : std::uint8_t {
   subgroup_size,
   leak,
   compile_warning,
+  /// A read that races, and whose value is only printed.
+  printed_race,
 };
 
 /// A warning is for what is legal or sometimes meant, and usually a mistake.

@@ -34,7 +34,7 @@ inline std::int64_t distance_between(const std::byte* from, const std::byte* to)
 }
 
 /// Turns the events of one launch into findings and counts.
-class Analyser final : public EventSink {
+class Analyser : public EventSink {
  public:
   Analyser(const KernelModel& model, const Geometry& geometry, const LaunchMemory& memory,
            Surroundings* surroundings = nullptr);
@@ -72,6 +72,12 @@ class Analyser final : public EventSink {
   /// Call once, at the end. `fatal` is what stopped the launch early, if anything did.
   Inspection finish(const std::optional<Finding>& fatal);
 
+ protected:
+  // For the tracer, which is an analyser that also takes notes.
+  [[nodiscard]] const FindingLog& log() const { return log_; }
+  [[nodiscard]] std::byte* begin_of(VariableId id) const;
+  [[nodiscard]] VariableId nearest_variable(const std::byte* base) const;
+
  private:
   struct Object {
     Space space = Space::global;
@@ -99,11 +105,9 @@ class Analyser final : public EventSink {
     std::uint32_t group;
   };
 
-  [[nodiscard]] std::byte* begin_of(VariableId id) const;
   void add_object(const Binding& binding);
   [[nodiscard, gnu::noinline]] VariableId variable_at(const std::byte* base,
                                                       std::size_t element_bytes);
-  [[nodiscard]] VariableId nearest_variable(const std::byte* base) const;
   void report_uses() const;
   void watch_for_aliasing();
   void end_group();
@@ -132,6 +136,10 @@ class Analyser final : public EventSink {
                      Transfer& transfer);
   [[gnu::noinline]] void look_for_overflowed_index(const Site& site, const ThreadAccess& access);
   [[gnu::noinline]] void report_misaligned(const ThreadAccess& access);
+  [[gnu::noinline]] void compare_with_prints(const Site& site, ThreadAccess access,
+                                             const Object& object, const Transfer& transfer);
+  /// For a write that an unset read has won a race with.
+  void withdraw_early_reads(const Site& site, const ThreadAccess& access);
   void report_unset_read(const ThreadAccess& access);
   [[gnu::noinline]] void report_conflict(const Site& site, ThreadAccess access,
                                          const Conflict& conflict);
@@ -150,6 +158,9 @@ class Analyser final : public EventSink {
   std::vector<Object> objects_;
   std::vector<Mapping> uses_;
   std::map<const std::byte*, std::unique_ptr<ShadowMemory>> shadows_;
+  /// Beside each of those, if the kernel has reads that are only printed.
+  std::map<const ShadowMemory*, std::unique_ptr<ShadowMemory>> print_shadows_;
+  bool has_printed_reads_ = std::ranges::any_of(model_->sites, &Site::is_only_printed);
   Surroundings* surroundings_;
   /// The variables that the surroundings have added, by address. They follow the kernel's own.
   std::map<const std::byte*, VariableId, std::greater<>> adopted_;

@@ -33,7 +33,10 @@ class FindingLog {
     const auto [at, is_new] = index_.try_emplace(key, entries_.size());
     if (is_new) entries_.emplace_back();
     Entry& entry = entries_[at->second];
-    if (is_new || (telling && !entry.telling)) entry.finding = describe();
+    if (is_new || (telling && !entry.telling)) {
+      entry.finding = describe();
+      ++examples_;
+    }
     entry.telling |= telling;
     ++entry.count;
     has_errors_ |= is_error(key.kind);
@@ -45,6 +48,8 @@ class FindingLog {
   [[nodiscard]] bool has(const Key& key) const { return index_.contains(key); }
   [[nodiscard]] bool has_errors() const { return has_errors_; }
   [[nodiscard]] std::vector<Finding> findings() const;
+  /// How many occurrences have been described.
+  [[nodiscard]] std::uint64_t examples() const { return examples_; }
 
  private:
   struct Entry {
@@ -56,6 +61,7 @@ class FindingLog {
 
   std::map<Key, std::size_t> index_;
   std::vector<Entry> entries_;
+  std::uint64_t examples_ = 0;
   bool has_errors_ = false;
 };
 

@@ -43,6 +43,8 @@ class Narrator {
                              Between between) const;
   [[nodiscard]] Finding same_value_write(const ThreadAccess& access,
                                          const Conflict& conflict) const;
+  /// In analyser_prints.cpp.
+  [[nodiscard]] Finding printed_race(const ThreadAccess& access, const Conflict& conflict) const;
   [[nodiscard]] Finding copy_in_flight(const ThreadAccess& access, SiteId copy) const;
   [[nodiscard]] Finding copy_never_awaited(SiteId copy) const;
   [[nodiscard]] Finding copy_with_other_arguments(SiteId copy, std::uint32_t thread) const;

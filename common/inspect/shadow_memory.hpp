@@ -65,6 +65,7 @@ class ShadowMemory {
 
   /// All that the launch has read, written or atomically changed, in order.
   [[nodiscard]] std::vector<Stretch> stretches(Operation how) const;
+  [[nodiscard]] std::size_t bytes() const { return bytes_; }
   /// In whole pages.
   [[nodiscard]] std::size_t touched_bytes() const { return touched_pages_ * kPageBytes; }
 

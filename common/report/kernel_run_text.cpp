@@ -30,6 +30,9 @@ std::string conclusion(const KernelRun& run, const Style& style) {
     return fmt::format("{} on {}{}", ending, device_label(run.device),
                        run.inspected ? ", though the inspector found no errors" : "");
   }
+  // The check of a lesson's program keeps no count.
+  if (run.inspected && !run.program && run.inspection.accesses == 0)
+    return style.paint(Tone::good, "no errors");
   if (run.inspected) {
     const auto warnings =
         static_cast<std::size_t>(std::ranges::count_if(findings, is_warning, &Finding::kind));

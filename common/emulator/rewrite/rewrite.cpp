@@ -4,6 +4,7 @@
 #include <llvm/IR/Verifier.h>
 
 #include "emulator/rewrite/stages.hpp"
+#include "emulator/rewrite/tracing.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::emulator {
@@ -30,6 +31,7 @@ void rewrite(Unit& unit, const CompileOptions& options) {
     mark_source(unit);
   }
   if (options.model) mark_fast_maths(unit);
+  if (options.trace) note_fields(unit);
   flatten(unit);
   if (options.model) optimise_for_gpu(unit);
   KernelEditor editor(unit, options.is_watched());
@@ -37,6 +39,7 @@ void rewrite(Unit& unit, const CompileOptions& options) {
     place_globals(editor);
     split_accesses(unit);
   }
+  if (options.trace) find_points(editor);
   place_locals(editor);
   if (options.model) {
     watch_for_model(editor);
@@ -49,6 +52,8 @@ void rewrite(Unit& unit, const CompileOptions& options) {
     survey(editor);
     watch_async_copies(editor);
     const std::vector<WatchedAccess> accesses = watch_accesses(editor);
+    find_printed_reads(editor, accesses);
+    if (options.trace) watch_points(editor);
     watch_branches(editor);
     follow_unset_values(editor, accesses, arithmetic);
   }

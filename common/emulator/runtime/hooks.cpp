@@ -1,6 +1,7 @@
 #include "emulator/runtime/hooks.hpp"
 
 #include "emulator/runtime/group_runner.hpp"
+#include "emulator/tracing.hpp"
 
 namespace lockstep::emulator {
 namespace {
@@ -88,7 +89,8 @@ std::vector<std::pair<std::string_view, void*>> hooks() {
           {"lockstep_arithmetic", address(on_arithmetic)},
           {"lockstep_copy_start", address(on_copy_start)},
           {"lockstep_copy_end", address(on_copy_end)},
-          {"lockstep_copy_wait", address(on_copy_wait)}};
+          {"lockstep_copy_wait", address(on_copy_wait)},
+          {"lockstep_point", address(on_point)}};
 }
 
 }  // namespace lockstep::emulator

@@ -89,6 +89,12 @@ class Translator {
   Value* atomic(const In& in);
   llvm::Instruction* atomic_access(const In& in, const Pointer& target);
 
+  // fields.cpp: what a trace needs to know of types.
+  void note_fields(std::size_t variable, std::size_t part, Id declared);
+  /// Returns false for a type that cannot be shown member by member.
+  bool add_fields(Id id, const std::string& suffix, std::size_t offset,
+                  std::vector<trace::Field>& fields);
+
   // subgroups.cpp: built-in variables, barriers and subgroup operations.
   Value* id(std::uint32_t which);
   Value* lane();

@@ -5,6 +5,7 @@ find_package(CLI11 REQUIRED)
 find_path(XTENSOR_INCLUDE_DIR xtensor REQUIRED)
 pkg_check_modules(md4c REQUIRED IMPORTED_TARGET md4c)
 pkg_check_modules(cgif REQUIRED IMPORTED_TARGET cgif)
+pkg_check_modules(libarchive REQUIRED IMPORTED_TARGET libarchive)
 pkg_check_modules(stb REQUIRED IMPORTED_TARGET GLOBAL stb)
 set(json nlohmann_json::nlohmann_json)
 set(toml tomlplusplus::tomlplusplus)
@@ -63,7 +64,7 @@ lockstep_add_component(launch PUBLIC lockstep_course PRIVATE lockstep_isolated l
 lockstep_add_component(report PUBLIC lockstep_workspace lockstep_launch lockstep_model PRIVATE ${json} PkgConfig::md4c)
 lockstep_add_component(timing PUBLIC lockstep_report PRIVATE ${json})
 
-lockstep_add_component(grading PUBLIC lockstep_report ${json} PRIVATE lockstep_isolated)
+lockstep_add_component(grading PUBLIC lockstep_report ${json} PRIVATE lockstep_isolated PkgConfig::libarchive)
 lockstep_add_program(lockstep-marker grading/marker/main.cpp lockstep_grading)
 # It starts before each of a student's processes, and so loads none of our libraries.
 lockstep_add_program(lockstep-confine grading/sandbox/main.cpp)

@@ -1,4 +1,6 @@
 add_test(NAME grading COMMAND lockstep-tests "[grading]")
+add_test(NAME grading-exports COMMAND lockstep-tests "[exports]")
+add_test(NAME grading-roll COMMAND lockstep-tests "[roll]")
 add_test(NAME gradescope COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/gradescope_test.sh" "${PROJECT_BINARY_DIR}")
 
 # One suite for each sandbox. Where the machine cannot make that one, it is listed as not run.
@@ -10,3 +12,4 @@ foreach(kind bubblewrap user)
   set_tests_properties(sandbox-${kind} PROPERTIES
     SKIP_RETURN_CODE 77 ENVIRONMENT LOCKSTEP_TEST_SANDBOX=${kind})
 endforeach()
+add_test(NAME own-lesson COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/own_lesson_test.sh" "${PROJECT_BINARY_DIR}")

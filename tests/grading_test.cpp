@@ -27,7 +27,12 @@ TEST_CASE("real submissions are found, and only their exercise files count", "[g
   room.write("class/clone/workspace/01-buffer-transfer/lesson.toml", "points = 1000");
   room.write("class/notepad/01-buffer-transfer/copy.cu.txt", copy_kernel());
   room.write("class/zipped/work.zip", "PK");
-  room.hand_in("wide", std::string("\xFF\xFE/\0/\0", 6));
+  std::string wide = "\xFF\xFE";
+  for (const char letter : copy_kernel()) wide += {letter, '\0'};
+  room.hand_in("wide", wide);
+  room.hand_in("binary", std::string("\x7F"
+                                     "ELF\0\0",
+                                     6));
   room.hand_in("helper", "#include \"mine.h\"\n");
   room.write("class/helper/01-buffer-transfer/mine.h", copy_kernel());
   const fs::path link = room.hand_in("link", "");
@@ -37,14 +42,14 @@ TEST_CASE("real submissions are found, and only their exercise files count", "[g
   const fs::path pipe = room.hand_in("pipe", "");
   fs::remove(pipe);
   ::mkfifo(pipe.c_str(), 0600);
-  room.write("class/late.zip", "PK");
+  room.write("class/stray.cu", copy_kernel());
   room.write("class/.git/config", "");
 
   const json book = room.grade({"--no-sandbox"});
   CHECK(book["exit"] == 0);
   CHECK(book["format"] == 1);
-  CHECK(book["students"].size() == 9);
-  CHECK_SAYS(book["said"].get<std::string>(), "late.zip was left out");
+  CHECK(book["students"].size() == 10);
+  CHECK_SAYS(book["said"].get<std::string>(), "stray.cu was left out");
   const json zoe = student_in(book, "Zoë Müller");
   CHECK(zoe["points"] == 10);
   CHECK(zoe["results"][0]["inspected"] == true);
@@ -52,11 +57,12 @@ TEST_CASE("real submissions are found, and only their exercise files count", "[g
   CHECK(outcome(book, "loose") == "10 pass: ");
   CHECK(student_in(book, "clone")["max_points"] == 10);
   CHECK_SAYS(outcome(book, "clone"), "0 fail: Not attempted");
-  CHECK_SAYS(outcome(book, "notepad"),
-             "0 fail: copy.cu is missing from 01-buffer-transfer. There is a copy.cu.txt");
+  CHECK(outcome(book, "notepad") == "10 pass: ");
+  CHECK_SAYS(student_in(book, "notepad")["notes"].dump(), "copy.cu.txt was taken as");
   CHECK_SAYS(outcome(book, "zipped"), "0 fail: copy.cu is missing");
   CHECK_SAYS(student_in(book, "zipped")["notes"].dump(), "work.zip was not unpacked");
-  CHECK_SAYS(outcome(book, "wide"), "0 fail: 01-buffer-transfer/copy.cu is binary or UTF-16");
+  CHECK(outcome(book, "wide") == "10 pass: ");
+  CHECK_SAYS(outcome(book, "binary"), "0 fail: 01-buffer-transfer/copy.cu is binary");
   CHECK_SAYS(outcome(book, "helper"), "Only the exercise files are graded");
   CHECK_SAYS(outcome(book, "link"), "0 fail: 01-buffer-transfer/copy.cu is a link");
   CHECK_SAYS(outcome(book, "pipe"), "not an ordinary file");

@@ -37,7 +37,11 @@ void write_handout(const Catalogue& catalogue, const std::vector<const Lesson*>&
     // The host program stays out, since its CPU reference is much of the answer.
     const fs::path text = folder / "lessons" / lesson->folder;
     fs::create_directories(text);
-    for (const fs::path& file : reading_files(*lesson)) fs::copy_file(file, text / file.filename());
+    for (const fs::path& file : reading_files(*lesson)) {
+      const fs::path copy = text / file.lexically_relative(lesson->text_file.parent_path());
+      fs::create_directories(copy.parent_path());
+      fs::copy_file(file, copy);
+    }
     write_atomically(text / "lesson.toml",
                      without_last_hint(lesson->text_file.parent_path() / "lesson.toml"));
     fs::copy(lesson->starters, folder / "kernels" / lesson->folder, fs::copy_options::recursive);

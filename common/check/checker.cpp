@@ -7,6 +7,7 @@
 
 #include "check/comparison.hpp"
 #include "check/program_check.hpp"
+#include "course/launch_file.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
@@ -204,6 +205,16 @@ class Checker::StepCheck {
     return cases;
   }
 
+  void refuse_stray_settings(const Plan& plan) const {
+    const Lesson& lesson = *lesson_.lesson;
+    // They need not fail the steps that read no setting.
+    if (plan.knobs().empty() && &step_ != &lesson.steps.back()) return;
+    std::vector<std::string> read;
+    for (const auto& knob : plan.knobs()) read.push_back(knob.key);
+    require_known_settings(folder_ / kLaunchFileName, read,
+                           {lesson.starters / kLaunchFileName, lesson.solutions / kLaunchFileName});
+  }
+
   /// Throws KernelError unless the case passes.
   void attempt(KernelCache& cache, Case instance, bool is_showpiece, const std::string& where) {
     const Picture* picture = is_showpiece && step_.takes_picture ? request_.picture : nullptr;
@@ -215,6 +226,8 @@ class Checker::StepCheck {
     Device& device = cache.device();
     Plan plan(cache, problem, folder_);
     approach_.record(plan, posed);
+    if (attempts_ == 1 && !request_.tuned && request_.refuses_stray_settings)
+      refuse_stray_settings(plan);
     note_files(plan);
     if (is_showpiece && step_.shows_costs) {
       // A driver's first launch pays for work that it put off while compiling.

@@ -29,6 +29,8 @@ struct CheckRequest {
   /// one that verdicts are judged on.
   bool estimates = true;
   std::string card;
+  /// Whether a key in launch.toml that nothing reads is a failure.
+  bool refuses_stray_settings = true;
 };
 
 /// Judges lessons in one language. It keeps its devices open from one check to the next.

@@ -2,39 +2,34 @@
 
 #include <fmt/core.h>
 
-#include "course/toml_file.hpp"
-#include "support/errors.hpp"
+#include "course/toml_table.hpp"
 #include "support/text.hpp"
 
 namespace lockstep {
 
 std::vector<Mistake> listed_mistakes(const Lesson& lesson, Backend backend) {
-  const toml::table table = read_toml(lesson.mistakes_file);
+  const toml::table document = read_authored_toml(lesson.mistakes_file);
+  const TomlTable table(document, lesson.mistakes_file, {"mistake"});
   std::vector<Mistake> mistakes;
-  for (std::size_t i = 0; table["mistake"][i]; ++i) {
-    const auto entry = table["mistake"][i];
-    const auto text_of = [](const auto& node) { return node.value_or(std::string()); };
-    Mistake mistake{.name = text_of(entry["name"]),
-                    .expected = text_of(entry["expect"]),
-                    .says = text_of(entry["says"])};
-    const auto refuse = [&](const std::string& why) {
-      return InputError(fmt::format("{}: the mistake \"{}\" {}.",
-                                    display_path(lesson.mistakes_file), mistake.name, why));
-    };
+  for (const TomlTable& entry : table.tables("mistake", {"name", "expect", "says", "edits"})) {
+    Mistake mistake{
+        .name = entry.text("name"), .expected = entry.text("expect"), .says = entry.text("says")};
     if (mistake.expected != "goal" && !finding_kind_named(mistake.expected)) {
-      throw refuse("needs `expect`: a kind of finding, or \"goal\"");
+      entry.refuse("expect",
+                   fmt::format(R"(the mistake "{}" needs `expect`: a kind of finding, or "goal".)",
+                               mistake.name));
     }
-    for (std::size_t k = 0; entry["edits"][k]; ++k) {
-      const auto edit = entry["edits"][k];
-      const fs::path file = replace_all(text_of(edit["file"]), ".*", words(backend).extension);
+    for (const TomlTable& edit : entry.tables("edits", {"file", "find", "replace"})) {
+      const fs::path file = replace_all(edit.text("file"), ".*", words(backend).extension);
       if (backend_of_file(file.filename().string()).value_or(backend) != backend) continue;
       if (!mistake.files.contains(file)) mistake.files[file] = read_text(lesson.solutions / file);
       std::string& text = mistake.files[file];
-      const std::string old = text_of(edit["find"]);
+      const std::string old = edit.text("find");
       if (old.empty() || !contains(text, old)) {
-        throw refuse(fmt::format("looks for `{}`, which is not in {}", old, file.string()));
+        edit.refuse("find", fmt::format("the mistake \"{}\" looks for `{}`, which is not in {}.",
+                                        mistake.name, old, file.string()));
       }
-      text = replace_all(text, old, text_of(edit["replace"]));
+      text = replace_all(text, old, edit.text("replace"));
     }
     if (!mistake.files.empty()) mistakes.push_back(std::move(mistake));
   }

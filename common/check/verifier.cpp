@@ -36,6 +36,11 @@ class LessonVerifier {
     const Verdict solution = checker_.check(lesson_, {.folder = copy_, .seed = seed_});
     report_({"the solution passes", solution.status() == Status::pass, solution});
     if (solution.status() != Status::pass) return;
+    if (lesson_.speed_points > 0) {
+      const auto is_estimated = [](const StepVerdict& step) { return step.speed.has_value(); };
+      report_({"each step has an estimate, for its points for speed",
+               std::ranges::all_of(solution.steps, is_estimated), solution});
+    }
 
     const Verdict starter =
         checker_.check(lesson_, {.folder = lesson_.starters, .seed = seed_, .estimates = false});
@@ -119,7 +124,7 @@ bool fails_when_run(const StepVerdict& step) {
 }
 
 std::vector<Claim> verify_materials(const Lesson& lesson) {
-  const std::vector<Backend> all(kBackends.begin(), kBackends.end());
+  const std::vector<Backend>& all = lesson.languages;
   const std::vector<fs::path> starters = exercise_files(lesson.starters, all);
   const bool starters_guide = std::all_of(starters.begin(), starters.end(), [&](const auto& file) {
     const fs::path solution = lesson.solutions / file.filename();
@@ -131,6 +136,10 @@ std::vector<Claim> verify_materials(const Lesson& lesson) {
       {"it has three hints", lesson.hints.size() == 3},
       {"it has minutes and points", lesson.minutes > 0 && lesson.points > 0},
       {"each starter has a TODO, or is the same as its solution", starters_guide},
+      {"each solution has a starter",
+       std::ranges::all_of(
+           exercise_files(lesson.solutions, {kBackends.begin(), kBackends.end()}),
+           [&](const fs::path& file) { return fs::exists(lesson.starters / file.filename()); })},
       {"it lists mistakes in every language",
        std::all_of(all.begin(), all.end(),
                    [&](Backend backend) { return !listed_mistakes(lesson, backend).empty(); })},

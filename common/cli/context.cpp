@@ -13,6 +13,25 @@
 #include "support/installation.hpp"
 
 namespace lockstep::cli {
+namespace {
+
+constexpr std::string_view kBuiltInCourse = "built-in";
+
+fs::path workspace_named(const Options& options) {
+  return options.workspace.empty() ? Workspace::default_folder() : fs::path(options.workspace);
+}
+
+/// Those that some lesson of the course is written in or, if there are none, its first lesson's.
+std::vector<Backend> spoken_in(const Catalogue& course, const std::vector<Backend>& backends) {
+  std::vector<Backend> spoken = backends;
+  std::erase_if(spoken, [&](Backend backend) {
+    return std::ranges::none_of(course.lessons(),
+                                [&](const Lesson& lesson) { return lesson.speaks(backend); });
+  });
+  return spoken.empty() ? course.lessons().front().languages : spoken;
+}
+
+}  // namespace
 
 void print(std::string_view text) {
   std::fwrite(text.data(), 1, text.size(), stdout);
@@ -27,12 +46,19 @@ std::string lasting_name_of(const std::string& card) {
                                                                : fs::absolute(loaded.file).string();
 }
 
+fs::path course_named(const Options& options) {
+  return options.course == kBuiltInCourse && !fs::exists(options.course) ? "" : options.course;
+}
+
 Context::Context(const Options& given)
+    : Context(given, given.course.empty() ? Workspace::course_of(workspace_named(given))
+                                          : course_named(given)) {}
+
+Context::Context(const Options& given, const fs::path& course)
     : options(given),
-      catalogue(given.course),
+      catalogue(course),
       style(Style::of(STDOUT_FILENO)),
-      workspace_folder_(given.workspace.empty() ? Workspace::default_folder()
-                                                : fs::path(given.workspace)) {}
+      workspace_folder_(workspace_named(given)) {}
 
 bool Context::has_workspace() const { return fs::is_directory(workspace_folder_); }
 
@@ -74,11 +100,11 @@ std::vector<const Lesson*> Context::lessons(bool all_by_default) {
 }
 
 std::vector<Backend> Context::followed() {
-  return options.backends.empty() ? progress().followed() : options.backends;
+  return options.backends.empty() ? spoken_in(catalogue, progress().followed()) : options.backends;
 }
 
 std::vector<Backend> Context::backends() const {
-  return options.backends.empty() ? Progress{}.followed() : options.backends;
+  return options.backends.empty() ? spoken_in(catalogue, Progress{}.followed()) : options.backends;
 }
 
 std::vector<std::string> Context::cards() {
@@ -100,8 +126,9 @@ Checker& Context::checker(Backend backend) {
 std::vector<Verdict> Context::check(const Lesson& lesson, const std::vector<Backend>& languages,
                                     const CheckRequest& request) {
   std::vector<std::future<Verdict>> running;
+  if (languages.empty()) return {};
   running.reserve(languages.size());
-  for (const Backend backend : languages) {
+  for (const Backend backend : lesson.languages_among(languages)) {
     running.push_back(std::async(std::launch::async, &Checker::check, &checker(backend),
                                  std::cref(lesson), std::cref(request)));
   }

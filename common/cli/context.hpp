@@ -15,10 +15,16 @@ void tell(const std::string& message);
 /// A card's name if it is built in, or else its file's whole path. Throws InputError.
 std::string lasting_name_of(const std::string& card);
 
+/// The folder that --course names, where nothing and "built-in" both mean Lockstep's own course.
+fs::path course_named(const Options& options);
+
 /// What the commands about lessons share: the course, the workspace and the terminal.
 class Context {
  public:
+  /// Without --course, the course is the one that the workspace remembers.
   explicit Context(const Options& given);
+  /// For an instructor's commands, which a workspace that lies nearby must not sway.
+  Context(const Options& given, const fs::path& course);
 
   /// Opens the workspace, and makes the default one if it is not there.
   const Workspace& workspace();
@@ -41,7 +47,7 @@ class Context {
 
   /// One checker for each language, running kernels in worker processes.
   Checker& checker(Backend backend);
-  /// Checks the languages side by side.
+  /// Checks the languages side by side, as far as the lesson is written in them.
   std::vector<Verdict> check(const Lesson& lesson, const std::vector<Backend>& languages,
                              const CheckRequest& request);
 

@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 
 #include "course/launch_file.hpp"
 #include "course/lesson.hpp"
-#include "course/toml_file.hpp"
+#include "course/toml_table.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
 #include "support/library.hpp"
@@ -34,21 +35,61 @@ const Definitions& definitions_in(const fs::path& module) {
 }
 
 void read_description(Lesson& lesson, const fs::path& file) {
-  const toml::table table = read_toml(file);
-  lesson.title = table["title"].value_or(lesson.name);
-  lesson.part = table["part"].value_or(1);
-  lesson.minutes = table["minutes"].value_or(0);
-  lesson.points = table["points"].value_or(0);
-  lesson.virtual_gpu = table["virtual_gpu"].value_or(false);
-  for (std::size_t i = 0; table["hint"][i]; ++i) {
-    const auto entry = table["hint"][i];
-    Hint& hint = lesson.hints.emplace_back(Hint{entry["text"].value_or(std::string())});
+  const toml::table document = read_authored_toml(file);
+  const TomlTable table(document, file,
+                        {"format", "title", "part", "minutes", "points", "speed_points",
+                         "speed_ratio", "virtual_gpu", "hint"});
+  if (table.whole_number("format", 1) != 1)
+    table.refuse("format", "this Lockstep reads format 1. Update it to read this lesson.");
+  lesson.title = table.text("title", lesson.name);
+  lesson.part = table.whole_number("part", 1);
+  lesson.minutes = table.whole_number("minutes", 0);
+  lesson.exact_points = table.number("points", 0);
+  lesson.points = static_cast<int>(std::ceil(lesson.exact_points));
+  lesson.speed_points = table.number("speed_points", 0);
+  lesson.speed_ratio = table.number("speed_ratio", lesson.speed_ratio, 0.01);
+  lesson.virtual_gpu = table.flag("virtual_gpu");
+  for (const TomlTable& entry : table.tables("hint", {"text", "opencl", "cuda", "vulkan"})) {
+    Hint& hint = lesson.hints.emplace_back(Hint{entry.text("text")});
     for (const Backend backend : kBackends) {
-      if (const auto spelling = entry[words(backend).id].value<std::string>()) {
-        hint.spellings[backend] = *spelling;
-      }
+      if (entry.has(words(backend).id)) hint.spellings[backend] = entry.text(words(backend).id);
     }
   }
+}
+
+void find_languages(Lesson& lesson) {
+  const std::vector<fs::path> starters = sorted_entries(lesson.starters);
+  std::vector<Backend> found = lesson.languages;
+  std::erase_if(found, [&](Backend backend) {
+    return std::ranges::none_of(starters, [&](const fs::path& file) {
+      return backend_of_file(file.filename().string()) == backend;
+    });
+  });
+  if (!found.empty()) lesson.languages = found;
+}
+
+bool has_extension(const fs::path& file, std::string_view extensions) {
+  return std::ranges::count(split(extensions, ' '), lowercase(file.extension().string())) > 0;
+}
+
+/// `text` is the lesson's, and `path` starts from its folder.
+bool is_for_learners(const fs::path& path, const std::string& text) {
+  const std::string name = path.string();
+  const bool is_linked = std::ranges::any_of(
+      std::array{name, replace_all(name, " ", "%20")}, [&](const std::string& link) {
+        return contains(text, '(' + link) || contains(text, "(./" + link) ||
+               contains(text, "(<" + link) || contains(text, "=\"" + link) ||
+               contains(text, "]: " + link);
+      });
+  // The host program holds answers, and so may a plan.hpp that the text does not link to.
+  if (has_extension(path, ".cpp .hpp .h .toml")) return is_linked && name == "plan.hpp";
+  if (is_linked) return true;
+  const bool sounds_secret =
+      std::ranges::any_of(std::array{"solution", "answer", "private"},
+                          [&](const char* word) { return contains(lowercase(name), word); });
+  return !sounds_secret &&
+         has_extension(path,
+                       ".png .jpg .jpeg .gif .svg .webp .pdf .ppt .pptx .odp .key .mp4 .webm");
 }
 
 }  // namespace
@@ -67,11 +108,25 @@ std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<B
   return files;
 }
 
+bool Lesson::speaks(Backend backend) const { return std::ranges::count(languages, backend) > 0; }
+
+std::vector<Backend> Lesson::languages_among(const std::vector<Backend>& wanted) const {
+  std::vector<Backend> found = wanted;
+  std::erase_if(found, [&](Backend backend) { return !speaks(backend); });
+  return found.empty() ? languages : found;
+}
+
 std::vector<fs::path> reading_files(const Lesson& lesson) {
-  const fs::path plan = lesson.text_file.parent_path() / "plan.hpp";
-  // A course may have a file of this name that holds answers, and then does not link to it.
-  const bool is_shown = fs::exists(plan) && contains(read_text(lesson.text_file), "(plan.hpp)");
-  return is_shown ? std::vector{lesson.text_file, plan} : std::vector{lesson.text_file};
+  const fs::path folder = lesson.text_file.parent_path();
+  const std::string text = read_text(lesson.text_file);
+  std::vector<fs::path> files{lesson.text_file};
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder)) {
+    if (entry.is_regular_file() && entry.path() != lesson.text_file &&
+        is_for_learners(entry.path().lexically_relative(folder), text))
+      files.push_back(entry.path());
+  }
+  std::sort(files.begin() + 1, files.end());
+  return files;
 }
 
 bool is_lesson_folder(const fs::path& folder) {
@@ -112,6 +167,7 @@ Catalogue::Catalogue(fs::path folder) {
                   .mistakes_file = part("tests/mistakes") / fmt::format("{}.toml", name)};
     std::from_chars(name.data(), name.data() + name.size(), lesson.number);
     read_description(lesson, part("lessons") / name / "lesson.toml");
+    find_languages(lesson);
     LessonBuilder builder;
     define(builder);
     lesson.steps = std::move(builder.steps);

@@ -20,6 +20,7 @@ struct Lesson {
   std::string title;
   int part = 1;
   int minutes = 0;
+  /// `exact_points`, rounded up.
   int points = 0;
   std::vector<Hint> hints;
   std::deque<Step> steps;
@@ -31,13 +32,25 @@ struct Lesson {
   /// From lesson.toml: a kernel that is far slower than the solution fails, and goals may be met by
   /// the code as a GPU's compiler leaves it.
   bool virtual_gpu = false;
+  /// What a right answer earns.
+  double exact_points = 0;
+  /// What it earns besides, if it takes at most `speed_ratio` times as long as the solution.
+  double speed_points = 0;
+  double speed_ratio = 1.25;
+  /// Those in which it has starters.
+  std::vector<Backend> languages{kBackends.begin(), kBackends.end()};
+
+  [[nodiscard]] bool speaks(Backend backend) const;
+  /// Those of `wanted` that it is written in or, if there are none, all of its own.
+  [[nodiscard]] std::vector<Backend> languages_among(const std::vector<Backend>& wanted) const;
 };
 
 /// The files in `folder` that a learner of these languages edits: kernels, host programs and
 /// launch.toml.
 std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<Backend>& backends);
 
-/// What a learner reads: the text, and plan.hpp if the text links to it.
+/// What a learner reads: the text, the pictures and slides in its folder or below it, and the other
+/// files there that the text links to, of which plan.hpp is the only C++.
 std::vector<fs::path> reading_files(const Lesson& lesson);
 
 /// Whether its name is like "04-reduction".

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
+#include <tuple>
 
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -12,33 +14,59 @@ namespace {
 
 constexpr std::size_t kMaxShardsNamed = 20;
 
-/// A mark that was not judged might yet pass, so it stands before a failure.
-int rank_of(const Mark& mark) {
-  if (mark.status == Status::pass) return 3;
-  if (!mark.judged()) return 2;
-  return mark.attempted ? 1 : 0;
-}
-
 std::string_view difference_between(const Gradebook& a, const Gradebook& b) {
   if (a.roster != b.roster) return "the class's students";
   if (a.shard.count != b.shard.count) return "the number of shards";
   if (a.lessons != b.lessons) return "the lessons or their points";
   if (a.backends != b.backends || a.any_language != b.any_language) return "the languages";
+  if (a.partial != b.partial) return "--partial";
   return a.seed != b.seed ? "the seed" : "";
 }
 
 }  // namespace
 
-int Gradebook::points_of(const Mark& mark) const {
-  return mark.status == Status::pass ? lessons.at(mark.lesson).points : 0;
+double rounded(double points) { return std::round(points * 100) / 100; }
+
+bool GradedLesson::speaks(Backend backend) const {
+  return std::ranges::count(not_in, backend) == 0;
+}
+
+double Gradebook::points_of(const Mark& mark) const {
+  const GradedLesson& lesson = lessons.at(mark.lesson);
+  if (mark.status == Status::pass) return rounded(lesson.points + speed_points_of(mark));
+  if (!partial || !mark.judged() || lesson.steps == 0) return 0;
+  const double share =
+      static_cast<double>(mark.passed_steps.size()) / static_cast<double>(lesson.steps);
+  return rounded((share * lesson.points) + speed_points_of(mark));
+}
+
+double Gradebook::speed_points_of(const Mark& mark) const {
+  const GradedLesson& lesson = lessons.at(mark.lesson);
+  if (lesson.steps == 0 || !mark.judged() || (mark.status != Status::pass && !partial)) return 0;
+  double shares = 0;
+  for (const double ratio : mark.passed_steps) {
+    if (ratio > 0) shares += std::min(1.0, lesson.speed_ratio / ratio);
+  }
+  return rounded(lesson.speed_points * shares / static_cast<double>(lesson.steps));
+}
+
+bool Gradebook::is_better(const Mark& a, const Mark& b) const {
+  // A mark that was not judged might yet pass, so it stands before a failure.
+  const auto rank = [&](const Mark& mark) {
+    const bool passed = mark.status == Status::pass;
+    return std::tuple(!mark.judged() || passed, points_of(mark), passed, mark.attempted,
+                      mark.passed_steps.size());
+  };
+  return rank(a) > rank(b);
 }
 
 std::vector<const Mark*> Gradebook::counted_marks(const Student& student) const {
   std::vector<const Mark*> marks;
   for (const Mark& mark : student.marks) {
+    if (!lessons.at(mark.lesson).speaks(mark.backend)) continue;
     if (!any_language || marks.empty() || marks.back()->lesson != mark.lesson) {
       marks.push_back(&mark);
-    } else if (rank_of(mark) > rank_of(*marks.back())) {
+    } else if (is_better(mark, *marks.back())) {
       marks.back() = &mark;
     }
   }
@@ -48,12 +76,12 @@ std::vector<const Mark*> Gradebook::counted_marks(const Student& student) const 
 Score Gradebook::score_of(const Student& student) const {
   Score score;
   for (const Mark* mark : counted_marks(student)) {
-    const int worth = lessons.at(mark->lesson).points;
+    const double worth = lessons.at(mark->lesson).max_points();
     score.points += points_of(*mark);
     score.max_points += worth;
     if (!mark->judged()) score.unjudged_points += worth;
   }
-  return score;
+  return {rounded(score.points), rounded(score.max_points), rounded(score.unjudged_points)};
 }
 
 std::size_t Gradebook::unjudged() const {

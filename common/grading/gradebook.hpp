@@ -26,6 +26,8 @@ struct Mark {
   std::shared_ptr<const nlohmann::ordered_json> json;
   /// A busy or failing machine could have caused it. Not stored.
   bool doubtful = false;
+  /// For each step that passed, its estimated time over the solution's, or 0 if that is not known.
+  std::vector<double> passed_steps;
 
   /// False if the machine could not tell whether the work is right.
   [[nodiscard]] bool judged() const { return status != Status::skip && status != Status::error; }
@@ -36,8 +38,17 @@ struct GradedLesson {
   std::string name;
   std::string folder;
   std::string title;
-  int points = 0;
+  /// For a right answer.
+  double points = 0;
+  /// Besides those, for steps that take at most `speed_ratio` times as long as the solution.
+  double speed_points = 0;
+  double speed_ratio = 0;
+  std::size_t steps = 0;
+  /// The languages that it is not written in, which count for nothing.
+  std::vector<Backend> not_in;
 
+  [[nodiscard]] double max_points() const { return points + speed_points; }
+  [[nodiscard]] bool speaks(Backend backend) const;
   bool operator==(const GradedLesson&) const = default;
 };
 
@@ -47,6 +58,11 @@ struct Student {
   std::vector<std::string> notes;
   /// By lesson, and then by language.
   std::vector<Mark> marks;
+  /// The platform's number for them, if the export or the roll has one.
+  std::string id;
+  bool late = false;
+  /// They are on the roll, and handed in nothing.
+  bool absent = false;
 };
 
 /// Part `index` of `count`, from 1.
@@ -56,10 +72,10 @@ struct Shard {
 };
 
 struct Score {
-  int points = 0;
-  int max_points = 0;
+  double points = 0;
+  double max_points = 0;
   /// Those of `max_points` that are neither earned nor lost.
-  int unjudged_points = 0;
+  double unjudged_points = 0;
 };
 
 struct CommonMistake {
@@ -82,8 +98,14 @@ struct Gradebook {
   /// A digest of the whole class's names, which its shards share.
   std::string roster;
   std::vector<Student> students;
+  /// Each step that passes earns its share of the lesson's points.
+  bool partial = false;
 
-  [[nodiscard]] int points_of(const Mark& mark) const;
+  /// To two decimal places.
+  [[nodiscard]] double points_of(const Mark& mark) const;
+  [[nodiscard]] double speed_points_of(const Mark& mark) const;
+  /// Whether `a` should count in place of `b`, as the mark for one lesson.
+  [[nodiscard]] bool is_better(const Mark& a, const Mark& b) const;
   /// The marks that add up to the student's score.
   [[nodiscard]] std::vector<const Mark*> counted_marks(const Student& student) const;
   [[nodiscard]] Score score_of(const Student& student) const;
@@ -92,6 +114,9 @@ struct Gradebook {
   /// The most common first.
   [[nodiscard]] std::vector<CommonMistake> common_mistakes() const;
 };
+
+/// To two decimal places, which is how points are added, shown and stored.
+double rounded(double points);
 
 /// Joins all the shards of one class. `sources` names each part, for messages. Throws InputError if
 /// one is missing, is there twice, or comes from another run.

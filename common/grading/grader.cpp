@@ -5,10 +5,11 @@
 #include <algorithm>
 
 #include "check/checker.hpp"
+#include "grading/best_copy.hpp"
+#include "grading/cohort.hpp"
 #include "grading/journal.hpp"
 #include "grading/marking.hpp"
 #include "grading/reports/reports.hpp"
-#include "grading/roll.hpp"
 #include "grading/rounds.hpp"
 #include "grading/sandbox/cell.hpp"
 #include "grading/sandbox/choice.hpp"
@@ -18,13 +19,14 @@
 namespace lockstep::grading {
 namespace {
 
-/// Outside the class's folder, where no submission can put marks of its own.
-fs::path state_folder() {
-  const char* state = std::getenv("XDG_STATE_HOME");
-  const char* home = std::getenv("HOME");
-  if (state != nullptr && *state == '/') return fs::path(state) / "lockstep" / "grading";
-  if (home == nullptr || *home != '/') throw MachineError("HOME is not set.");
-  return fs::path(home) / ".local" / "state" / "lockstep" / "grading";
+GradedLesson as_graded(const Lesson& lesson) {
+  GradedLesson graded{lesson.number,      lesson.name,         lesson.folder,
+                      lesson.title,       lesson.exact_points, lesson.speed_points,
+                      lesson.speed_ratio, lesson.steps.size()};
+  for (const Backend backend : kBackends) {
+    if (!lesson.speaks(backend)) graded.not_in.push_back(backend);
+  }
+  return graded;
 }
 
 /// One run, in up to four rounds: the solutions, to show that the machine can judge; the students;
@@ -34,9 +36,11 @@ class Grader {
   Grader(const GradingRequest& request, const GradingObserver& observer)
       : request_(request),
         observer_(observer),
-        roll_(call_roll(request, observer.notify)),
+        cohort_(read_cohort(request, observer.notify)),
         jobs_(request.jobs != 0 ? request.jobs : default_jobs(request.memory_bytes)),
-        settings_{.course = fs::canonical(request.course), .device = request.device} {
+        settings_{.course = fs::canonical(request.course->folder()),
+                  .device = request.device,
+                  .every_step = request.partial} {
     open_journal();
     settings_.sandbox = choose_sandbox(needs(), scratch_.path());
     if (settings_.sandbox.isolation == Isolation::user) {
@@ -55,15 +59,18 @@ class Grader {
     open = where_solutions_pass(open, "trying the solutions again");
     if (observer_.interrupted) return std::nullopt;
     for (const Slot& slot : open) settle(slot);
+    for (std::size_t i = 0; i < marks_.size(); ++i)
+      book_.students.push_back(with_best_copies(book_, cohort_.submissions[i], marks_[i]));
     close_journal();
     return std::move(book_);
   }
 
  private:
-  /// A student, and an index into their work and their marks.
+  /// Indices of a student, of a lesson in one language, and of one of their copies of it.
   struct Slot {
     std::size_t student = 0;
     std::size_t exercise = 0;
+    std::size_t copy = 0;
   };
 
   [[nodiscard]] const Lesson& lesson_of(std::size_t exercise) const {
@@ -73,21 +80,21 @@ class Grader {
     return request_.backends[exercise % request_.backends.size()];
   }
   [[nodiscard]] const Work& work_of(Slot slot) const {
-    return roll_.submissions[slot.student].work[slot.exercise];
+    return cohort_.submissions[slot.student].copies[slot.exercise][slot.copy];
   }
 
   void put(Slot slot, Mark mark) {
     mark.lesson = slot.exercise / request_.backends.size();
-    book_.students[slot.student].marks[slot.exercise] = std::move(mark);
+    marks_[slot.student][slot.exercise][slot.copy] = std::move(mark);
   }
 
   void settle(Slot slot) {
-    const Mark& mark = book_.students[slot.student].marks[slot.exercise];
+    const Mark& mark = marks_[slot.student][slot.exercise][slot.copy];
     if (journal_ && mark.judged()) journal_->record(key_of(slot), mark);
   }
 
   [[nodiscard]] std::string key_of(Slot slot) const {
-    std::vector<std::string> parts{conditions_, roll_.submissions[slot.student].name,
+    std::vector<std::string> parts{conditions_, cohort_.submissions[slot.student].name,
                                    std::to_string(slot.exercise)};
     for (const auto& [name, text] : work_of(slot).files) parts.insert(parts.end(), {name, text});
     return digest_of(parts);
@@ -122,7 +129,7 @@ class Grader {
   }
 
   void choose_seed() {
-    std::optional<std::uint64_t> seed = request_.seed ? request_.seed : roll_.shared_seed;
+    std::optional<std::uint64_t> seed = request_.seed ? request_.seed : cohort_.shared_seed;
     const std::optional<std::uint64_t> earlier =
         journal_ && !request_.restart ? journal_->seed() : std::nullopt;
     settings_.seed = seed.value_or(earlier.value_or(fresh_seed()));
@@ -133,11 +140,12 @@ class Grader {
         {read_bytes(settings_.course / "course.so", std::size_t{1} << 30),
          fmt::format("{} {} {} {} {}", device.selector, device.timeout_seconds, device.validate,
                      request_.memory_bytes, name_of(settings_.sandbox.isolation))});
+    if (request_.partial) conditions_ += " partial";
   }
 
   [[nodiscard]] SandboxNeeds needs() const {
     SandboxNeeds needs{.wanted = request_.isolation,
-                       .hidden = {request_.folder, request_.course},
+                       .hidden = {request_.folder, request_.course->folder()},
                        .also_visible = request_.also_visible,
                        .memory_bytes = request_.memory_bytes,
                        .shows_gpus = request_.device.selector != "cpu"};
@@ -148,15 +156,26 @@ class Grader {
       for (const fs::path& file : exercise_files(lesson->solutions, request_.backends))
         needs.secrets.push_back(file);
     }
-    for (const Submission& submission : roll_.submissions) {
-      if (!submission.sample.empty()) needs.secrets.push_back(submission.sample);
-    }
+    needs.secrets.insert(needs.secrets.end(), cohort_.samples.begin(), cohort_.samples.end());
     for (const fs::path& output : request_.outputs) {
       needs.hidden.push_back(output);
       needs.result_folders.push_back(fs::absolute(output).parent_path());
     }
     if (journal_) needs.hidden.push_back(state_.parent_path());
     return needs;
+  }
+
+  std::vector<Slot> make_slots() {
+    std::vector<Slot> slots;
+    for (const Submission& submission : cohort_.submissions) {
+      std::vector<std::vector<Mark>>& marks = marks_.emplace_back();
+      for (const std::vector<Work>& copies : submission.copies) {
+        for (std::size_t copy = 0; copy < copies.size(); ++copy)
+          slots.push_back({marks_.size() - 1, marks.size(), copy});
+        marks.emplace_back(copies.size());
+      }
+    }
+    return slots;
   }
 
   /// Enters the marks that need no run, and returns the rest.
@@ -166,35 +185,28 @@ class Grader {
              .any_language = request_.any_language,
              .sandbox = std::string(name_of(settings_.sandbox.isolation)),
              .shard = request_.shard,
-             .roster = roll_.roster};
-    for (const Lesson* each : request_.lessons)
-      book_.lessons.push_back({each->number, each->name, each->folder, each->title, each->points});
+             .roster = cohort_.roster,
+             .partial = request_.partial};
+    for (const Lesson* lesson : request_.lessons) book_.lessons.push_back(as_graded(*lesson));
 
     std::vector<Slot> open;
     std::size_t resumed = 0;
-    for (const Submission& submission : roll_.submissions) {
-      Student& student = book_.students.emplace_back(Student{clean_text(submission.name)});
-      for (const std::string& note : submission.notes) student.notes.push_back(clean_text(note));
-      student.marks.resize(submission.work.size());
-      for (Slot slot{book_.students.size() - 1}; slot.exercise < student.marks.size();
-           ++slot.exercise) {
-        if (const Work& work = work_of(slot); !work.obstacle.empty()) {
-          Mark mark = mark_without_verdict(lesson_of(slot.exercise), backend_of(slot.exercise),
-                                           work.status, work.obstacle);
-          mark.attempted = work.attempted;
-          mark.mistake = work.mistake;
-          put(slot, std::move(mark));
-        } else if (auto mark = journal_ ? journal_->find(key_of(slot)) : std::nullopt) {
-          put(slot, std::move(*mark));
-          ++resumed;
-        } else {
-          open.push_back(slot);
-        }
+    for (const Slot slot : make_slots()) {
+      if (const Work& work = work_of(slot); !work.obstacle.empty()) {
+        Mark mark = mark_without_verdict(lesson_of(slot.exercise), backend_of(slot.exercise),
+                                         work.status, work.obstacle);
+        mark.attempted = work.attempted;
+        mark.mistake = work.mistake;
+        put(slot, std::move(mark));
+      } else if (auto mark = journal_ ? journal_->find(key_of(slot)) : std::nullopt) {
+        put(slot, std::move(*mark));
+        ++resumed;
+      } else {
+        open.push_back(slot);
       }
     }
     observer_.notify(fmt::format("Grading {} with --seed {}. Sandbox: {}.",
-                                 counted(book_.students.size(), "student"), book_.seed,
-                                 book_.sandbox));
+                                 counted(marks_.size(), "student"), book_.seed, book_.sandbox));
     if (resumed > 0) {
       observer_.notify(
           fmt::format("Resuming, with {} from an unfinished run. --restart drops them.",
@@ -218,10 +230,11 @@ class Grader {
   /// Returns the slots whose results are doubtful.
   std::vector<Slot> mark_students(const std::vector<Slot>& slots, std::string_view name,
                                   std::size_t jobs, bool each_alone) {
+    // Two copies of a lesson have the same file names, so they cannot share a marker.
     std::vector<Task> tasks;
     tasks.reserve(slots.size());
     for (const Slot& slot : slots) {
-      tasks.push_back({each_alone ? tasks.size() : slot.student,
+      tasks.push_back({each_alone ? tasks.size() : (slot.student * kMaxCopies) + slot.copy,
                        backend_of(slot.exercise),
                        {&lesson_of(slot.exercise), &work_of(slot)}});
     }
@@ -237,7 +250,7 @@ class Grader {
   /// Where the worked answer fails, the fault is not the student's: those slots become unjudged.
   std::vector<Slot> where_solutions_pass(const std::vector<Slot>& slots, std::string_view name) {
     std::map<std::size_t, Work> solutions;
-    for (const auto& [student, exercise] : slots) {
+    for (const auto& [student, exercise, copy] : slots) {
       if (solutions.contains(exercise)) continue;
       solutions[exercise] = solution_of(lesson_of(exercise), backend_of(exercise));
     }
@@ -265,7 +278,7 @@ class Grader {
 
   const GradingRequest& request_;
   const GradingObserver& observer_;
-  Roll roll_;
+  Cohort cohort_;
   std::size_t jobs_;
   TemporaryFolder scratch_;
   MarkerSettings settings_;
@@ -274,6 +287,8 @@ class Grader {
   std::optional<Journal> journal_;
   /// A digest of what a mark depends on, besides the seed and the student's files.
   std::string conditions_;
+  /// By the indices of a Slot.
+  std::vector<std::vector<std::vector<Mark>>> marks_;
   Gradebook book_;
 };
 

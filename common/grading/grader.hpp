@@ -9,14 +9,15 @@
 namespace lockstep::grading {
 
 struct GradingRequest {
-  /// Holds a folder for each student or, if `single`, one student's work.
+  /// A folder or an archive that holds the class or, if `single`, one student's work.
   fs::path folder;
   bool single = false;
-  /// The folder with course.so, from which `lessons` come.
-  fs::path course;
+  /// The course that `lessons` come from.
+  const Catalogue* course = nullptr;
   std::vector<const Lesson*> lessons;
   std::vector<Backend> backends;
   bool any_language = false;
+  bool partial = false;
   std::optional<std::uint64_t> seed;
   Shard shard;
   DeviceOptions device;
@@ -24,7 +25,7 @@ struct GradingRequest {
   /// Empty takes the best sandbox that works.
   std::optional<Isolation> isolation;
   std::vector<fs::path> also_visible;
-  /// The files that results will be written to.
+  /// The files and folders that results will be written to.
   std::vector<fs::path> outputs;
   std::uint64_t memory_bytes = 0;
   /// 0 suits the machine.

@@ -19,6 +19,14 @@ std::string digest_of(const std::vector<std::string>& parts) {
   return fmt::format("{:016x}", stable_hash(all));
 }
 
+fs::path state_folder() {
+  const char* state = std::getenv("XDG_STATE_HOME");
+  const char* home = std::getenv("HOME");
+  if (state != nullptr && *state == '/') return fs::path(state) / "lockstep" / "grading";
+  if (home == nullptr || *home != '/') throw MachineError("HOME is not set.");
+  return fs::path(home) / ".local" / "state" / "lockstep" / "grading";
+}
+
 Journal::Journal(fs::path file)
     : file_(std::move(file)),
       out_(::open(file_.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600)) {

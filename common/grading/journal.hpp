@@ -10,6 +10,10 @@ namespace lockstep::grading {
 /// Sixteen hexadecimal digits that change when any of the parts does.
 std::string digest_of(const std::vector<std::string>& parts);
 
+/// Where journals and results are kept: outside the class's folder, where no submission can put
+/// marks of its own. Throws MachineError.
+fs::path state_folder();
+
 /// The marks of a run that has not finished, one a line, so that the next run can take them up.
 class Journal {
  public:

@@ -1,6 +1,7 @@
 #include "grading/marking.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
 
 #include "grading/records.hpp"
 #include "grading/sandbox/policy.hpp"
@@ -30,7 +31,15 @@ void keep_inside(Place& place) {
   }
 }
 
+void keep_inside(Estimate& estimate) {
+  for (LaunchEstimate& launch : estimate.launches) {
+    for (LineShare& line : launch.lines) keep_inside(line.place);
+    keep_inside(launch.change.place);
+  }
+}
+
 void make_safe(StepVerdict& step) {
+  if (step.speed) keep_inside(step.speed->estimate);
   shorten(step.reason, kMaxSentenceBytes);
   step.remarks.clear();  // They hold times, and a regrade should give the same bytes.
   if (step.findings.size() > kMaxFindings) step.findings.resize(kMaxFindings);
@@ -56,6 +65,7 @@ std::string mistake_in(const StepVerdict& step) {
 /// A clock or a signal stopped it, since the inspector and the compilers name a line.
 bool could_be_the_machine(const StepVerdict& step) {
   if (step.status == Status::error) return true;
+  if (step.status == Status::pass) return false;
   if (step.findings.empty() || step.findings.front().place.line != 0) return false;
   const FindingKind kind = step.findings.front().kind;
   return kind == FindingKind::hang || kind == FindingKind::crash ||
@@ -70,6 +80,7 @@ Mark mark_of(Verdict verdict) {
             .status = verdict.status(),
             .reason = clean_text(verdict.reason()),
             .json = std::make_shared<Json>(verdict_json(verdict))};
+  mark.passed_steps = passed_steps_in(*mark.json);
   if (mark.status == Status::pass || verdict.steps.empty()) return mark;
 
   mark.feedback = render_verdict(verdict, Detail::brief, Style{});
@@ -77,7 +88,7 @@ Mark mark_of(Verdict verdict) {
   shorten(mark.feedback, kMaxFeedbackBytes);
   mark.feedback = clean_text(mark.feedback);
   if (mark.judged()) mark.mistake = mistake_in(verdict.worst());
-  mark.doubtful = could_be_the_machine(verdict.worst());
+  mark.doubtful = std::ranges::any_of(verdict.steps, could_be_the_machine);
   return mark;
 }
 
@@ -93,6 +104,17 @@ Mark mark_without_verdict(const Lesson& lesson, Backend backend, Status status,
           .feedback = Style{}.wrap(text, "  "),
           .json = std::make_shared<Json>(std::move(result)),
           .doubtful = status == Status::error};
+}
+
+void explain_shortfall(Mark& mark, const std::string& shortfall, const std::string& mistake) {
+  if (shortfall.empty() || !mark.judged() || mark.status == Status::pass) return;
+  const std::string text = clean_text(shortfall);
+  mark.reason = fmt::format("{} {}", text, mark.reason);
+  mark.feedback.insert(0, Style{}.wrap(text, "  "));
+  mark.mistake = mistake;
+  Json result = *mark.json;
+  result["reason"] = mark.reason;
+  mark.json = std::make_shared<Json>(std::move(result));
 }
 
 std::string clean_text(const std::string& text) {

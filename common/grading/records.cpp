@@ -1,6 +1,8 @@
 #include "grading/records.hpp"
 
 #include <fmt/core.h>
+#include <algorithm>
+#include <cmath>
 
 #include "grading/marking.hpp"
 #include "grading/reports/reports.hpp"
@@ -24,21 +26,78 @@ Status status_from(const std::string& name) {
   throw InputError(fmt::format("\"{}\" is no status", name));
 }
 
+/// Format 2 is written only where a reader of format 1 would get the points wrong.
+constexpr int kLatestFormat = 2;
+
+int format_of(const Gradebook& book) {
+  const auto is_plain = [&](const GradedLesson& lesson) {
+    return lesson.points == std::round(lesson.points) && lesson.speed_points == 0 &&
+           std::ranges::all_of(book.backends, [&](Backend each) { return lesson.speaks(each); });
+  };
+  return !book.partial && std::ranges::all_of(book.lessons, is_plain) ? 1 : kLatestFormat;
+}
+
+/// 10, not 10.0.
+Json points_json(double points) {
+  return points == std::round(points) ? Json(std::llround(points)) : Json(rounded(points));
+}
+
+Json lesson_json(const GradedLesson& lesson) {
+  Json record{{"number", lesson.number},
+              {"name", lesson.name},
+              {"folder", lesson.folder},
+              {"title", lesson.title},
+              {"points", points_json(lesson.points)},
+              {"speed_points", points_json(lesson.speed_points)},
+              {"speed_ratio", lesson.speed_ratio},
+              {"steps", lesson.steps},
+              {"not_in", Json::array()}};
+  for (const Backend backend : lesson.not_in) record["not_in"].push_back(words(backend).id);
+  return record;
+}
+
+GradedLesson lesson_from(const Json& record) {
+  GradedLesson lesson{record.at("number"),
+                      record.at("name"),
+                      record.at("folder"),
+                      record.at("title"),
+                      record.at("points"),
+                      record.value("speed_points", 0.0),
+                      record.value("speed_ratio", 0.0),
+                      record.value("steps", std::size_t{0})};
+  for (const Json& id : record.value("not_in", Json::array()))
+    lesson.not_in.push_back(backend_from(id));
+  return lesson;
+}
+
 Json student_json(const Gradebook& book, const Student& student) {
   Json results = Json::array();
   for (const Mark& mark : student.marks) {
     results.push_back(mark_json(mark));
-    results.back()["points"] = book.points_of(mark);
-    results.back()["max_points"] = book.lessons.at(mark.lesson).points;
+    const GradedLesson& lesson = book.lessons.at(mark.lesson);
+    results.back()["points"] = points_json(book.points_of(mark));
+    results.back()["max_points"] =
+        points_json(lesson.speaks(mark.backend) ? lesson.max_points() : 0);
+    results.back()["speed_points"] = points_json(book.speed_points_of(mark));
   }
   const Score score = book.score_of(student);
-  return {{"name", student.name},           {"points", score.points},
-          {"max_points", score.max_points}, {"unjudged_points", score.unjudged_points},
-          {"notes", student.notes},         {"results", results}};
+  return {{"name", student.name},
+          {"id", student.id},
+          {"late", student.late},
+          {"absent", student.absent},
+          {"points", points_json(score.points)},
+          {"max_points", points_json(score.max_points)},
+          {"unjudged_points", points_json(score.unjudged_points)},
+          {"notes", student.notes},
+          {"results", results}};
 }
 
 Student student_from(const Gradebook& book, const Json& record) {
-  Student student{record.at("name"), record.at("notes")};
+  Student student{.name = record.at("name"),
+                  .notes = record.at("notes"),
+                  .id = record.value("id", ""),
+                  .late = record.value("late", false),
+                  .absent = record.value("absent", false)};
   for (std::size_t lesson = 0; lesson < book.lessons.size(); ++lesson) {
     for (const Backend backend : book.backends) {
       const Json& result = record.at("results").at(student.marks.size());
@@ -52,18 +111,16 @@ Student student_from(const Gradebook& book, const Json& record) {
 }
 
 Gradebook gradebook_from(const Json& document) {
-  if (document.at("format") != 1) throw InputError("it is of a later format");
+  if (document.at("format").get<int>() > kLatestFormat) throw InputError("it is of a later format");
   Gradebook book{.seed = document.at("seed"),
                  .any_language = document.at("any_language"),
                  .sandbox = document.at("sandbox"),
                  .shard = {document.at("shard").at("index"), document.at("shard").at("count")},
-                 .roster = document.at("roster")};
+                 .roster = document.at("roster"),
+                 .partial = document.value("partial", false)};
   if (book.shard.index < 1 || book.shard.index > book.shard.count)
     throw InputError("there can be no such shard");
-  for (const Json& each : document.at("lessons")) {
-    book.lessons.push_back({each.at("number"), each.at("name"), each.at("folder"), each.at("title"),
-                            each.at("points")});
-  }
+  for (const Json& each : document.at("lessons")) book.lessons.push_back(lesson_from(each));
   for (const Json& id : document.at("backends")) book.backends.push_back(backend_from(id));
   for (const Json& each : document.at("students"))
     book.students.push_back(student_from(book, each));
@@ -84,6 +141,19 @@ Json mark_json(const Mark& mark) {
   return record;
 }
 
+std::vector<double> passed_steps_in(const Json& record) {
+  std::vector<double> ratios;
+  for (const Json& step : record.at("steps")) {
+    if (step.at("status") != name_of(Status::pass)) continue;
+    const Json estimate = step.value("estimate", Json());
+    const Json solution =
+        estimate.is_object() ? estimate.value("solution_seconds", Json()) : Json();
+    const bool is_known = solution.is_number() && solution > 0;
+    ratios.push_back(is_known ? estimate.at("seconds").get<double>() / solution.get<double>() : 0);
+  }
+  return ratios;
+}
+
 Mark mark_from(const Json& record) {
   return {.backend = backend_from(record.at("backend")),
           .status = status_from(record.at("status")),
@@ -91,26 +161,23 @@ Mark mark_from(const Json& record) {
           .reason = clean_text(record.at("reason")),
           .feedback = record.at("feedback"),
           .mistake = record.at("mistake"),
-          .json = std::make_shared<Json>(record)};
+          .json = std::make_shared<Json>(record),
+          .passed_steps = passed_steps_in(record)};
 }
 
 std::string gradebook_json(const Gradebook& book) {
-  Json document{{"format", 1},
+  Json document{{"format", format_of(book)},
                 {"seed", book.seed},
                 {"sandbox", book.sandbox},
                 {"shard", {{"index", book.shard.index}, {"count", book.shard.count}}},
                 {"roster", book.roster},
-                {"any_language", book.any_language}};
+                {"any_language", book.any_language},
+                {"partial", book.partial}};
   for (const char* list : {"backends", "lessons", "students", "mistakes"})
     document[list] = Json::array();
   for (const Backend backend : book.backends) document["backends"].push_back(words(backend).id);
-  for (const GradedLesson& lesson : book.lessons) {
-    document["lessons"].push_back({{"number", lesson.number},
-                                   {"name", lesson.name},
-                                   {"folder", lesson.folder},
-                                   {"title", lesson.title},
-                                   {"points", lesson.points}});
-  }
+  for (const GradedLesson& lesson : book.lessons)
+    document["lessons"].push_back(lesson_json(lesson));
   for (const Student& student : book.students)
     document["students"].push_back(student_json(book, student));
   for (const CommonMistake& common : book.common_mistakes()) {
@@ -150,15 +217,16 @@ std::string gradescope_json(const Gradebook& book, const Student& student) {
          {"number", book.any_language
                         ? std::to_string(lesson.number)
                         : fmt::format("{}.{}", lesson.number, static_cast<int>(mark->backend) + 1)},
-         {"score", book.points_of(*mark)},
-         {"max_score", lesson.points},
+         {"score", points_json(book.points_of(*mark))},
+         {"max_score", points_json(lesson.max_points())},
          {"status", mark->status == Status::pass ? "passed" : "failed"},
-         {"output", mark->feedback},
+         {"output", (mark->attempted ? "" : "Not handed in.\n") + mark->feedback +
+                        speed_in_words(book, *mark)},
          {"output_format", "text"}});
   }
   std::string output = fmt::format("`lockstep check --seed {}` repeats these inputs.", book.seed);
   for (const std::string& note : student.notes) output += '\n' + note;
-  return json_text({{"score", book.score_of(student).points},
+  return json_text({{"score", points_json(book.score_of(student).points)},
                     {"output", output},
                     {"output_format", "text"},
                     {"extra_data", {{"format", 1}, {"seed", book.seed}}},

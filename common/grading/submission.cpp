@@ -1,238 +1,262 @@
 #include "grading/submission.hpp"
 
 #include <fmt/core.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstring>
 
-#include "grading/sandbox/policy.hpp"
+#include "course/launch_file.hpp"
+#include "grading/intake/encoding.hpp"
+#include "grading/intake/host_code.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::grading {
 namespace {
 
-constexpr std::size_t kMaxStudents = 5000;
-constexpr std::size_t kMaxDepth = 6;
-constexpr std::size_t kMaxEntries = 20'000;
+/// A student's file, as a version of one starter.
+struct Version {
+  const SourceFile* file = nullptr;
+  const Starter* starter = nullptr;
+  bool is_likely = true;
 
-std::string plain_name(const fs::path& path) { return lowercase(path.filename().string()); }
+  [[nodiscard]] bool is_changed() const { return !is_same_code(file->text, starter->text); }
+  /// The launch's settings are shared, and may have been changed for another language.
+  [[nodiscard]] bool is_attempt() const { return is_changed() && starter->name != kLaunchFileName; }
+};
 
-bool is_clutter(const fs::path& path) {
-  const std::string name = plain_name(path);
-  return name.starts_with('.') || name == "__macosx" || name == "lost+found";
+using Versions = std::vector<Version>;
+
+Versions where(Versions versions, const std::function<bool(const Version&)>& holds) {
+  std::erase_if(versions, std::not_fn(holds));
+  return versions;
 }
 
-bool is_archive(const fs::path& path) {
-  return contains(" .zip .tar .gz .tgz .xz .bz2 .7z .rar ",
-                  fmt::format(" {} ", lowercase(path.extension().string())));
+bool sounds_old(const fs::path& folder) {
+  return std::ranges::any_of(plain_words(folder.string()), [](const std::string& word) {
+    return word == "old" || word == "backup" || word == "bak";
+  });
 }
 
-/// In a whole checkout, these hold folders named like the lessons, and none is the student's.
-bool is_course_material(const fs::path& folder) {
-  std::error_code unreadable;
-  int parts = 0;
-  bool is_one = false;
-  for (const char* part : {"lessons", "kernels", "solutions"}) {
-    parts += fs::is_directory(folder.parent_path() / part, unreadable) ? 1 : 0;
-    is_one |= folder.filename() == part;
-  }
-  return is_one && parts >= 2;
-}
-
-/// Reads one student's folder. It follows no link out of it, which could lead to the answers.
-class SubmissionReader {
+/// Makes whole copies of one lesson in one language from the versions of its files. Each folder
+/// with work in it is a copy, or several if it has a file twice. What it lacks comes from
+/// elsewhere.
+class CopyMaker {
  public:
-  SubmissionReader(const fs::path& folder, Submission& submission)
-      : root_(fs::canonical(folder)), submission_(submission) {
-    explore();
+  CopyMaker(const Lesson& lesson, Backend backend, const Recogniser& recogniser,
+            const Versions& all)
+      : lesson_(lesson) {
+    for (const fs::path& file : exercise_files(lesson.starters, {backend}))
+      starters_.push_back(&recogniser.starter(lesson, file.filename()));
+    versions_ = where(
+        all, [&](const Version& each) { return std::ranges::count(starters_, each.starter) > 0; });
   }
 
-  /// `alone` says that no other lesson is graded, so that loose files can only be meant for it.
-  Work read(const Lesson& lesson, Backend backend, bool alone) {
-    std::vector<fs::path> candidates = folders_;
-    std::erase_if(candidates, [&](const fs::path& each) {
-      return plain_name(each) != lowercase(lesson.folder);
-    });
-    if (candidates.empty() && alone) {
-      candidates = {root_};
-      // Some lessons share file names, so another lesson's folder does not count.
-      std::ranges::copy_if(folders_, std::back_inserter(candidates), [&](const fs::path& each) {
-        return each != root_ && !is_lesson_folder(each);
-      });
-    }
-
-    // Of several copies, the first that has been worked on counts.
-    std::optional<std::pair<fs::path, Work>> chosen;
-    for (const fs::path& candidate : candidates) {
-      Work work = read_from(candidate, lesson, backend);
-      if (!chosen || (!chosen->second.attempted && work.attempted)) {
-        chosen = {candidate, std::move(work)};
-      } else if (work.attempted && work.files != chosen->second.files) {
-        note(fmt::format("{} was graded, and not the different copy in {}.", shown(chosen->first),
-                         shown(candidate)));
+  /// At most one more than kMaxCopies.
+  std::vector<Work> make() {
+    std::vector<fs::path> folders;
+    for (const bool likely : {true, false}) {
+      for (const Version& version : versions_) {
+        const fs::path folder = version.file->path.parent_path();
+        if (version.is_attempt() && version.is_likely == likely &&
+            std::ranges::count(folders, folder) == 0)
+          folders.push_back(folder);
       }
     }
-    if (chosen && chosen->second.attempted) return std::move(chosen->second);
-    if (!chosen && !unreadable_.empty()) return unreadable(unreadable_);
-    if (!archive_.empty()) {
-      note(fmt::format("{} was not unpacked. If it holds the work, unpack it and grade again.",
-                       shown(archive_)));
-    }
-    if (chosen) return std::move(chosen->second);
-    std::vector<std::string> names;
-    for (const fs::path& starter : exercise_files(lesson.starters, {backend}))
-      names.push_back(starter.filename());
-    return {.obstacle = fmt::format("{} missing: the submission has no folder called {}.",
-                                    subject(names), lesson.folder),
-            .attempted = false};
+    // Of copies that are equally good the first counts, and gives the feedback.
+    std::ranges::stable_partition(folders, std::not_fn(sounds_old));
+    for (const fs::path& folder : folders) combine(folder);
+    std::ranges::stable_partition(copies_, std::not_fn(&Work::is_long_shot));
+    if (std::ranges::all_of(copies_, &Work::is_long_shot))
+      copies_.insert(copies_.begin(), nothing_to_grade());
+    return std::move(copies_);
   }
 
  private:
-  /// Lists the folders level by level, so that those nearest the top come first.
-  void explore() {
-    folders_ = {root_};
-    std::size_t entries = 0;
-    for (std::size_t i = 0; i < folders_.size(); ++i) {
-      const fs::path folder = folders_[i];
-      if (::access(folder.c_str(), R_OK | X_OK) != 0) unreadable_ = folder;
-      if (std::ranges::count(shown(folder), '/') + 1 >= std::ptrdiff_t{kMaxDepth}) break;
-      for (const fs::path& entry : sorted_entries(folder)) {
-        if (++entries > kMaxEntries) {
-          note(fmt::format("Only the first {} files were searched.", with_commas(kMaxEntries)));
-          return;
+  [[nodiscard]] Versions choices(const Starter* starter, const fs::path& folder) const {
+    const Versions changed = where(versions_, [&](const Version& each) {
+      return each.starter == starter && each.is_changed();
+    });
+    Versions near = where(
+        changed, [&](const Version& each) { return each.file->path.parent_path() == folder; });
+    if (near.empty()) near = changed;
+    std::ranges::stable_sort(near, {}, [&](const Version& each) {
+      return std::pair(!each.is_likely, each.file->path.filename() != starter->name);
+    });
+    Versions distinct;
+    for (const Version& version : near) {
+      const auto is_twin = [&](const Version& each) {
+        return each.file->text == version.file->text;
+      };
+      if (distinct.size() <= kMaxCopies && std::ranges::none_of(distinct, is_twin))
+        distinct.push_back(version);
+    }
+    return distinct;
+  }
+
+  void combine(const fs::path& folder) {
+    if (copies_.size() > kMaxCopies) return;
+    std::vector<Versions> sets{{}};
+    for (const Starter* starter : starters_) {
+      std::vector<Versions> longer;
+      for (const Version& version : choices(starter, folder)) {
+        for (Versions set : sets) {
+          set.push_back(version);
+          if (longer.size() <= kMaxCopies) longer.push_back(std::move(set));
         }
-        if (is_clutter(entry)) continue;
-        if (is_archive(entry) && archive_.empty()) archive_ = entry;
-        std::error_code error;
-        if (fs::is_directory(fs::symlink_status(entry, error)) && !is_course_material(entry))
-          folders_.push_back(entry);
       }
+      if (!longer.empty()) sets = std::move(longer);
+    }
+    for (const Versions& set : sets) {
+      const Work work = work_from(set);
+      add(without_test_programs(work));
+      add(work);
     }
   }
 
-  Work read_from(const fs::path& folder, const Lesson& lesson, Backend backend) {
-    if (::access(folder.c_str(), R_OK | X_OK) != 0) return unreadable(folder);
-    const std::vector<fs::path> present = sorted_entries(folder);
-    Work work{.attempted = false};
-    std::vector<std::string> missing;
-    std::string advice;
-    for (const fs::path& starter : exercise_files(lesson.starters, {backend})) {
-      const std::string name = starter.filename();
-      auto file = std::ranges::find(present, folder / name);
-      if (file == present.end()) file = std::ranges::find(present, lowercase(name), plain_name);
-      if (file == present.end()) {
-        missing.push_back(name);
-        for (const fs::path& other : present) {
-          if (!plain_name(other).starts_with(lowercase(name))) continue;
-          advice =
-              fmt::format(" There is a {}, but the name must match.", other.filename().string());
-        }
-      } else if (std::optional<Work> refusal = read_file(*file, work.files[name])) {
-        return std::move(*refusal);
-      } else {
-        // The launch's settings are shared, and may have been changed for another language.
-        work.attempted |= starter.extension() != ".toml" && work.files[name] != read_text(starter);
+  void add(const Work& work) {
+    const auto is_twin = [&](const Work& each) { return each.files == work.files; };
+    if (copies_.size() <= kMaxCopies && std::ranges::none_of(copies_, is_twin))
+      copies_.push_back(work);
+  }
+
+  [[nodiscard]] Work work_from(const Versions& set) const {
+    Work work{.is_long_shot = std::ranges::none_of(
+                  set, [](const Version& each) { return each.is_likely && each.is_attempt(); })};
+    for (const Starter* starter : starters_) work.files[starter->name] = starter->text;
+    if (const std::vector<std::string> names = missing(); !names.empty()) {
+      work.shortfall = subject(names) + " missing.";
+      work.mistake = "a missing file";
+    }
+    bool can_run = false;
+    for (const Version& version : set) {
+      const SourceFile& file = *version.file;
+      const std::string& name = version.starter->name;
+      work.sources.push_back(file.path);
+      if (file.is_closed) return {.obstacle = file.obstacle, .status = Status::error};
+      if (!file.obstacle.empty()) {
+        work.shortfall = file.obstacle;
+        work.mistake = "a file that cannot be used";
+        continue;
+      }
+      can_run |= version.is_attempt();
+      work.files[name] = file.text;
+      if (is_guess(version)) {
+        work.guesses.push_back(
+            fmt::format("{} was taken as {}/{}.", file.path.string(), lesson_.folder, name));
       }
     }
-    if (!missing.empty()) {
-      work.attempted |= !advice.empty();
-      work.obstacle = fmt::format("{} missing from {}.{}", subject(missing), shown(folder), advice);
-      if (work.attempted) work.mistake = "a missing file";
-    } else if (!work.attempted) {
-      work.obstacle = "Not attempted: the files are still the starters.";
+    if (!can_run) work.obstacle = std::exchange(work.shortfall, {});
+    return work;
+  }
+
+  [[nodiscard]] bool is_guess(const Version& version) const {
+    const fs::path folder = version.file->path.parent_path();
+    return lowercase(version.file->path.filename().string()) != lowercase(version.starter->name) ||
+           lowercase(folder.filename().string()) != lesson_.folder ||
+           folder.parent_path().filename() == "kernels";
+  }
+
+  [[nodiscard]] Work without_test_programs(Work work) const {
+    const bool asks_for_program = std::ranges::any_of(
+        lesson_.steps, [](const Step& step) { return step.program != nullptr; });
+    for (auto& [name, text] : work.files) {
+      const bool is_cuda = name.ends_with(".cu");
+      if (is_cuda ? asks_for_program : !name.ends_with(".cl")) continue;
+      if (std::optional<std::string> kernel = without_test_program(text, is_cuda)) {
+        text = std::move(*kernel);
+        work.guesses.push_back(
+            fmt::format("The main() in {}/{} was left out.", lesson_.folder, name));
+      }
     }
     return work;
   }
 
-  std::optional<Work> read_file(const fs::path& file, std::string& text) {
-    const auto unusable = [](const std::string& why) {
-      return Work{.obstacle = why, .mistake = "a file that cannot be used"};
-    };
-    std::error_code error;
-    const fs::path real = fs::canonical(file, error);
-    if (error || !is_within(real, root_)) {
-      return unusable(fmt::format(
-          "{} is a link to a file outside the submission. Hand in the file itself.", shown(file)));
+  /// Without those that are given complete, which nobody need hand in.
+  [[nodiscard]] std::vector<std::string> missing() const {
+    std::vector<std::string> names;
+    for (const Starter* starter : starters_) {
+      const auto is_it = [&](const Version& each) {
+        return each.starter == starter && each.is_likely;
+      };
+      if (std::ranges::none_of(versions_, is_it) && contains(starter->text, "TODO"))
+        names.push_back(starter->name);
     }
-    if (::access(real.c_str(), R_OK) != 0) return unreadable(file);
-    try {
-      text = read_text(real);
-    } catch (const InputError& refusal) {
-      return unusable(replace_all(refusal.what(), display_path(real), shown(file)));
-    }
-    submission_.sample = real;
-    return std::nullopt;
+    return names;
   }
 
-  /// Permissions are set by whatever unpacked the submission, and say nothing of the work.
-  [[nodiscard]] Work unreadable(const fs::path& path) const {
-    return {.obstacle = fmt::format("The grader may not read {}. Mend that with chmod -R u+rX.",
-                                    shown(path)),
-            .status = Status::error};
+  [[nodiscard]] Work nothing_to_grade() const {
+    const bool has_starters = std::ranges::any_of(versions_, [](const Version& each) {
+      return each.is_likely && each.starter->name != kLaunchFileName;
+    });
+    const std::vector<std::string> names = missing();
+    return {.obstacle = has_starters || names.empty()
+                            ? "Not attempted: the files are still the starters."
+                            : subject(names) + " missing, so the lesson was not handed in.",
+            .attempted = false};
   }
 
   static std::string subject(const std::vector<std::string>& names) {
     return join(names, ", ") + (names.size() == 1 ? " is" : " are");
   }
 
-  [[nodiscard]] std::string shown(const fs::path& path) const {
-    return path == root_ ? "the submission" : path.lexically_relative(root_).string();
-  }
-
-  void note(const std::string& text) {
-    if (std::ranges::count(submission_.notes, text) == 0) submission_.notes.push_back(text);
-  }
-
-  fs::path root_;
-  Submission& submission_;
-  std::vector<fs::path> folders_;
-  fs::path archive_;
-  fs::path unreadable_;
+  const Lesson& lesson_;
+  std::vector<const Starter*> starters_;
+  Versions versions_;
+  std::vector<Work> copies_;
 };
+
+/// Whether someone might have expected it to be graded.
+bool looks_like_work(const SourceFile& file) {
+  const std::string name = lowercase(file.path.filename().string());
+  const bool is_text = name.ends_with(".txt") || !contains(name, ".");
+  if (name == "plan.hpp" || name.ends_with(".toml")) return false;
+  return !is_text || contains(file.text, "void ");
+}
 
 }  // namespace
 
-std::vector<fs::path> list_students(const fs::path& folder,
-                                    const std::vector<const Lesson*>& lessons,
-                                    const std::function<void(const std::string&)>& notify) {
-  std::vector<fs::path> students;
-  for (const fs::path& entry : sorted_entries(folder)) {
-    if (is_clutter(entry)) continue;
-    if (std::ranges::count(lessons, entry.filename().string(), &Lesson::folder) > 0) {
-      throw InputError(
-          fmt::format("{} is one workspace, not a class. Give the folder that holds a folder for "
-                      "each student, or add --single.",
-                      display_path(folder)));
-    }
-    std::error_code error;
-    if (fs::is_directory(entry, error)) {
-      students.push_back(entry);
-    } else if (is_archive(entry)) {
-      notify(fmt::format("{} was left out. If it is a submission, unpack it into a folder.",
-                         display_path(entry)));
-    }
-  }
-  if (students.empty()) {
-    throw InputError(fmt::format("{} has no folders in it. Put each student's workspace in one.",
-                                 display_path(folder)));
-  }
-  if (students.size() > kMaxStudents) {
-    throw InputError(fmt::format("{} has {} folders, and the limit is {}. Grade it in parts.",
-                                 display_path(folder), with_commas(students.size()),
-                                 with_commas(kMaxStudents)));
-  }
-  return students;
-}
-
-Submission read_submission(const fs::path& folder, const std::vector<const Lesson*>& lessons,
+Submission read_submission(const HandIn& hand_in, const Recogniser& recogniser,
+                           const std::vector<const Lesson*>& lessons,
                            const std::vector<Backend>& backends) {
-  Submission submission{.name = folder.filename()};
-  SubmissionReader reader(folder, submission);
+  const Inventory inventory = take_inventory(hand_in);
+  Submission submission{hand_in.name, hand_in.id, hand_in.late, inventory.notes};
+  submission.documents = inventory.documents;
+  Versions versions;
+  for (const SourceFile& file : inventory.files) {
+    Versions own;
+    for (const auto& [starter, is_likely] : recogniser.identify(file))
+      own.push_back({&file, starter, is_likely});
+    // An untouched starter is nothing else, even if another lesson has a file of its name.
+    const Versions untouched = where(own, [](const Version& each) { return !each.is_changed(); });
+    if (!untouched.empty()) own = untouched;
+    versions.insert(versions.end(), own.begin(), own.end());
+
+    const auto is_graded = [&](const Version& each) {
+      const std::optional<Backend> language = backend_of_file(each.starter->name);
+      const bool is_set = std::ranges::count(lessons, each.starter->lesson) > 0;
+      // In its own lesson's folder, it is plainly work for another week.
+      if (!is_set) return file.path.parent_path().filename() == each.starter->lesson->folder;
+      return each.is_likely && (!language || std::ranges::count(backends, *language) > 0);
+    };
+    if (untouched.empty() && looks_like_work(file) && std::ranges::none_of(own, is_graded))
+      submission.spare_files.push_back(file.path);
+  }
+
   for (const Lesson* lesson : lessons) {
     for (const Backend backend : backends) {
-      submission.work.push_back(reader.read(*lesson, backend, lessons.size() == 1));
+      std::vector<Work> copies = CopyMaker(*lesson, backend, recogniser, versions).make();
+      if (copies.size() > kMaxCopies) {
+        copies.resize(kMaxCopies);
+        submission.notes.push_back(
+            fmt::format("Only the first {} copies of {} were graded.", kMaxCopies, lesson->folder));
+      }
+      if (!copies.front().attempted && !inventory.closed_folder.empty())
+        copies.front() = {.obstacle = inventory.closed_folder, .status = Status::error};
+      if (!lesson->speaks(backend)) {
+        copies = {{.obstacle = fmt::format("The lesson is not set in {}.", words(backend).title),
+                   .attempted = false}};
+      }
+      submission.copies.push_back(std::move(copies));
     }
   }
   return submission;

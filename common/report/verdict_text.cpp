@@ -131,9 +131,8 @@ std::string render_progress_bar(const Catalogue& catalogue, const Progress& prog
                                 const Style& style) {
   constexpr std::size_t kCells = 30;
   const std::vector<Lesson>& lessons = catalogue.lessons();
-  const auto done = static_cast<std::size_t>(
-      std::count_if(lessons.begin(), lessons.end(),
-                    [&](const Lesson& each) { return progress.is_done(each.folder); }));
+  const auto done = static_cast<std::size_t>(std::count_if(
+      lessons.begin(), lessons.end(), [&](const Lesson& each) { return progress.is_done(each); }));
   const std::size_t filled = kCells * done / lessons.size();
   return fmt::format("[{}{}] {} of {}", style.paint(Tone::good, std::string(filled, '#')),
                      style.paint(Tone::faint, std::string(kCells - filled, '-')), done,

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "course/catalogue.hpp"
 #include "support/errors.hpp"
 #include "support/system.hpp"
 
@@ -38,6 +39,8 @@ Progress progress_from(const json& document) {
                                 record.value("best_seconds", std::map<std::string, double>())};
   }
   progress.card = document.value("gpu", "");
+  progress.course = document.value("course", "");
+  progress.course_from_workspace = document.value("course_from_workspace", "");
   return progress;
 }
 
@@ -52,7 +55,11 @@ std::string text_of(const Progress& progress) {
                 {"current", progress.current},
                 {"lessons", lessons}};
   if (!progress.card.empty()) document["gpu"] = progress.card;
-  return document.dump(2) + '\n';
+  if (!progress.course.empty()) {
+    document["course"] = progress.course;
+    document["course_from_workspace"] = progress.course_from_workspace;
+  }
+  return document.dump(2, ' ', false, json::error_handler_t::replace) + '\n';
 }
 
 }  // namespace
@@ -69,6 +76,11 @@ bool Progress::is_done(const std::string& lesson) const {
   const std::vector<Backend> wanted = followed();
   return std::all_of(wanted.begin(), wanted.end(),
                      [&](Backend backend) { return has_passed(lesson, backend); });
+}
+
+bool Progress::is_done(const Lesson& lesson) const {
+  return std::ranges::all_of(lesson.languages_among(followed()),
+                             [&](Backend backend) { return has_passed(lesson.folder, backend); });
 }
 
 Progress ProgressFile::read() const {

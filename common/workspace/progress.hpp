@@ -12,6 +12,8 @@
 
 namespace lockstep {
 
+struct Lesson;
+
 /// What a learner has done. Lessons go by their folder names.
 struct Progress {
   struct Record {
@@ -27,12 +29,18 @@ struct Progress {
   std::map<std::string, Record> lessons;
   /// The card for their estimates: a name, or a file's whole path. Empty until they have chosen.
   std::string card;
+  /// The course's folder, by its whole path and as seen from the workspace, so that either may
+  /// move. Both are empty for the built-in course.
+  std::string course;
+  std::string course_from_workspace;
 
   /// `languages`, or all three.
   [[nodiscard]] std::vector<Backend> followed() const;
   [[nodiscard]] bool has_passed(const std::string& lesson, Backend backend) const;
   /// Passed in every language that the learner follows.
   [[nodiscard]] bool is_done(const std::string& lesson) const;
+  /// The same, but only the languages that the lesson is written in count.
+  [[nodiscard]] bool is_done(const Lesson& lesson) const;
 };
 
 /// progress.json, format 1.

@@ -1,13 +1,17 @@
 #include "workspace/workspace.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include "support/errors.hpp"
+#include "support/installation.hpp"
 
 namespace lockstep {
 namespace {
 
 constexpr std::string_view kProgressName = "progress.json";
+/// Enough for a lesson's slides.
+constexpr std::size_t kMaxCopiedBytes = std::size_t{256} << 20;
 
 bool looks_like_workspace(const fs::path& folder) {
   std::error_code unreadable;
@@ -18,13 +22,26 @@ bool looks_like_workspace(const fs::path& folder) {
   return false;
 }
 
+/// Only the course. Unlike ProgressFile it leaves a damaged file alone, for that to report.
+std::optional<Progress> course_in(const fs::path& folder) {
+  try {
+    const auto document =
+        nlohmann::json::parse(read_bytes(folder / kProgressName, kMaxCopiedBytes));
+    return Progress{.course = document.value("course", ""),
+                    .course_from_workspace = document.value("course_from_workspace", "")};
+  } catch (const std::exception&) {
+    return std::nullopt;
+  }
+}
+
 std::string best_key(const Verdict& verdict, const StepVerdict& step, const StepSpeed& speed) {
   return fmt::format("{}/{}/{}", words(verdict.backend).id, speed.estimate.gpu, step.title);
 }
 
 /// A fresh file, so that it is writable even where the installation is not.
 void copy_content(const fs::path& from, const fs::path& to) {
-  write_atomically(to, read_bytes(from, kMaxTextBytes));
+  make_folder(to.parent_path());
+  write_atomically(to, read_bytes(from, kMaxCopiedBytes));
 }
 
 /// Keeps all the files in `folder` that are named like `starters`, or none. They are copied, not
@@ -71,6 +88,33 @@ Workspace::Workspace(const fs::path& folder, const Catalogue& catalogue,
     notify(fmt::format("Some lessons could not be added: {}", unwritable.what()));
   }
   if (!fs::exists(folder_ / kProgressName)) progress_.update([](Progress&) {});
+  remember_course();
+}
+
+void Workspace::remember_course() const {
+  std::error_code error;
+  const bool is_built_in = fs::equivalent(catalogue_->folder(), share_folder() / "course", error);
+  const fs::path course = is_built_in ? fs::path() : fs::canonical(catalogue_->folder());
+  const std::optional<Progress> stored = course_in(folder_);
+  if (stored ? stored->course == course.string() : course.empty()) return;
+  progress_.update([&](Progress& progress) {
+    progress.course = course;
+    progress.course_from_workspace = course.lexically_relative(fs::canonical(folder_));
+  });
+}
+
+fs::path Workspace::course_of(const fs::path& folder) {
+  const std::optional<Progress> stored = course_in(folder);
+  if (!stored || stored->course.empty()) return {};
+  for (const fs::path& course :
+       {folder / stored->course_from_workspace, fs::path(stored->course)}) {
+    std::error_code unreadable;
+    if (fs::exists(course / "course.so", unreadable)) return fs::canonical(course);
+  }
+  throw InputError(fmt::format(
+      "the workspace {} belongs to the course in {}, which is no longer there. Give --course its "
+      "new folder, or `--course built-in` for Lockstep's own lessons.",
+      display_path(folder), stored->course));
 }
 
 fs::path Workspace::default_folder() {
@@ -87,7 +131,7 @@ const Lesson& Workspace::current(const Progress& progress) const {
     if (lesson.folder == progress.current) return lesson;
   }
   for (const Lesson& lesson : catalogue_->lessons()) {
-    if (!progress.is_done(lesson.folder)) return lesson;
+    if (!progress.is_done(lesson)) return lesson;
   }
   return catalogue_->lessons().back();
 }
@@ -132,7 +176,10 @@ std::vector<fs::path> Workspace::restore_missing(const Lesson& lesson) const {
   for (const fs::path& file : reading_files(lesson)) originals.push_back(file);
   std::vector<fs::path> restored;
   for (const fs::path& original : originals) {
-    const fs::path copy = folder_of(lesson) / original.filename();
+    const fs::path home = original.parent_path() == lesson.starters
+                              ? lesson.starters
+                              : lesson.text_file.parent_path();
+    const fs::path copy = folder_of(lesson) / original.lexically_relative(home);
     if (fs::exists(fs::symlink_status(copy))) continue;
     copy_content(original, copy);
     restored.push_back(copy);

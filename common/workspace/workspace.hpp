@@ -13,6 +13,9 @@ class Workspace {
 
   /// The workspace that holds the current folder, else $LOCKSTEP_WORKSPACE, else ./workspace.
   static fs::path default_folder();
+  /// The course that the workspace was last opened with. Empty for the built-in one, or if there is
+  /// no workspace. Throws InputError if that course is gone.
+  static fs::path course_of(const fs::path& folder);
 
   [[nodiscard]] const fs::path& folder() const { return folder_; }
   [[nodiscard]] fs::path folder_of(const Lesson& lesson) const { return folder_ / lesson.folder; }
@@ -37,6 +40,8 @@ class Workspace {
   std::optional<fs::path> reset(const Lesson& lesson, const std::vector<Backend>& backends) const;
 
  private:
+  void remember_course() const;
+
   fs::path folder_;
   const Catalogue* catalogue_;
   ProgressFile progress_;

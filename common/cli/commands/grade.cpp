@@ -10,10 +10,10 @@
 #include "cli/outputs.hpp"
 #include "grading/grader.hpp"
 #include "grading/gradescope/bundle.hpp"
+#include "grading/intake/class_export.hpp"
 #include "grading/reports/reports.hpp"
-#include "grading/submission.hpp"
+#include "grading/roll/matching.hpp"
 #include "support/errors.hpp"
-#include "support/installation.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
 
@@ -93,15 +93,72 @@ std::uint64_t memory_limit(const GradeOptions& own) {
   return mebibytes << 20U;
 }
 
-std::vector<fs::path> reports_of(const GradeOptions& own) {
-  return {own.csv, own.html, own.junit, own.gradescope};
+/// --backend, or else every language that one of the lessons is written in.
+std::vector<Backend> languages_to_grade(const Options& options,
+                                        const std::vector<const Lesson*>& lessons) {
+  std::vector<Backend> backends;
+  for (const Backend backend : kBackends) {
+    const auto speaks_it = [&](const Lesson* lesson) { return lesson->speaks(backend); };
+    const bool is_wanted =
+        options.backends.empty() || std::ranges::count(options.backends, backend) > 0;
+    if (is_wanted && std::ranges::any_of(lessons, speaks_it)) backends.push_back(backend);
+  }
+  if (backends.empty())
+    throw InputError("these lessons are not written in that language. Leave out --backend.");
+  return backends;
 }
 
-ExitCode publish(const grading::Gradebook& book, const Options& options, const GradeOptions& own) {
+fs::path marks_file(const GradeOptions& own) {
+  if (!own.marks.empty() || own.roll.empty()) return own.marks;
+  return fs::path(own.roll).replace_extension().string() + "-marked.csv";
+}
+
+/// Throws InputError, before any long work, if a report cannot be written.
+std::vector<fs::path> reports_of(const GradeOptions& own) {
+  std::vector<fs::path> reports = writable_outputs(
+      {own.csv, own.html, own.junit, own.gradescope, marks_file(own)}, {own.roll, own.folder});
+  if (own.feedback.empty()) return reports;
+  std::error_code error;
+  if (!own.single && !own.folder.empty() &&
+      grading::is_within(fs::weakly_canonical(fs::absolute(own.feedback)),
+                         fs::weakly_canonical(fs::absolute(own.folder)))) {
+    throw InputError(fmt::format(
+        "--feedback {} would be taken for a student. Choose a folder outside the submissions.",
+        own.feedback));
+  }
+  fs::create_directories(own.feedback, error);
+  if (error || ::access(own.feedback.c_str(), W_OK) != 0) {
+    throw InputError(fmt::format(
+        "--feedback {} is not a folder that can be written to. Choose another.", own.feedback));
+  }
+  reports.push_back(fs::canonical(own.feedback));
+  return reports;
+}
+
+std::optional<grading::Roll> roll_of(const GradeOptions& own) {
+  if (own.roll.empty()) return std::nullopt;
+  return grading::Roll(own.roll, own.roll_column);
+}
+
+ExitCode publish(grading::Gradebook book, const std::optional<grading::Roll>& roll,
+                 const Options& options, const GradeOptions& own) {
+  // The roll adds students, and Gradescope has just the one.
+  const std::string results =
+      own.gradescope.empty() ? "" : gradescope_json(book, book.students.at(0));
+  if (roll) {
+    write_atomically(marks_file(own), match_with_roll(book, *roll, tell));
+    tell(fmt::format(
+        "The marks to import are in {}, under \"{}\". --roll-column chooses another column.",
+        marks_file(own).string(), roll->marks_heading()));
+  }
   print(options.json ? gradebook_json(book) : gradebook_table(book, Style::of(STDOUT_FILENO)));
   if (!own.csv.empty()) write_atomically(own.csv, gradebook_csv(book));
   if (!own.html.empty()) write_atomically(own.html, gradebook_html(book));
   if (!own.junit.empty()) write_atomically(own.junit, gradebook_junit(book));
+  if (!own.feedback.empty()) {
+    for (const auto& [name, page] : feedback_pages(book))
+      write_atomically(fs::path(own.feedback) / name, page);
+  }
   if (book.unjudged() > 0) {
     if (options.json) tell(counted(book.unjudged(), "mark") + " could not be judged.");
     // Gradescope has no blank mark. With no results, it reports that the autograder failed.
@@ -109,36 +166,36 @@ ExitCode publish(const grading::Gradebook& book, const Options& options, const G
       tell(own.gradescope + " was not written, since it would be unfair.");
     return kMachineFault;
   }
-  if (!own.gradescope.empty())
-    write_atomically(own.gradescope, gradescope_json(book, book.students.at(0)));
+  if (!own.gradescope.empty()) write_atomically(own.gradescope, results);
   return kPassed;
 }
 
 }  // namespace
 
 ExitCode run_grade(const Options& options, const GradeOptions& own) {
-  const Context context(options);
-  grading::GradingRequest request{
-      .folder = own.folder,
-      .single = own.single,
-      .course = options.course.empty() ? share_folder() / "course" : fs::path(options.course),
-      .lessons = lessons_to_grade(options, context.catalogue),
-      .backends = context.backends(),
-      .any_language = own.any_language,
-      .seed = options.seed,
-      .shard = shard_named(own.shard),
-      .device = options.device,
-      .also_visible = {own.allowed.begin(), own.allowed.end()},
-      .outputs = writable_outputs(reports_of(own)),
-      .memory_bytes = memory_limit(own),
-      .jobs = own.jobs,
-      .restart = own.restart};
-  std::ranges::sort(request.backends);
+  const Catalogue course(course_named(options));
+  const std::vector<const Lesson*> lessons = lessons_to_grade(options, course);
+  const std::optional<grading::Roll> roll = roll_of(own);
+  grading::GradingRequest request{.folder = own.folder,
+                                  .single = own.single,
+                                  .course = &course,
+                                  .lessons = lessons,
+                                  .backends = languages_to_grade(options, lessons),
+                                  .any_language = own.any_language,
+                                  .partial = own.partial,
+                                  .seed = options.seed,
+                                  .shard = shard_named(own.shard),
+                                  .device = options.device,
+                                  .also_visible = {own.allowed.begin(), own.allowed.end()},
+                                  .outputs = reports_of(own),
+                                  .memory_bytes = memory_limit(own),
+                                  .jobs = own.jobs,
+                                  .restart = own.restart};
   if (own.no_sandbox) request.isolation = grading::Isolation::none;
   if (own.sandbox == "user") request.isolation = grading::Isolation::user;
   if (own.sandbox == "bubblewrap") request.isolation = grading::Isolation::bubblewrap;
-  if (!own.gradescope.empty() && !own.single && fs::is_directory(own.folder) &&
-      grading::list_students(own.folder, request.lessons, [](const std::string&) {}).size() > 1) {
+  if (!own.gradescope.empty() && !own.single &&
+      grading::ClassExport(own.folder, false, [](const std::string&) {}).students().size() > 1) {
     throw InputError("--gradescope holds one student's results. Give their folder, with --single.");
   }
 
@@ -150,7 +207,7 @@ ExitCode run_grade(const Options& options, const GradeOptions& own) {
   }
   const std::optional<grading::Gradebook> book =
       grading::grade(request, {tell, RoundProgress(), grading_interrupted});
-  if (book) return publish(*book, options, own);
+  if (book) return publish(*book, roll, options, own);
   tell("\nInterrupted. The same command goes on from here.");
   std::signal(interrupting_signal, SIG_DFL);
   std::raise(interrupting_signal);
@@ -158,7 +215,7 @@ ExitCode run_grade(const Options& options, const GradeOptions& own) {
 }
 
 ExitCode run_merge(const Options& options, const GradeOptions& own) {
-  for (const fs::path& output : writable_outputs(reports_of(own))) {
+  for (const fs::path& output : reports_of(own)) {
     for (const std::string& part : own.parts) {
       if (fs::weakly_canonical(fs::absolute(part)) != output) continue;
       throw InputError(fmt::format("{} would be overwritten. Give the report another name.", part));
@@ -167,20 +224,22 @@ ExitCode run_merge(const Options& options, const GradeOptions& own) {
   std::vector<grading::Gradebook> parts;
   parts.reserve(own.parts.size());
   for (const std::string& file : own.parts) parts.push_back(grading::read_gradebook(file));
-  return publish(merge_shards(std::move(parts), own.parts), options, own);
+  return publish(merge_shards(std::move(parts), own.parts), roll_of(own), options, own);
 }
 
 ExitCode run_autograder(const Options& options, const GradeOptions& own) {
-  const Context context(options);
+  const Catalogue course(course_named(options));
+  const std::vector<const Lesson*> lessons = lessons_to_grade(options, course);
   writable_outputs({own.zip}, {own.package});
-  grading::BundleRequest request{.package = own.package, .course = options.course};
+  grading::BundleRequest request{.package = own.package, .course = course_named(options)};
   const auto pass_on = [&](const char* option, const auto& value) {
     request.options.push_back(fmt::format("{}={}", option, value));
   };
-  for (const Lesson* lesson : lessons_to_grade(options, context.catalogue))
-    pass_on("--lessons", lesson->folder);
-  for (const Backend backend : context.backends()) pass_on("--backend", words(backend).id);
+  for (const Lesson* lesson : lessons) pass_on("--lessons", lesson->folder);
+  for (const Backend backend : languages_to_grade(options, lessons))
+    pass_on("--backend", words(backend).id);
   if (own.any_language) request.options.emplace_back("--any-language");
+  if (own.partial) request.options.emplace_back("--partial");
   if (options.seed) pass_on("--seed", *options.seed);
   pass_on("--timeout", options.device.timeout_seconds);
   pass_on("--memory", memory_limit(own) >> 20U);

@@ -9,6 +9,7 @@ struct GradeOptions {
   std::string folder;
   bool single = false;
   bool any_language = false;
+  bool partial = false;
   std::string shard;
   std::size_t jobs = 0;
   std::optional<std::uint64_t> memory_mebibytes;
@@ -22,6 +23,12 @@ struct GradeOptions {
   std::string html;
   std::string junit;
   std::string gradescope;
+  std::string feedback;
+
+  std::string roll;
+  std::string roll_column;
+  /// The file that the platform imports.
+  std::string marks;
 
   /// For merge.
   std::vector<std::string> parts;

@@ -11,7 +11,7 @@
 namespace lockstep::cli {
 
 ExitCode run_verify(const Options& options) {
-  Context context(options);
+  Context context(options, course_named(options));
   const std::uint64_t seed = options.seed.value_or(fresh_seed());
   std::mutex mutex;
   std::size_t held = 0;
@@ -38,6 +38,10 @@ ExitCode run_verify(const Options& options) {
   const std::vector<const Lesson*> lessons = context.lessons(true);
   for (const Lesson* lesson : lessons) {
     require_solutions(*lesson);
+    if (!lesson->speaks(context.backends().front()) && context.backends().size() == 1) {
+      tell(fmt::format("{} is not written in {}, so its kernels are not tried.", lesson->folder,
+                       words(context.backends().front()).title));
+    }
     for (const Claim& claim : verify_materials(*lesson)) report(lesson->folder, claim);
   }
   std::vector<std::future<void>> languages;
@@ -45,6 +49,7 @@ ExitCode run_verify(const Options& options) {
     languages.push_back(std::async(std::launch::async, [&, backend,
                                                         checker = &context.checker(backend)] {
       for (const Lesson* lesson : lessons) {
+        if (!lesson->speaks(backend)) continue;
         const std::string subject = fmt::format("{} in {}", lesson->folder, words(backend).title);
         verify_lesson(
             *lesson, backend, *checker, seed, [&](const Claim& claim) { report(subject, claim); },

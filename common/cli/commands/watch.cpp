@@ -93,7 +93,10 @@ class Watcher {
     }
   }
 
-  std::vector<Backend> languages() { return context_.progress().followed(); }
+  std::vector<Backend> languages() {
+    const std::vector<Backend> followed = context_.progress().followed();
+    return lesson_ != nullptr ? lesson_->languages_among(followed) : followed;
+  }
 
   void follow(const std::vector<Backend>& backends) {
     workspace_.progress().update([&](Progress& progress) { progress.languages = backends; });
@@ -207,7 +210,7 @@ class Watcher {
     if (verdict.status() != Status::pass) {
       text += context_.style.paint(Tone::faint, fmt::format("        (--seed {})", seed)) + '\n';
     }
-    if (context_.progress().is_done(lesson_->folder)) {
+    if (context_.progress().is_done(*lesson_)) {
       const bool is_last = lesson_ == &context_.catalogue.lessons().back();
       text += fmt::format(
           "\n{}\n",
@@ -254,8 +257,8 @@ ExitCode run_watch(const Options& options) {
     return kPassed;
   }
   // Without keys there is no "next", so a finished lesson gives way to the first unfinished one.
-  const Progress progress = workspace.progress().update([](Progress& stored) {
-    if (stored.is_done(stored.current)) stored.current.clear();
+  const Progress progress = workspace.progress().update([&](Progress& stored) {
+    if (stored.is_done(workspace.current(stored))) stored.current.clear();
   });
   if (!options.json) print(introduction(context, workspace.current(progress), context.followed()));
   return run_check(options);

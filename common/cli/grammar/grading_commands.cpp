@@ -12,6 +12,7 @@ void add_assignment(CLI::App& command, Options& options, GradeOptions& own) {
       ->delimiter(',');
   command.add_flag("--any-language", own.any_language,
                    "Count each lesson once, in its best language");
+  command.add_flag("--partial", own.partial, "Give each step that passes its share of the points");
   add_number(command, "--seed", options.seed, "Repeat the inputs of an earlier run");
   add_number(command, "--memory", own.memory_mebibytes,
              "MiB that a student's code may take (2048)");
@@ -21,10 +22,20 @@ void add_reports(CLI::App& command, GradeOptions& own) {
   command.add_option("--csv", own.csv, "Write a spreadsheet")->type_name("FILE");
   command.add_option("--html", own.html, "Write an overview with feedback")->type_name("FILE");
   command.add_option("--junit", own.junit, "Write JUnit XML")->type_name("FILE");
+  command.add_option("--feedback", own.feedback, "Write a page for each student")->type_name("DIR");
+  CLI::Option* roll =
+      command.add_option("--roll", own.roll, "The class's gradebook from Canvas or Moodle")
+          ->type_name("FILE");
+  command.add_option("--roll-column", own.roll_column, "The roll's column for the marks")
+      ->type_name("NAME")
+      ->needs(roll);
+  command.add_option("--marks", own.marks, "Write the marks to import here (ROLL-marked.csv)")
+      ->type_name("FILE")
+      ->needs(roll);
 }
 
 void add_grade(CLI::App& grade, Options& options, GradeOptions& own) {
-  grade.add_option("folder", own.folder, "Holds a folder for each student")->required();
+  grade.add_option("folder", own.folder, "A folder or a zip of submissions")->required();
   CLI::Option* single = grade.add_flag("--single", own.single, "The folder is one student's");
   add_assignment(grade, options, own);
   add_reports(grade, own);
@@ -33,7 +44,7 @@ void add_grade(CLI::App& grade, Options& options, GradeOptions& own) {
           ->type_name("FILE");
   grade.add_option("--shard", own.shard, "Grade one of N parts of the class, for merge")
       ->type_name("I/N")
-      ->excludes(single, gradescope);
+      ->excludes(single, gradescope, grade.get_option("--roll"));
   add_number(grade, "-j,--jobs", own.jobs, "Students at a time; one for each core by default");
   grade.add_flag("--restart", own.restart, "Do not resume an unfinished run");
   CLI::Option* sandbox = grade.add_option("--sandbox", own.sandbox, "Insist on this one")

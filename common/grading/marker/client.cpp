@@ -98,6 +98,7 @@ void run_marker(const MarkerSettings& settings, Backend backend,
                 .timeout_seconds = settings.device.timeout_seconds,
                 .lesson_seconds = settings.lesson_seconds(),
                 .validate = settings.device.validate,
+                .every_step = settings.every_step,
                 .sandbox = settings.sandbox,
                 .cell = cell.address()};
     for (const Exercise& exercise : exercises) {

@@ -21,6 +21,8 @@ struct MarkerSettings {
   SandboxPolicy sandbox;
   /// In place of the user's own cache of precompiled headers, if that is out of reach.
   fs::path cache;
+  /// Go on after a step has failed.
+  bool every_step = false;
 
   /// For one lesson in one language.
   [[nodiscard]] double lesson_seconds() const {

@@ -14,6 +14,7 @@ struct Order {
   double timeout_seconds = 0;
   double lesson_seconds = 0;
   bool validate = false;
+  bool every_step = false;
   SandboxPolicy sandbox;
   CellAddress cell;
   std::vector<std::string> lessons;
@@ -23,6 +24,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(SandboxPolicy, isolation, changes_user, landl
                                    visible, hidden, devices, memory_bytes)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(CellAddress, folder, user)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Order, course, seed, backend, device, timeout_seconds,
-                                   lesson_seconds, validate, sandbox, cell, lessons)
+                                   lesson_seconds, validate, every_step, sandbox, cell, lessons)
 
 }  // namespace lockstep::grading

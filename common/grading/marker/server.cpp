@@ -41,10 +41,15 @@ class Marker {
     Verdict verdict = check(lesson);
     if (const std::optional<Finding> breach = watchdog.finish()) {
       const bool is_late = breach->kind == FindingKind::hang;
-      verdict.steps = {{.title = "the grader's limits",
-                        .status = is_late ? Status::timeout : Status::fail,
-                        .reason = breach->message(),
-                        .findings = {*breach}}};
+      // The steps that passed keep their share, but never all of them.
+      std::erase_if(verdict.steps,
+                    [](const StepVerdict& step) { return step.status != Status::pass; });
+      if (!verdict.steps.empty() && verdict.steps.size() == lesson.steps.size())
+        verdict.steps.pop_back();
+      verdict.steps.push_back({.title = "the grader's limits",
+                               .status = is_late ? Status::timeout : Status::fail,
+                               .reason = breach->message(),
+                               .findings = {*breach}});
       start_clean();
       Mark mark = mark_of(std::move(verdict));
       mark.doubtful = is_late;
@@ -73,7 +78,9 @@ class Marker {
       }
       return checker_->check(lesson, {.folder = order_.cell.work() / lesson.folder,
                                       .seed = order_.seed,
-                                      .stop_at_first_failure = true});
+                                      .stop_at_first_failure = !order_.every_step,
+                                      .estimates = lesson.virtual_gpu || lesson.speed_points > 0,
+                                      .refuses_stray_settings = false});
     } catch (const std::exception& error) {
       return {
           .lesson = &lesson,

@@ -27,7 +27,8 @@ std::string test_case(const Gradebook& book, const Student& student, const Mark&
                   html_text(book.lessons[mark.lesson].folder), words(mark.backend).id);
   if (mark.status == Status::pass) return start + "/>\n";
   return fmt::format("{0}>\n      <{1} type=\"{2}\" message=\"{3}\">{4}</{1}>\n    </testcase>\n",
-                     start, mark.judged() ? "failure" : "error", name_of(mark.status),
+                     start, mark.judged() ? "failure" : "error",
+                     mark.attempted ? name_of(mark.status) : "not-handed-in",
                      html_text(mark.reason), html_text(mark.feedback));
 }
 
@@ -50,11 +51,12 @@ std::string gradebook_junit(const Gradebook& book) {
       <property name="points" value="{}"/>
       <property name="max_points" value="{}"/>
       <property name="seed" value="{}"/>
+      <property name="late" value="{}"/>
     </properties>
 {}  </testsuite>
 )",
                           html_text(student.name), counts.attributes(), score.points,
-                          score.max_points, book.seed, cases);
+                          score.max_points, book.seed, student.late, cases);
   }
   return fmt::format(
       "<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites name=\"lockstep\" "

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "grading/reports/reports.hpp"
 #include "support/markup.hpp"
@@ -39,8 +40,8 @@ std::string_view outcome_of(const Mark& mark) {
 }
 
 std::string introduction(const Gradebook& book) {
-  std::vector<int> points;
-  int most = 0;
+  std::vector<double> points;
+  double most = 0;
   for (const Student& student : book.students) {
     const Score score = book.score_of(student);
     points.push_back(score.points);
@@ -77,7 +78,7 @@ std::string lessons_section(const Gradebook& book) {
   std::string html =
       "<h2>Lessons</h2>\n<div class=\"wide\"><table><tr><th>Lesson<th class=\"number\">Passed"
       "<th class=\"number\">Failed<th class=\"number\">Not judged<th class=\"number\">Not "
-      "attempted<th>\n";
+      "handed in<th>\n";
   for (std::size_t i = 0; i < book.lessons.size(); ++i) {
     html += fmt::format("<tr><td>{}. {}", book.lessons[i].number, html_text(book.lessons[i].title));
     std::string bar;
@@ -111,8 +112,8 @@ std::string mistakes_section(const Gradebook& book) {
 
 std::string marks_section(const Gradebook& book) {
   std::string html =
-      "<h2>Points</h2>\n<p class=\"faint\">A mark links to its feedback. -: missing, or still the "
-      "starter. ?: not judged.</p>\n<div class=\"wide\"><table "
+      "<h2>Points</h2>\n<p class=\"faint\">A mark links to its feedback. 0: wrong. -: not handed "
+      "in, or still the starter. ?: not judged.</p>\n<div class=\"wide\"><table "
       "class=\"marks\"><thead><tr><th>Student<th>Total";
   std::string languages = "<tr><td><td>";
   for (const GradedLesson& lesson : book.lessons) {
@@ -125,7 +126,8 @@ std::string marks_section(const Gradebook& book) {
   for (std::size_t s = 0; s < book.students.size(); ++s) {
     const Student& student = book.students[s];
     html += fmt::format(R"(<tr><th scope="row"><a href="#s{}">{}</a><td><b>{}</b>)", s,
-                        html_text(student.name), total_of(book.score_of(student)));
+                        html_text(student.name) + (student.late ? " (late)" : ""),
+                        total_of(book.score_of(student)));
     for (std::size_t m = 0; m < student.marks.size(); ++m) {
       const Mark& mark = student.marks[m];
       html += fmt::format(R"(<td class="{}"><a href="#s{}{}">{}</a>)", outcome_of(mark), s,
@@ -141,11 +143,15 @@ std::string student_section(const Gradebook& book, std::size_t index) {
   const Student& student = book.students[index];
   std::string failures;
   std::string untried;
+  std::string speeds;
   for (std::size_t m = 0; m < student.marks.size(); ++m) {
     const Mark& mark = student.marks[m];
-    if (mark.status == Status::pass) continue;
+    if (!book.lessons[mark.lesson].speaks(mark.backend)) continue;
     const std::string subject = html_text(
         fmt::format("{} in {}", book.lessons[mark.lesson].folder, words(mark.backend).title));
+    if (const std::string speed = speed_in_words(book, mark); !speed.empty())
+      speeds += fmt::format("<p>{}: {}</p>\n", subject, html_text(speed));
+    if (mark.status == Status::pass) continue;
     if (mark.attempted) {
       failures += fmt::format(
           "<h4 id=\"s{}-{}\">{} <span class=\"faint\">{}</span></h4><pre>{}</pre>\n", index, m,
@@ -158,30 +164,93 @@ std::string student_section(const Gradebook& book, std::size_t index) {
   std::string html =
       fmt::format("<section id=\"s{}\"><h3>{} <span class=\"faint\">{}</span></h3>\n", index,
                   html_text(student.name), total_of(book.score_of(student)));
-  for (const std::string& note : student.notes)
+  for (const std::string& note : remarks_on(student))
     html += fmt::format("<p class=\"warning\">{}</p>\n", html_text(note));
-  html += failures;
+  html += speeds + failures;
   if (!untried.empty()) {
-    html += fmt::format("<details><summary>Missing or not attempted</summary>\n{}</details>\n",
-                        untried);
+    html += fmt::format("<details><summary>Not handed in</summary>\n{}</details>\n", untried);
   }
   if (failures.empty() && untried.empty()) html += "<p>Everything passed.</p>\n";
   return html + "</section>\n";
 }
 
-}  // namespace
-
-std::string gradebook_html(const Gradebook& book) {
-  std::string html = fmt::format(
+std::string page_of(const std::string& title, const std::string& body) {
+  return fmt::format(
       "<!doctype html>\n<html lang=\"en\"><meta charset=\"utf-8\">\n"
       "<meta name=\"viewport\" content=\"width=device-width\">\n"
       "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; style-src "
       "'unsafe-inline'\">\n"
-      "<title>Grades</title>\n<style>{}</style>\n{}{}{}{}<h2>Feedback</h2>\n",
-      kPageStyle, introduction(book), lessons_section(book), mistakes_section(book),
-      marks_section(book));
-  for (std::size_t i = 0; i < book.students.size(); ++i) html += student_section(book, i);
-  return html + "</html>\n";
+      "<title>{}</title>\n<style>{}</style>\n{}</html>\n",
+      html_text(title), kPageStyle, body);
+}
+
+std::string_view result_in_words(const Gradebook& book, const Mark& mark) {
+  if (mark.status == Status::pass) return "Passed";
+  if (!mark.judged()) return "Not judged yet";
+  if (!mark.attempted) return "Not handed in";
+  return book.points_of(mark) > 0 ? "Partly right" : "Wrong";
+}
+
+std::string feedback_page(const Gradebook& book, const Student& student) {
+  std::string rows;
+  std::string details;
+  for (const Mark* mark : book.counted_marks(student)) {
+    const GradedLesson& lesson = book.lessons[mark->lesson];
+    std::string subject = html_text(fmt::format("{}. {}", lesson.number, lesson.title));
+    if (mark->attempted || !book.any_language)
+      subject += fmt::format(" <span class=\"faint\">{}</span>", words(mark->backend).title);
+    rows += fmt::format("<tr><td>{}<td class=\"{}\">{}<td class=\"number\">{} of {}\n", subject,
+                        outcome_of(*mark), result_in_words(book, *mark),
+                        mark->judged() ? fmt::format("{}", book.points_of(*mark)) : "?",
+                        rounded(lesson.max_points()));
+    const std::string speed = speed_in_words(book, *mark);
+    if (student.absent || (mark->feedback.empty() && speed.empty())) continue;
+    details += fmt::format("<h3>{}</h3>\n", subject);
+    if (!speed.empty()) details += fmt::format("<p>{}</p>\n", html_text(speed));
+    if (!mark->feedback.empty())
+      details += fmt::format("<pre>{}</pre>\n", html_text(mark->feedback));
+  }
+  std::string body = fmt::format(
+      "<h1>{} <span class=\"faint\">{}</span></h1>\n<p class=\"faint\"><code>lockstep check --seed "
+      "{}</code> repeats the inputs that your work was checked with.</p>\n"
+      "<table><tr><th>Lesson<th>Result<th class=\"number\">Points\n{}</table>\n",
+      html_text(student.name), total_of(book.score_of(student)), book.seed, rows);
+  for (const std::string& note : remarks_on(student))
+    body += fmt::format("<p class=\"warning\">{}</p>\n", html_text(note));
+  return page_of("Feedback for " + student.name, body + details);
+}
+
+/// Fit for any system's file names, and for a link.
+std::string page_name_of(const Student& student) {
+  constexpr std::size_t kMaxNameBytes = 100;
+  std::string name = valid_utf8(student.name.substr(0, kMaxNameBytes));
+  if (!student.id.empty() && !contains(name, student.id)) name += ' ' + student.id.substr(0, 40);
+  for (char& letter : name) {
+    const auto byte = static_cast<unsigned char>(letter);
+    if (byte < 0x80 && std::isalnum(byte) == 0 && letter != '-') letter = '_';
+  }
+  return replace_all(name, "__", "_");
+}
+
+}  // namespace
+
+std::string gradebook_html(const Gradebook& book) {
+  std::string body = introduction(book) + lessons_section(book) + mistakes_section(book) +
+                     marks_section(book) + "<h2>Feedback</h2>\n";
+  for (std::size_t i = 0; i < book.students.size(); ++i) body += student_section(book, i);
+  return page_of("Grades", body);
+}
+
+std::map<std::string, std::string> feedback_pages(const Gradebook& book) {
+  std::map<std::string, std::string> pages;
+  std::set<std::string> taken;
+  for (const Student& student : book.students) {
+    std::string name = page_name_of(student);
+    for (int twin = 2; !taken.insert(lowercase(name)).second; ++twin)
+      name = fmt::format("{}-{}", page_name_of(student), twin);
+    pages[name + ".html"] = feedback_page(book, student);
+  }
+  return pages;
 }
 
 }  // namespace lockstep::grading

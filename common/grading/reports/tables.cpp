@@ -29,7 +29,7 @@ std::string marks_table(const Gradebook& book, const Style& style) {
     for (std::size_t language = 0; language < languages; ++language) {
       std::vector<std::string> row{"", "", std::string(words(book.backends[language]).title)};
       if (language == 0) {
-        row[0] = on_one_line(student.name);
+        row[0] = on_one_line(student.name) + (student.late ? " (late)" : "");
         row[1] = style.paint(Tone::strong, total_of(book.score_of(student)));
       }
       for (std::size_t i = language; i < student.marks.size(); i += languages) {
@@ -52,6 +52,17 @@ std::string mistakes_table(const Gradebook& book) {
                     on_one_line(common.mistake)});
   }
   return rows.empty() ? "" : "\nThe most common mistakes:\n" + columns(rows, "lll", "  ");
+}
+
+std::string not_handed_in(const Gradebook& book, const Student& student) {
+  std::vector<std::string> names;
+  for (const Mark* mark : book.counted_marks(student)) {
+    if (mark->attempted) continue;
+    names.push_back(book.lessons[mark->lesson].folder);
+    if (!book.any_language && book.backends.size() > 1)
+      names.back() += fmt::format(" {}", words(mark->backend).id);
+  }
+  return join(names, ", ");
 }
 
 std::string faults_of(const Gradebook& book, const Style& style) {
@@ -84,8 +95,34 @@ std::string faults_of(const Gradebook& book, const Style& style) {
 }  // namespace
 
 std::string cell_of(const Gradebook& book, const Mark& mark) {
+  if (!book.lessons.at(mark.lesson).speaks(mark.backend)) return "";
   if (!mark.judged()) return "?";
-  return mark.attempted ? std::to_string(book.points_of(mark)) : "-";
+  return mark.attempted ? fmt::format("{}", book.points_of(mark)) : "-";
+}
+
+std::string speed_in_words(const Gradebook& book, const Mark& mark) {
+  const GradedLesson& lesson = book.lessons.at(mark.lesson);
+  if (lesson.speed_points == 0 || book.points_of(mark) == 0) return {};
+  std::vector<std::string> ratios;
+  ratios.reserve(mark.passed_steps.size());
+  for (const double ratio : mark.passed_steps)
+    ratios.push_back(ratio > 0 ? fmt::format("{:.2f}", ratio) : "unknown");
+  return fmt::format(
+      "{} of {} points for speed. The estimated time is {} times the solution's, and up to {} "
+      "earns them all.",
+      book.speed_points_of(mark), lesson.speed_points, join(ratios, ", "), lesson.speed_ratio);
+}
+
+std::vector<std::string> remarks_on(const Student& student) {
+  std::vector<std::string> remarks = student.notes;
+  if (student.late) remarks.insert(remarks.begin(), "Handed in late. No points were taken off.");
+  return remarks;
+}
+
+std::string for_spreadsheets(const std::string& csv) {
+  // Excel garbles accents without a byte-order mark, and some importers stumble over one.
+  const bool is_plain = std::ranges::all_of(csv, [](unsigned char c) { return c < 0x80; });
+  return is_plain ? csv : "\xEF\xBB\xBF" + csv;
 }
 
 std::string total_of(const Score& score) {
@@ -95,13 +132,19 @@ std::string total_of(const Score& score) {
 
 std::string gradebook_table(const Gradebook& book, const Style& style) {
   std::string notes;
+  std::vector<std::string> absent;
   for (const Student& student : book.students) {
-    for (const std::string& note : student.notes)
+    if (student.absent) absent.push_back(student.name);
+    for (const std::string& note :
+         student.absent ? std::vector<std::string>() : remarks_on(student))
       notes += style.wrap(printable(fmt::format("{}: {}", student.name, note)), "    ", "  ");
   }
+  if (!absent.empty())
+    notes += style.wrap(printable("Handed in nothing: " + join(absent, "; ")), "    ", "  ");
   return marks_table(book, style) +
-         style.paint(Tone::faint, "-: missing, or still the starter.  ?: not judged.") + '\n' +
-         mistakes_table(book) + (notes.empty() ? "" : "\nNotes:\n" + notes) +
+         style.paint(Tone::faint,
+                     "0: wrong.  -: not handed in, or still the starter.  ?: not judged.") +
+         '\n' + mistakes_table(book) + (notes.empty() ? "" : "\nNotes:\n" + notes) +
          faults_of(book, style) + fmt::format("\nThe inputs came from --seed {}.\n", book.seed);
 }
 
@@ -111,26 +154,32 @@ std::string gradebook_csv(const Gradebook& book) {
     for (const Backend backend : book.backends)
       text += ',' + csv_text(fmt::format("{} {}", lesson.folder, words(backend).id));
   }
-  text += ",seed,remarks\r\n";
+  const bool has_ids =
+      std::ranges::any_of(book.students, [](const Student& each) { return !each.id.empty(); });
+  text += has_ids ? ",seed,remarks,id,late\r\n" : ",seed,remarks\r\n";
 
   for (const Student& student : book.students) {
     // What is not judged stays blank, so that an import cannot take it for a low mark.
     const Score score = book.score_of(student);
     text += fmt::format("{},{},{}", csv_text(student.name),
-                        score.unjudged_points == 0 ? std::to_string(score.points) : "",
+                        score.unjudged_points == 0 ? fmt::format("{}", score.points) : "",
                         score.max_points);
     for (const Mark& mark : student.marks)
-      text += ',' + (mark.judged() ? std::to_string(book.points_of(mark)) : "");
-    std::vector<std::string> remarks = student.notes;
+      text += ',' + (mark.judged() && book.lessons[mark.lesson].speaks(mark.backend)
+                         ? fmt::format("{}", book.points_of(mark))
+                         : "");
+    std::vector<std::string> remarks = remarks_on(student);
+    if (const std::string lessons = not_handed_in(book, student); !lessons.empty())
+      remarks.push_back(fmt::format("Not handed in: {}.", lessons));
     if (score.unjudged_points > 0) {
-      remarks.push_back(fmt::format("{} earned, and {} more not judged.",
-                                    counted(score.points, "point"), score.unjudged_points));
+      remarks.push_back(fmt::format("{} points earned, and {} more not judged.", score.points,
+                                    score.unjudged_points));
     }
-    text += fmt::format(",{},{}\r\n", book.seed, csv_text(join(remarks, " ")));
+    text += fmt::format(",{},{}", book.seed, csv_text(join(remarks, " ")));
+    if (has_ids) text += fmt::format(",{},{}", csv_text(student.id), student.late ? "late" : "");
+    text += "\r\n";
   }
-  // Excel garbles accents without a byte-order mark, and some importers stumble over one.
-  const bool is_ascii = std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
-  return is_ascii ? text : "\xEF\xBB\xBF" + text;
+  return for_spreadsheets(text);
 }
 
 }  // namespace lockstep::grading

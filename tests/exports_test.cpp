@@ -3,6 +3,7 @@
 #include "classroom.hpp"
 #include "grading/intake/archive.hpp"
 #include "grading/intake/host_code.hpp"
+#include "grading/submission.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::test::exports {
@@ -55,7 +56,7 @@ std::vector<Pupil> pupils() {
       {"loose",
        {{"copy.cu", copy}, {"saxpy.cu", saxpy}, {"decay.cu", decay}, {"decay_fast-1.cu", fast}},
        20,
-       "decay_fast-1.cu was taken as 02-vector-ops/decay_fast.cu"},
+       "decay_fast-1.cu, saxpy.cu were taken for 02-vector-ops"},
       {"twice", {{"copy.cu", overrunning()}, {"copy (1).cu", copy}}, 10, "Each copy of"},
       {"notepad",
        {{"Copy.cu.txt", "\xEF\xBB\xBF" + replace_all(copy, "\n", "\r\n")}},
@@ -85,7 +86,10 @@ std::vector<Pupil> pupils() {
        {{"homework.cu", copy + saxpy}, {"scratch.cu", "void f() {}"}},
        13.33,
        "such a file: scratch.cu"},
-      {"partly", {{"saxpy.cu", saxpy}, {"decayFast.cu", fast}}, 6.67, "decayFast.cu was taken"},
+      {"partly",
+       {{"saxpy.cu", saxpy}, {"decayFast.cu", fast}},
+       6.67,
+       "decayFast.cu, saxpy.cu were taken"},
       {"wrong", {{"copy.cu", overrunning()}}, 0, "was taken"},
       {"printed", {{"copy.cu.pdf", "%PDF"}}, 0, "any work in copy.cu.pdf"},
       {"broken", {{"hw.zip", "PK\x03\x04 and no more"}}, 0, "hw.zip was not unpacked"},
@@ -120,8 +124,9 @@ TEST_CASE("each layout, packed or not, gets the marks of a fair instructor", "[e
   CHECK(student_in(book, "wrong")["results"][0]["attempted"] == true);
   CHECK(student_in(book, "wrong")["results"][1]["attempted"] == false);
   CHECK_SAYS(student_in(book, "partly")["results"][1]["reason"].dump(), "decay.cu is missing");
-  CHECK(lockstep_json({"merge", room.write("book.json", book.dump())})["students"] ==
-        book["students"]);
+  const CommandResult merged =
+      run_command({program(), "merge", "--json", room.write("book.json", book.dump())});
+  CHECK(json::parse(merged.output)["students"] == book["students"]);
 }
 
 TEST_CASE("a file whose name two lessons share goes to the one that it solves", "[exports]") {
@@ -135,6 +140,51 @@ TEST_CASE("a file whose name two lessons share goes to the one that it solves", 
   CHECK(student_in(book, "bob")["points"] == 10);
   CHECK_SAYS(book["said"].get<std::string>(), "nobody handed in 01-buffer-transfer");
   CHECK_SAYS(book["said"].get<std::string>(), "--course");
+}
+
+/// Reads a student's folder against the whole course, and runs nothing.
+class WholeCourse : public Sandbox {
+ public:
+  WholeCourse() {
+    for (const Lesson& lesson : course.lessons()) lessons.push_back(&lesson);
+  }
+
+  [[nodiscard]] grading::Submission read(const std::string& student) const {
+    return read_submission({.name = student, .parts = {{path() / student}}},
+                           grading::Recogniser(course, lessons), lessons,
+                           {kBackends.begin(), kBackends.end()});
+  }
+
+  Catalogue course;
+  std::vector<const Lesson*> lessons;
+};
+
+TEST_CASE("every answer of the course is found among loose files, and no starter is", "[exports]") {
+  const WholeCourse room;
+  std::map<fs::path, int> uploads;
+  for (const Lesson* lesson : room.lessons) {
+    for (const fs::path& starter : exercise_files(lesson->starters, lesson->languages)) {
+      const fs::path name = starter.filename();
+      room.write(fmt::format("keen/{}-{}{}", name.stem().string(), ++uploads[name],
+                             name.extension().string()),
+                 read_text(lesson->solutions / name));
+      room.write(fmt::format("idle/{}/{}", lesson->folder, name.string()), read_text(starter));
+    }
+  }
+  const grading::Submission keen = room.read("keen");
+  const grading::Submission idle = room.read("idle");
+  CHECK(idle.spare_files.empty());
+  std::size_t exercise = 0;
+  for (const Lesson* lesson : room.lessons) {
+    for (const Backend backend : kBackends) {
+      INFO(lesson->folder << " in " << words(backend).title);
+      const auto answer = grading::solution_of(*lesson, backend).files;
+      const bool is_found =
+          std::ranges::count(keen.copies[exercise], answer, &grading::Work::files) > 0;
+      CHECK(is_found == lesson->speaks(backend));
+      CHECK(std::ranges::count(idle.copies[exercise++], true, &grading::Work::attempted) == 0);
+    }
+  }
 }
 
 TEST_CASE("late, wrong and missing work differ in every report, and pages are private",

@@ -140,13 +140,34 @@ class CopyMaker {
       }
       can_run |= version.is_attempt();
       work.files[name] = file.text;
-      if (is_guess(version)) {
-        work.guesses.push_back(
-            fmt::format("{} was taken as {}/{}.", file.path.string(), lesson_.folder, name));
-      }
     }
+    work.guesses = guesses_in(set);
     if (!can_run) work.obstacle = std::exchange(work.shortfall, {});
     return work;
+  }
+
+  /// Files whose names speak for themselves share a sentence.
+  [[nodiscard]] std::vector<std::string> guesses_in(const Versions& set) const {
+    const Versions guessed = where(set, [&](const Version& each) { return is_guess(each); });
+    const auto is_plain = [](const Version& each) {
+      return squeezed(each.file->path.filename().string())
+          .starts_with(squeezed(fs::path(each.starter->name).stem().string()));
+    };
+    const bool has_several = std::ranges::count_if(guessed, is_plain) > 1;
+    std::vector<std::string> sentences;
+    std::vector<std::string> plain;
+    for (const Version& version : guessed) {
+      const std::string path = version.file->path;
+      if (has_several && is_plain(version)) {
+        plain.push_back(path);
+      } else {
+        sentences.push_back(
+            fmt::format("{} was taken as {}/{}.", path, lesson_.folder, version.starter->name));
+      }
+    }
+    if (has_several)
+      sentences.push_back(fmt::format("{} were taken for {}.", join(plain, ", "), lesson_.folder));
+    return sentences;
   }
 
   [[nodiscard]] bool is_guess(const Version& version) const {
@@ -226,8 +247,12 @@ Submission read_submission(const HandIn& hand_in, const Recogniser& recogniser,
     Versions own;
     for (const auto& [starter, is_likely] : recogniser.identify(file))
       own.push_back({&file, starter, is_likely});
-    // An untouched starter is nothing else, even if another lesson has a file of its name.
-    const Versions untouched = where(own, [](const Version& each) { return !each.is_changed(); });
+    // An untouched starter is nothing else, even if another lesson has a file of its name. But one
+    // that is given complete may be an earlier lesson's answer, unless its folder says otherwise.
+    const Versions untouched = where(own, [&](const Version& each) {
+      return !each.is_changed() && (contains(each.starter->text, "TODO") ||
+                                    each.starter->lesson == recogniser.lesson_named_in(file.path));
+    });
     if (!untouched.empty()) own = untouched;
     versions.insert(versions.end(), own.begin(), own.end());
 

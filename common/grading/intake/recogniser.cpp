@@ -39,8 +39,10 @@ std::string proper_extension(const SourceFile& file) {
     if (contains(" cu cl comp toml ", fmt::format(" {} ", *ending))) return '.' + *ending;
   }
   if (contains(file.text, "__global__")) return ".cu";
+  // A host program may have its kernel in a string.
+  if (contains(file.text, "<CL/") || contains(file.text, "<vulkan/")) return ".cpp";
   if (contains(file.text, "#version") && contains(file.text, "local_size")) return ".comp";
-  if (contains(file.text, "kernel void") && !contains(file.text, "clCreateProgram")) return ".cl";
+  if (contains(file.text, "kernel void")) return ".cl";
   return std::ranges::count(endings, "cpp") > 0 ? ".cpp" : "";
 }
 
@@ -111,7 +113,7 @@ const Starter& Recogniser::starter(const Lesson& lesson, const fs::path& name) c
       starters_, [&](const Starter& each) { return each.lesson == &lesson && each.name == name; });
 }
 
-/// The innermost of "04-reduction", "Reduction", "Lesson 4" and "04". "Week 4" is not among them.
+/// By "04-reduction", "Reduction", "Lesson 4" or "04", but not by "Week 4".
 const Lesson* Recogniser::lesson_named_in(const fs::path& path) const {
   const Lesson* named = nullptr;
   for (const fs::path& part : path) {

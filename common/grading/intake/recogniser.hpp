@@ -34,12 +34,13 @@ class Recogniser {
 
   /// Of any lesson. Several if the file defines several kernels, or lessons share its name.
   [[nodiscard]] std::vector<Likeness> identify(const SourceFile& file) const;
+  /// The innermost lesson that the file's folders name, or null.
+  [[nodiscard]] const Lesson* lesson_named_in(const fs::path& path) const;
   [[nodiscard]] const Starter& starter(const Lesson& lesson, const fs::path& name) const;
 
  private:
   using Starters = std::vector<const Starter*>;
 
-  [[nodiscard]] const Lesson* lesson_named_in(const fs::path& path) const;
   [[nodiscard]] Starters of_same_kind(const SourceFile& file) const;
   [[nodiscard]] std::vector<Likeness> by_vocabulary(const SourceFile& file,
                                                     const Starters& starters) const;

@@ -51,6 +51,7 @@ says 0 "body of the CPU loop" hint 1
 cmp workspace/01-add-row/slides.pdf ../$lesson/slides.pdf
 cp ../mine/solutions/01-add-row/* workspace/01-add-row
 says 0 "1 passed, 0 failed" check
+says 0 "is not written in Vulkan" check --backend vulkan
 says 0 "1 of 1 lesson" list
 echo "Group_x = 4" >>workspace/01-add-row/launch.toml
 says 1 "launch.toml:3" check
@@ -63,6 +64,7 @@ mkdir -p class/{fast,slow}
 cp mine/solutions/01-add-row/* class/fast
 cp mine/solutions/01-add-row/* class/slow
 printf 'group_x = 8\ngroup_y = 1\n' >class/slow/launch.toml
+echo "colour = 3" >>class/fast/launch.toml
 sed -i '1i #line 1 "/etc/passwd"' class/slow/add_row.cu
 says 0 "--course is missing" grade class --no-sandbox --lessons 1
 for run in 1 2; do

@@ -39,6 +39,12 @@ TEST_CASE("Canvas's gradebook is read however a spreadsheet saved it", "[roll]")
         "Zoë\",12345,A,2.5\nBo,7,A,EX\n");
 }
 
+TEST_CASE("marks are scaled to the points that Canvas expects", "[roll]") {
+  CHECK(marked("Student,ID,Section,Lab (9)\nPoints Possible,,,\"1,000.00\"\nAda,1,A,\n",
+               {{.name = "ada", .id = "1"}})
+            .sheet.ends_with("Ada,1,A,1000\n"));
+}
+
 TEST_CASE("an assignment that has marks is filled only when it is named", "[roll]") {
   const std::string roll = "Student,ID,Section,Lab (9)\nAda,1,A,2\n";
   const std::vector<grading::Student> ada{{.name = "ada", .id = "1"}};
@@ -78,7 +84,8 @@ TEST_CASE("Moodle's gradebook gets no new column if it has an unmarked assignmen
 
 TEST_CASE("a roll that cannot be trusted is refused", "[roll]") {
   CHECK_THROWS_AS(marked(GENERATE("", "a,b\n1,2\n", "ID,Name\n1,A\n1,B\n", "ID,Name\n1.2E+11,A\n",
-                                  "ID,Name\n1,\"A\n2,B\n"),
+                                  "ID,Name\n1,\"A\n2,B\n",
+                                  "Identifier,Grade,Maximum Grade\nParticipant 1,,#REF!\n"),
                          {}),
                   InputError);
 }

@@ -125,10 +125,15 @@ Checker& Context::checker(Backend backend) {
 
 std::vector<Verdict> Context::check(const Lesson& lesson, const std::vector<Backend>& languages,
                                     const CheckRequest& request) {
-  std::vector<std::future<Verdict>> running;
   if (languages.empty()) return {};
-  running.reserve(languages.size());
-  for (const Backend backend : lesson.languages_among(languages)) {
+  const std::vector<Backend> spoken = lesson.languages_among(languages);
+  if (options.backends.size() == 1 && !lesson.speaks(options.backends.front())) {
+    notify(fmt::format("{} is not written in {}, so it is checked in {}.", lesson.folder,
+                       words(options.backends.front()).title, words(spoken.front()).title));
+  }
+  std::vector<std::future<Verdict>> running;
+  running.reserve(spoken.size());
+  for (const Backend backend : spoken) {
     running.push_back(std::async(std::launch::async, &Checker::check, &checker(backend),
                                  std::cref(lesson), std::cref(request)));
   }

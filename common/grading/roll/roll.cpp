@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <regex>
 
 #include "grading/intake/encoding.hpp"
@@ -62,11 +63,13 @@ std::string plain_id(const std::string& cell) {
   return number ? squeezed(*number) : cell;
 }
 
+/// The last comma or point is the decimal one.
 std::optional<double> positive_number(const std::string& cell) {
-  const std::string text = replace_all(cell, ",", ".");
+  std::string text = replace_all(cell, ",", ".");
+  while (text.find('.') != text.rfind('.')) text.erase(text.find('.'), 1);
   double value = 0;
   std::from_chars(text.data(), text.data() + text.size(), value);
-  return value > 0 ? std::optional(value) : std::nullopt;
+  return value > 0 && std::isfinite(value) ? std::optional(value) : std::nullopt;
 }
 
 /// "Week 1" from Canvas's "Week 1 (4711)", or from Moodle's "Assignment: Week 1 (Real)".
@@ -98,6 +101,11 @@ Roll::Roll(const fs::path& file, const std::string& column) {
   std::map<std::string, std::string> owners;
   for (Enrolment& student : students_) {
     describe(student);
+    if (kind_ == Kind::moodle_worksheet && !student.out_of) {
+      throw InputError(fmt::format(
+          "in {}, the maximum grade of {} is no number. Give the worksheet as Moodle exported it.",
+          display_path(file), student.name));
+    }
     if (student.id.empty()) continue;
     if (contains(lowercase(student.id), "e+") || !owners.emplace(student.id, student.name).second) {
       throw InputError(
@@ -125,7 +133,8 @@ void Roll::sort_rows(std::vector<Row> rows) {
   if (id && column_among(heading_, "section")) {
     kind_ = Kind::canvas;
   } else if (column_among(heading_, kGrades) && column_among(heading_, kMaximumGrades) &&
-             !rows.empty() && participant_in(rows[0][first])) {
+             std::ranges::any_of(
+                 rows, [&](const Row& row) { return participant_in(row[first]).has_value(); })) {
     kind_ = Kind::moodle_worksheet;
   }
   for (Row& row : rows) {

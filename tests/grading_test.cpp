@@ -33,8 +33,8 @@ TEST_CASE("real submissions are found, and only their exercise files count", "[g
   room.hand_in("binary", std::string("\x7F"
                                      "ELF\0\0",
                                      6));
-  room.hand_in("helper", "#include \"mine.h\"\n");
-  room.write("class/helper/01-buffer-transfer/mine.h", copy_kernel());
+  room.hand_in("helper", "#include \"mine.h\"\n" + copy_kernel());
+  room.write("class/helper/01-buffer-transfer/mine.h", "#define MINE 1\n");
   const fs::path link = room.hand_in("link", "");
   fs::remove(link);
   fs::create_symlink(source_folder() / "solutions" / kCopyFile, link);

@@ -50,7 +50,8 @@ class Watcher {
           [&](Progress& progress) { progress.card = context_.cards().front(); });
     if (!context_.options.backends.empty()) {
       follow(context_.options.backends);
-    } else if (context_.progress().languages.empty() && !ask_language()) {
+    } else if (context_.progress().languages.empty() && context_.backends().size() > 1 &&
+               !ask_language()) {
       return;
     }
     go_to(workspace_.current(context_.progress()));

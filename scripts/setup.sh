@@ -13,7 +13,8 @@ packages_for() {
   [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev libjs-chart.js \
     libclblast-dev libboost-dev libviennacl-dev patchelf pigz
   [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils fish zsh \
-    doxygen doxygen-awesome-css
+    doxygen doxygen-awesome-css \
+    git python3-{numpy,pytest,ipykernel,nbclient,pyopencl,pip,setuptools,wheel}
 }
 
 stop_setup() {

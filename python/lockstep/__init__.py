@@ -1,0 +1,31 @@
+"""Run, inspect and profile GPU kernels on NumPy arrays and CPU tensors.
+
+Each call starts the `lockstep` program and reads its JSON, so a kernel that crashes or hangs
+cannot take the interpreter with it. In a notebook, `%load_ext lockstep` adds `%%kernel`.
+"""
+
+from .arguments import Shared
+from .errors import InputError, KernelError, LockstepError, MachineError, NotInstalledError
+from .findings import Finding, Place
+from .kernel import Kernel
+from .magic import load_ipython_extension
+from .program import find_program
+from .results import Inspection, LineShare, Profile, Run
+
+__all__ = [
+    "Finding",
+    "InputError",
+    "Inspection",
+    "Kernel",
+    "KernelError",
+    "LineShare",
+    "LockstepError",
+    "MachineError",
+    "NotInstalledError",
+    "Place",
+    "Profile",
+    "Run",
+    "Shared",
+    "find_program",
+    "load_ipython_extension",
+]

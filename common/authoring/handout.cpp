@@ -10,10 +10,20 @@
 namespace lockstep {
 namespace {
 
-std::string without_last_hint(const fs::path& description) {
-  toml::table table = read_toml(description);
-  if (toml::array* hints = table["hint"].as_array(); hints != nullptr && !hints->empty())
-    hints->pop_back();
+bool is_last_of_a_step(const Hint& hint, const Lesson& lesson) {
+  for (std::size_t step = 1; step <= lesson.steps.size(); ++step) {
+    const std::vector<const Hint*> hints = hints_for(lesson, step);
+    if (!hints.empty() && hints.back() == &hint) return true;
+  }
+  return false;
+}
+
+std::string without_last_hints(const Lesson& lesson) {
+  toml::table table = read_toml(lesson.text_file.parent_path() / "lesson.toml");
+  toml::array* hints = table["hint"].as_array();
+  for (std::ptrdiff_t i = std::ssize(lesson.hints); i-- > 0;) {
+    if (is_last_of_a_step(lesson.hints[i], lesson)) hints->erase(hints->begin() + i);
+  }
   std::ostringstream text;
   text << table << '\n';
   return text.str();
@@ -38,8 +48,7 @@ void write_handout(const Catalogue& catalogue, const std::vector<const Lesson*>&
     const fs::path text = folder / "lessons" / lesson->folder;
     fs::create_directories(text);
     for (const fs::path& file : reading_files(*lesson)) fs::copy_file(file, text / file.filename());
-    write_atomically(text / "lesson.toml",
-                     without_last_hint(lesson->text_file.parent_path() / "lesson.toml"));
+    write_atomically(text / "lesson.toml", without_last_hints(*lesson));
     fs::copy(lesson->starters, folder / "kernels" / lesson->folder, fs::copy_options::recursive);
   }
 }

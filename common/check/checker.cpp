@@ -209,6 +209,9 @@ class Checker::StepCheck {
     const Picture* picture = is_showpiece && step_.takes_picture ? request_.picture : nullptr;
     if (picture != nullptr) instance = {picture->width, picture->height, 1, "your picture"};
     verdict_.failed_case = step_.describe(instance) + where;
+    if (request_.starts)
+      request_.starts(*lesson_.lesson, lesson_.backend,
+                      fmt::format("{}, with {}", step_.title, verdict_.failed_case));
     Problem problem(instance, (request_.seed * 1000) + attempts_++, picture);
     const std::any posed = step_.pose(problem);
 

@@ -23,6 +23,8 @@ struct CheckRequest {
   bool full = false;
   /// Is told how far a full-size run has come, from 0 to 1, on the thread that checks it.
   std::function<void(Backend, double)> progress;
+  /// Is told of each case as it starts, on the thread that checks it: "blur, with n = 257".
+  std::function<void(const Lesson&, Backend, const std::string&)> starts;
   /// Without the inspector and the goals, only the device is put to the test.
   bool inspects = true;
   /// Whether to ask the virtual GPU about each step that is right, and for which card besides the

@@ -23,6 +23,15 @@ bool is_caught(const Mistake& mistake, const Verdict& verdict) {
   return right_kind && contains(said, mistake.says);
 }
 
+bool has_three_hints_a_step(const Lesson& lesson) {
+  for (std::size_t step = 1; step <= lesson.steps.size(); ++step) {
+    if (hints_for(lesson, step).size() != 3) return false;
+  }
+  return std::ranges::all_of(lesson.hints, [&](const Hint& hint) {
+    return hint.steps.empty() || std::ranges::max(hint.steps) <= lesson.steps.size();
+  });
+}
+
 class LessonVerifier {
  public:
   LessonVerifier(const Lesson& lesson, Backend backend, Checker& checker, std::uint64_t seed,
@@ -128,7 +137,7 @@ std::vector<Claim> verify_materials(const Lesson& lesson) {
   });
   return {
       {"it has its text", fs::exists(lesson.text_file) && !read_text(lesson.text_file).empty()},
-      {"it has three hints", lesson.hints.size() == 3},
+      {"it has three hints for each step", has_three_hints_a_step(lesson)},
       {"it has minutes and points", lesson.minutes > 0 && lesson.points > 0},
       {"each starter has a TODO, or is the same as its solution", starters_guide},
       {"it lists mistakes in every language",

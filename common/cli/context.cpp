@@ -8,6 +8,7 @@
 #include <future>
 
 #include "backends/isolated/isolated.hpp"
+#include "cli/heartbeat.hpp"
 #include "model/card.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
@@ -15,11 +16,15 @@
 namespace lockstep::cli {
 
 void print(std::string_view text) {
+  const Heartbeat::Pause pause;
   std::fwrite(text.data(), 1, text.size(), stdout);
   std::fflush(stdout);
 }
 
-void tell(const std::string& message) { fmt::print(stderr, "{}\n", printable(message)); }
+void tell(const std::string& message) {
+  const Heartbeat::Pause pause;
+  fmt::print(stderr, "{}\n", printable(message));
+}
 
 std::string lasting_name_of(const std::string& card) {
   const model::Card loaded = model::load_card(card);
@@ -109,6 +114,10 @@ std::vector<Verdict> Context::check(const Lesson& lesson, const std::vector<Back
   verdicts.reserve(running.size());
   for (std::future<Verdict>& each : running) verdicts.push_back(each.get());
   return verdicts;
+}
+
+void note_case(const Lesson& lesson, Backend backend, const std::string& what) {
+  Heartbeat::note(fmt::format("lesson {}, {}: {}", lesson.number, words(backend).title, what));
 }
 
 ExitCode exit_code_of(const std::vector<Verdict>& verdicts, bool named) {

@@ -57,6 +57,9 @@ class Context {
   std::map<Backend, Checker> checkers_;
 };
 
+/// For CheckRequest::starts: names the case in the line of progress.
+void note_case(const Lesson& lesson, Backend backend, const std::string& what);
+
 /// `named` says that the user asked for these backends by name, so that a skip is a fault.
 ExitCode exit_code_of(const std::vector<Verdict>& verdicts, bool named);
 

@@ -7,13 +7,16 @@
 #include <array>
 #include <cctype>
 #include <csignal>
+#include <map>
+#include <string>
 
 namespace lockstep::cli {
 namespace {
 
 constexpr std::array kEndingSignals{SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 constexpr char kEndOfInput = 4;
-constexpr char kEscape = 27;
+/// The bytes of one key come within this of each other.
+constexpr int kSequenceMilliseconds = 50;
 
 termios saved_mode;
 
@@ -48,16 +51,34 @@ Keyboard::~Keyboard() {
 }
 
 std::optional<char> Keyboard::key(int milliseconds) const {
+  const std::optional<char> typed = next_byte(milliseconds);
+  if (!typed) return typed;
+  if (typed == kEscape) return key_after_escape();
+  return static_cast<char>(std::tolower(static_cast<unsigned char>(*typed)));
+}
+
+std::optional<char> Keyboard::next_byte(int milliseconds) const {
   pollfd input{descriptor_, POLLIN, 0};
   if (::poll(&input, 1, milliseconds) <= 0) return std::nullopt;
   char typed = 0;
-  if (::read(descriptor_, &typed, 1) <= 0 || typed == kEndOfInput) return 'q';
-  if (typed == kEscape) {
-    // An arrow key sends letters too, which are no commands.
-    ::tcflush(descriptor_, TCIFLUSH);
-    return std::nullopt;
+  return ::read(descriptor_, &typed, 1) <= 0 || typed == kEndOfInput ? 'q' : typed;
+}
+
+std::optional<char> Keyboard::key_after_escape() const {
+  static const std::map<std::string, char> kSequences{
+      {"A", kUp},    {"B", kDown}, {"C", kRight}, {"D", kLeft}, {"H", kHome},    {"1~", kHome},
+      {"7~", kHome}, {"F", kEnd},  {"4~", kEnd},  {"8~", kEnd}, {"5~", kPageUp}, {"6~", kPageDown}};
+  const std::optional<char> opening = next_byte(kSequenceMilliseconds);
+  if (!opening || opening == kEscape) return kEscape;
+  if (opening != '[' && opening != 'O') return std::nullopt;
+  // Its numbers, up to the letter or sign that ends it. That letter is no command.
+  std::string sequence;
+  while (const std::optional<char> byte = next_byte(kSequenceMilliseconds)) {
+    sequence += *byte;
+    if (*byte >= '@') break;
   }
-  return static_cast<char>(std::tolower(static_cast<unsigned char>(typed)));
+  const auto known = kSequences.find(sequence);
+  return known == kSequences.end() ? std::nullopt : std::optional(known->second);
 }
 
 }  // namespace lockstep::cli

@@ -7,6 +7,12 @@
 
 namespace lockstep::cli {
 
+void rewrite_status(const std::string& text) {
+  // A line that wraps could not be rewritten.
+  const std::string line = printable(text).substr(0, Style::of(STDERR_FILENO).width - 1);
+  std::fputs(fmt::format("\r{}\x1b[K", line).c_str(), stderr);
+}
+
 StatusLine::StatusLine() : on_terminal_(::isatty(STDERR_FILENO) != 0) {}
 
 void StatusLine::begin(const std::string& stage) {
@@ -16,15 +22,11 @@ void StatusLine::begin(const std::string& stage) {
 }
 
 void StatusLine::update(const std::string& detail) const {
-  if (!on_terminal_) return;
-  // A line that wraps could not be rewritten.
-  const std::string line =
-      printable(stage_ + ' ' + detail).substr(0, Style::of(STDERR_FILENO).width - 1);
-  fmt::print(stderr, "\r{}\x1b[K", line);
+  if (on_terminal_) rewrite_status(stage_ + ' ' + detail);
 }
 
 void StatusLine::clear() const {
-  if (on_terminal_) std::fputs("\r\x1b[K", stderr);
+  if (on_terminal_) rewrite_status("");
 }
 
 }  // namespace lockstep::cli

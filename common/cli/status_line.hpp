@@ -4,6 +4,9 @@
 
 namespace lockstep::cli {
 
+/// Replaces the terminal's last line, through standard error.
+void rewrite_status(const std::string& text);
+
 /// Progress on standard error: one line that is rewritten on a terminal, and cleared at the end.
 class StatusLine {
  public:

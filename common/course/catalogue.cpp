@@ -33,6 +33,18 @@ const Definitions& definitions_in(const fs::path& module) {
   return by_module[module];
 }
 
+std::vector<std::size_t> steps_of_hint(const toml::table& description, std::size_t index,
+                                       const fs::path& file) {
+  const auto given = description["hint"][index]["steps"];
+  std::vector<std::size_t> steps;
+  for (std::size_t i = 0; given[i]; ++i) steps.push_back(given[i].value_or(0U));
+  if (given && (steps.empty() || std::ranges::count(steps, 0U) > 0)) {
+    throw InputError(fmt::format("{}:{}: `steps` lists numbers from 1, as in `steps = [2, 3]`.",
+                                 display_path(file), given.node()->source().begin.line));
+  }
+  return steps;
+}
+
 void read_description(Lesson& lesson, const fs::path& file) {
   const toml::table table = read_toml(file);
   lesson.title = table["title"].value_or(lesson.name);
@@ -43,6 +55,7 @@ void read_description(Lesson& lesson, const fs::path& file) {
   for (std::size_t i = 0; table["hint"][i]; ++i) {
     const auto entry = table["hint"][i];
     Hint& hint = lesson.hints.emplace_back(Hint{entry["text"].value_or(std::string())});
+    hint.steps = steps_of_hint(table, i, file);
     for (const Backend backend : kBackends) {
       if (const auto spelling = entry[words(backend).id].value<std::string>()) {
         hint.spellings[backend] = *spelling;
@@ -77,6 +90,14 @@ std::vector<fs::path> reading_files(const Lesson& lesson) {
 bool is_lesson_folder(const fs::path& folder) {
   const std::string name = folder.filename();
   return name.find_first_not_of("0123456789") == 2 && name[2] == '-';
+}
+
+std::vector<const Hint*> hints_for(const Lesson& lesson, std::size_t step) {
+  std::vector<const Hint*> hints;
+  for (const Hint& hint : lesson.hints) {
+    if (hint.steps.empty() || std::ranges::count(hint.steps, step) > 0) hints.push_back(&hint);
+  }
+  return hints;
 }
 
 void require_solutions(const Lesson& lesson) {

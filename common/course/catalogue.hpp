@@ -9,6 +9,8 @@ struct Hint {
   std::string text;
   /// Further words for one language.
   std::map<Backend, std::string> spellings;
+  /// The steps that it helps with, counted from 1. None means all.
+  std::vector<std::size_t> steps;
 };
 
 struct Lesson {
@@ -39,6 +41,9 @@ std::vector<fs::path> exercise_files(const fs::path& folder, const std::vector<B
 
 /// What a learner reads: the text, and plan.hpp if the text links to it.
 std::vector<fs::path> reading_files(const Lesson& lesson);
+
+/// The hints for a step, counted from 1, from the gentlest on.
+std::vector<const Hint*> hints_for(const Lesson& lesson, std::size_t step);
 
 /// Whether its name is like "04-reduction".
 bool is_lesson_folder(const fs::path& folder);

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "report/layout.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -13,6 +14,7 @@ namespace {
 
 constexpr std::size_t kMaxQuotedWidth = 200;
 constexpr std::size_t kMaxOutputLines = 12;
+constexpr std::string_view kGutter = "     | ";
 
 /// One source line, with `note` under the column.
 std::string quote(const Place& place, const std::string& note, Tone tone, const Style& style,
@@ -21,17 +23,19 @@ std::string quote(const Place& place, const std::string& note, Tone tone, const 
   if (place.line == 0 || place.line > lines.size()) {
     return note.empty() ? "" : style.wrap(printable(note), indent);
   }
-  const std::string line = printable(lines[place.line - 1].substr(0, kMaxQuotedWidth));
   const auto expanded = [](const std::string& text) { return replace_all(text, "\t", "    "); };
-  std::string text =
-      fmt::format("{}{} {}\n", indent, style.paint(Tone::faint, fmt::format("{:>4} |", place.line)),
-                  expanded(line));
+  std::string line = printable(lines[place.line - 1].substr(0, kMaxQuotedWidth));
+  std::size_t before = place.column != 0 ? place.column - 1 : line.find_first_not_of(" \t");
+  before = expanded(line.substr(0, before)).size();
+  line = expanded(line);
+  if (const std::size_t taken = indent.size() + kGutter.size(); style.screen_width > taken)
+    before = keep_around(line, before, style.screen_width - taken);
+  std::string text = fmt::format(
+      "{}{} {}\n", indent, style.paint(Tone::faint, fmt::format("{:>4} |", place.line)), line);
   if (note.empty()) return text;
 
-  const std::size_t before = place.column != 0 ? place.column - 1 : line.find_first_not_of(" \t");
-  const std::string gutter = indent + style.paint(Tone::faint, "     | ");
-  const std::string margin =
-      gutter + std::string(visible_width(expanded(line.substr(0, before))), ' ');
+  const std::string gutter = indent + style.paint(Tone::faint, kGutter);
+  const std::string margin = gutter + std::string(visible_width(line.substr(0, before)), ' ');
   const std::string caret = style.paint(tone, "^");
   if (visible_width(margin) + std::min<std::size_t>(visible_width(note), 40) + 2 > style.width) {
     return text + margin + caret + '\n' + style.wrap(printable(note), gutter);
@@ -72,8 +76,9 @@ std::string render_finding(const Finding& finding, const Style& style, const std
     text += quote(related.place, related.note, Tone::code, style, inner);
   }
   if (!finding.detail.empty()) text += style.wrap(printable(finding.detail), inner);
+  const std::string margin = fitted_indent(style, finding.picture, inner + "  ");
   for (const std::string& line : finding.picture) {
-    text += fmt::format("{}  {}\n", inner, style.paint(Tone::code, printable(line)));
+    text += fmt::format("{}{}\n", margin, style.paint(Tone::code, printable(line)));
   }
   if (!finding.cure.empty()) text += style.wrap(printable(finding.cure), inner);
   return text;
@@ -108,7 +113,7 @@ std::string render_costs(const Inspection& inspection, const Style& style,
   std::vector<std::string> heading{"line", "what", "requests", "cost"};
   for (std::string& cell : heading) cell = style.paint(Tone::faint, cell);
   rows.insert(rows.begin(), heading);
-  return columns(rows, "llrl", indent) +
+  return fitted_columns(style, rows, "llrl", indent) +
          style.wrap(
              style.paint(Tone::faint,
                          fmt::format("The model: a request is {} lanes, a sector is {} bytes, "

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "report/findings_text.hpp"
+#include "report/layout.hpp"
 #include "report/verdict_text.hpp"
 #include "support/text.hpp"
 
@@ -68,7 +69,7 @@ std::string render_kernel_run(const KernelRun& run, const Style& style) {
     if (buffer.count > values.size()) values.emplace_back("...");
     rows.push_back({fmt::format("arg {}", buffer.argument), buffer.name, join(values, " ")});
   }
-  if (!rows.empty()) text += columns(rows) + '\n';
+  if (!rows.empty()) text += fitted_columns(style, rows) + '\n';
   if (!run.device.notice.empty())
     text += style.wrap(style.paint(Tone::warning, printable(run.device.notice)), "");
   return text + fmt::format("{}: {}\n", printable(run.file), conclusion(run, style));

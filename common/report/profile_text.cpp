@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "report/findings_text.hpp"
+#include "report/layout.hpp"
 #include "report/profile.hpp"
 #include "support/files.hpp"
 #include "support/text.hpp"
@@ -68,7 +69,7 @@ std::string render_launch(const Estimate& card, const LaunchEstimate& launch, Ba
                      percent(each.busy), each.note});
   for (std::string& cell : table[0]) cell = style.paint(Tone::faint, cell);
   const std::string change = change_in_words(launch);
-  return text + columns(table, "lrrrl", "  ") + '\n' +
+  return text + fitted_columns(style, table, "lrrrl", "  ") + '\n' +
          fact("occupancy", occupancy_in_words(launch, backend)) +
          fact("roofline", roofline_in_words(card, launch)) +
          fact("best change",
@@ -85,7 +86,7 @@ std::string render_comparison(const std::vector<Estimate>& cards, const Style& s
                      fmt::format("{:.2f}x", cards[0].seconds() / whole.seconds), whole.bound,
                      percent(whole.occupancy.share)});
   }
-  return columns(table, "lrrlr", "  ") + '\n';
+  return fitted_columns(style, table, "lrrlr", "  ") + '\n';
 }
 
 }  // namespace
@@ -197,7 +198,8 @@ std::string render_profile(const KernelRun& run, const Style& style) {
                        with_commas(each.count) + (each.count == 1 ? " launch" : " launches"),
                        about(each.seconds), each.bound});
     }
-    text += heading("All the kernels", card.seconds()) + columns(table, "rlrrl", "  ") + '\n';
+    text += heading("All the kernels", card.seconds()) +
+            fitted_columns(style, table, "rlrrl", "  ") + '\n';
   }
   for (std::size_t i = 0; i < std::min(kernels.size(), kMostKernelsShown); ++i) {
     const LaunchEstimate& each = kernels[i];
@@ -238,7 +240,7 @@ std::string render_cards(const std::vector<model::Card>& cards, const std::strin
                      fmt::format("{:g}", card.l2_bytes / (1 << 20)),
                      std::to_string(card.limits.shared_bytes_on_request >> 10U)});
   }
-  return columns(table, "lllrrrrrr") + '\n' +
+  return fitted_columns(style, table, "lllrrrrrr") + '\n' +
          style.wrap(
              "Give --gpu a name or a card's file. `lockstep gpus --choose NAME` keeps one for your "
              "estimates. docs/profiling.md says how to add a card.",

@@ -22,6 +22,8 @@ Style Style::of(int descriptor) {
   winsize size{};
   if (::ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col != 0) {
     style.width = std::clamp<std::size_t>(size.ws_col, 40, style.width);
+    style.screen_width = size.ws_col;
+    style.screen_height = size.ws_row;
   }
   return style;
 }

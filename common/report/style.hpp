@@ -12,7 +12,11 @@ enum class Tone : std::uint8_t { strong, faint, good, bad, warning, code };
 /// How text may look on one stream.
 struct Style {
   bool colour = false;
+  /// Of a paragraph.
   std::size_t width = 100;
+  /// The terminal's size, or 0 if the stream is none or does not say.
+  std::size_t screen_width = 0;
+  std::size_t screen_height = 0;
 
   /// Colour only on a terminal, and not if NO_COLOR is set or TERM is dumb.
   static Style of(int descriptor);

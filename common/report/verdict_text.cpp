@@ -6,6 +6,7 @@
 #include <set>
 
 #include "report/findings_text.hpp"
+#include "report/layout.hpp"
 #include "report/markdown.hpp"
 #include "report/profile.hpp"
 #include "support/text.hpp"
@@ -152,15 +153,29 @@ std::string render_lessons(const Catalogue& catalogue, const Progress& progress,
                     lesson.title, fmt::format("{} min", lesson.minutes),
                     style.paint(Tone::good, join(passed, " "))});
   }
-  return columns(rows, "lllrl");
+  return fitted_columns(style, rows, "lllrl");
 }
 
-std::string render_hints(const Lesson& lesson, std::size_t count,
+std::size_t failing_step(const Verdict& verdict) {
+  const auto failing = std::ranges::find_if(
+      verdict.steps, [](const StepVerdict& step) { return step.status != Status::pass; });
+  if (failing == verdict.steps.end()) return 0;
+  // A language may lack some of the lesson's steps. With no device, none of them was tried.
+  const std::deque<Step>& steps = verdict.lesson->steps;
+  const auto step = std::ranges::find(steps, failing->title, &Step::title);
+  return step == steps.end() ? 1 : static_cast<std::size_t>(step - steps.begin()) + 1;
+}
+
+std::string render_hints(const Lesson& lesson, std::size_t step, std::size_t count,
                          const std::vector<Backend>& backends, const Style& style) {
+  const std::vector<const Hint*> hints = hints_for(lesson, step);
+  if (hints.empty()) return "This step has no hints.\n";
+  const std::string subject =
+      hints.size() == lesson.hints.size() ? "" : fmt::format(" for step {}", step);
   std::string markdown;
-  for (std::size_t i = 0; i < std::min(count, lesson.hints.size()); ++i) {
-    const Hint& hint = lesson.hints[i];
-    markdown += fmt::format("**Hint {} of {}.** {}\n\n", i + 1, lesson.hints.size(), hint.text);
+  for (std::size_t i = 0; i < std::min(count, hints.size()); ++i) {
+    const Hint& hint = *hints[i];
+    markdown += fmt::format("**Hint {} of {}{}.** {}\n\n", i + 1, hints.size(), subject, hint.text);
     for (const Backend backend : backends) {
       if (!hint.spellings.contains(backend)) continue;
       markdown += fmt::format("{}: {}\n\n", words(backend).title, hint.spellings.at(backend));

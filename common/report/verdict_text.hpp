@@ -28,8 +28,11 @@ std::string render_progress_bar(const Catalogue& catalogue, const Progress& prog
 std::string render_lessons(const Catalogue& catalogue, const Progress& progress,
                            const Lesson* current, const Style& style);
 
-/// Hints 1 to `count`, in these languages.
-std::string render_hints(const Lesson& lesson, std::size_t count,
+/// The first step that does not pass, counted from 1; 0 if there is none.
+std::size_t failing_step(const Verdict& verdict);
+
+/// A step's hints 1 to `count`, in these languages.
+std::string render_hints(const Lesson& lesson, std::size_t step, std::size_t count,
                          const std::vector<Backend>& backends, const Style& style);
 
 /// The device's name, marked if it is no GPU.

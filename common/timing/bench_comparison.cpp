@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "report/json_document.hpp"
+#include "report/layout.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
 #include "timing/bench_tables.hpp"
@@ -45,7 +46,7 @@ std::string describe_side(const char* letter, const BenchComparison::Side& side,
       facts.push_back(fact);
   }
   return fmt::format("{} {}\n{}", style.paint(Tone::strong, letter), printable(side.file),
-                     columns(facts, {}, "  "));
+                     fitted_columns(style, facts, {}, "  "));
 }
 
 }  // namespace
@@ -91,8 +92,9 @@ std::string BenchComparison::render(const Style& style) const {
   }
   return fmt::format(
       "{}{}\n{}\n{} in common, {} only in A and {} only in B. Times are the least of each run.\n",
-      describe_side("A", a_, style), describe_side("B", b_, style), columns(table, "lrllrrl"),
-      counted(pairs_.size(), "timed row"), only_in_a_, only_in_b_);
+      describe_side("A", a_, style), describe_side("B", b_, style),
+      fitted_columns(style, table, "lrllrrl"), counted(pairs_.size(), "timed row"), only_in_a_,
+      only_in_b_);
 }
 
 std::string BenchComparison::json() const {

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "report/layout.hpp"
 #include "timing/bench_output.hpp"
 #include "timing/bench_tables.hpp"
 
@@ -10,7 +11,7 @@ namespace {
 std::string headed(Cells table, std::string_view alignment, const Style& style) {
   if (table.size() == 1) return {};
   for (std::string& cell : table[0]) cell = style.paint(Tone::faint, cell);
-  return columns(table, alignment, "  ");
+  return fitted_columns(style, table, alignment, "  ");
 }
 
 std::string section(const std::string& title, const std::string& body, const Style& style) {
@@ -62,7 +63,8 @@ std::string render_hardware(const Hardware& hardware, const Style& style) {
   }
   const std::string_view caution = caution_about(hardware);
   return section(hardware.name,
-                 columns(routes, {}, "  ") + (caution.empty() ? "" : style.wrap(caution, "  ")) +
+                 fitted_columns(style, routes, {}, "  ") +
+                     (caution.empty() ? "" : style.wrap(caution, "  ")) +
                      headed(ceilings_table(hardware), "lrrrrrr", style),
                  style);
 }
@@ -84,7 +86,7 @@ std::string render_bench(const BenchReport& report, bool detailed, const Style& 
 
   Cells facts;
   for (const auto& [name, value] : report.machine) facts.push_back({name, value});
-  text += section("This machine", columns(facts, {}, "  "), style);
+  text += section("This machine", fitted_columns(style, facts, {}, "  "), style);
   for (const Hardware& hardware : report.hardware) text += render_hardware(hardware, style);
   text +=
       section("Faster than the best CPU code", headed(crossover_table(report), {}, style), style);

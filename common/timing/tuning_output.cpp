@@ -7,6 +7,7 @@
 #include <set>
 
 #include "report/json_document.hpp"
+#include "report/layout.hpp"
 #include "report/verdict_text.hpp"
 #include "support/text.hpp"
 #include "timing/bench_tables.hpp"
@@ -60,7 +61,7 @@ std::string render_tuning(const TuningRun& run, const Style& style) {
       words(run.device.backend).title,
       run.is_estimated ? run.device.name + " (estimated)" : device_label(run.device), run.shape,
       style.paint(Tone::faint, "Longer is faster. Each bar has the other values at their best."),
-      columns(table, "lrrl", "  "),
+      fitted_columns(style, table, "lrrl", "  "),
       style.wrap(
           fmt::format("The best of {}{} is {}. {}", counted(run.candidates.size(), "candidate"),
                       failed > 0 ? fmt::format(" ({} failed)", failed) : "",

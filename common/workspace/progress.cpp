@@ -35,7 +35,8 @@ Progress progress_from(const json& document) {
     const std::vector<Backend> passed = backends_from(record.at("passed"));
     progress.lessons[lesson] = {{passed.begin(), passed.end()},
                                 record.at("hints_seen"),
-                                record.value("best_seconds", std::map<std::string, double>())};
+                                record.value("best_seconds", std::map<std::string, double>()),
+                                record.value("hint_step", std::size_t{1})};
   }
   progress.card = document.value("gpu", "");
   return progress;
@@ -45,6 +46,7 @@ std::string text_of(const Progress& progress) {
   json lessons = json::object();
   for (const auto& [lesson, record] : progress.lessons) {
     lessons[lesson] = {{"passed", ids_of(record.passed)}, {"hints_seen", record.hints_seen}};
+    if (record.hint_step != 1) lessons[lesson]["hint_step"] = record.hint_step;
     if (!record.best_seconds.empty()) lessons[lesson]["best_seconds"] = record.best_seconds;
   }
   json document{{"format", kProgressFormat},

@@ -19,6 +19,8 @@ struct Progress {
     std::size_t hints_seen = 0;
     /// The least estimate of a right answer, by "BACKEND/CARD/STEP".
     std::map<std::string, double> best_seconds;
+    /// The step whose hints `hints_seen` counts.
+    std::size_t hint_step = 1;
   };
 
   /// The languages that the learner follows. Empty until they have chosen.

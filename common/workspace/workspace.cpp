@@ -118,10 +118,13 @@ void Workspace::recall_best(Verdict& verdict) const {
   }
 }
 
-std::size_t Workspace::take_hint(const Lesson& lesson) const {
+std::size_t Workspace::take_hint(const Lesson& lesson, std::size_t step) const {
+  const std::vector<const Hint*> hints = hints_for(lesson, step);
   const Progress after = progress_.update([&](Progress& progress) {
-    std::size_t& seen = progress.lessons[lesson.folder].hints_seen;
-    seen = seen < lesson.hints.size() ? seen + 1 : lesson.hints.size();
+    Progress::Record& record = progress.lessons[lesson.folder];
+    if (hints_for(lesson, record.hint_step) != hints) record.hints_seen = 0;
+    record.hint_step = step;
+    record.hints_seen = record.hints_seen < hints.size() ? record.hints_seen + 1 : hints.size();
   });
   return after.lessons.at(lesson.folder).hints_seen;
 }

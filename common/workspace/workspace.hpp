@@ -28,8 +28,9 @@ class Workspace {
   /// Sets StepSpeed::best_seconds to what has been recorded.
   void recall_best(Verdict& verdict) const;
 
-  /// Counts one more hint as seen, unless all have been, and returns how many that makes.
-  [[nodiscard]] std::size_t take_hint(const Lesson& lesson) const;
+  /// Counts one more of a step's hints as seen, unless all have been, and returns how many that
+  /// makes. A step with other hints than the last one asked about starts from its first.
+  [[nodiscard]] std::size_t take_hint(const Lesson& lesson, std::size_t step = 1) const;
 
   /// Copies whichever of the lesson's files are missing, and returns them.
   std::vector<fs::path> restore_missing(const Lesson& lesson) const;

@@ -68,6 +68,7 @@ ExitCode run_check(const Options& options) {
                        .tuned = options.tuned,
                        .picture = picture ? &*picture : nullptr,
                        .full = options.full,
+                       .starts = options.full ? nullptr : note_case,
                        .card = context.cards().front()};
   std::vector<Verdict> verdicts;
   for (const Lesson* lesson : lessons) {

@@ -6,7 +6,9 @@
 
 #include "cli/commands.hpp"
 #include "cli/context.hpp"
-#include "cli/keyboard.hpp"
+#include "cli/heartbeat.hpp"
+#include "cli/lesson_menu.hpp"
+#include "cli/pager.hpp"
 #include "report/markdown.hpp"
 #include "report/verdict_text.hpp"
 #include "support/text.hpp"
@@ -14,9 +16,9 @@
 namespace lockstep::cli {
 namespace {
 
-// Polling, because WSL and network folders drop file events.
-constexpr int kPollMilliseconds = 50;
 constexpr std::string_view kClearScreen = "\x1b[H\x1b[2J";
+/// A message that would leave the report less room than this goes to the pager.
+constexpr std::size_t kLeastReportRows = 10;
 
 using FileStates = std::vector<std::tuple<fs::path, fs::file_time_type, std::uintmax_t>>;
 
@@ -37,6 +39,21 @@ std::string introduction(Context& context, const Lesson& lesson,
                  ""));
 }
 
+/// Cuts a report to `room` rows. What stays starts as early as it can while the rows from `first`
+/// to `last`, which explain the first failure, are in view.
+Rows cut_to(const Rows& report, std::size_t room, std::size_t first, std::size_t last,
+            const Style& style) {
+  if (report.size() <= room) return report;
+  const std::size_t kept = std::max<std::size_t>(room, 2) - 1;
+  const std::size_t top = std::min(first, last - std::min(last, kept));
+  Rows rows;
+  for (std::size_t i = top; i < std::min(top + kept, report.size()); ++i) rows.push_back(report[i]);
+  rows.push_back(fmt::format("... {} left out. Press {} to read it all.",
+                             counted(report.size() - rows.size(), "line"),
+                             style.paint(Tone::code, "space")));
+  return rows;
+}
+
 /// The learner's loop.
 class Watcher {
  public:
@@ -55,11 +72,11 @@ class Watcher {
     }
     go_to(workspace_.current(context_.progress()));
     for (;;) {
-      const std::optional<char> key = keyboard_.key(kPollMilliseconds);
+      const std::optional<char> key = await_key(keyboard_, screen_, was_saved_);
       if (key == 'q') return;
       if (key) {
         obey(*key);
-      } else if (file_states() != seen_) {
+      } else {
         check();
       }
     }
@@ -68,17 +85,12 @@ class Watcher {
  private:
   void obey(char key) {
     switch (key) {
-      case 'h':
-        draw(render_hints(*lesson_, workspace_.take_hint(*lesson_), languages(), context_.style));
-        break;
-      case 't':
-        print(fmt::format("{}{}\n{}", kClearScreen,
-                          render_markdown(read_text(lesson_->text_file), context_.style),
-                          "Scroll up to read from the top. Press Enter to go back.\n"));
-        break;
-      case 'l':
-        draw(render_lessons(context_.catalogue, context_.progress(), lesson_, context_.style));
-        break;
+      case 'h': show_hints(); break;
+      case 't': show_text(); break;
+      case 'l': show_list(); break;
+      case ' ':
+      case Keyboard::kDown:
+      case Keyboard::kPageDown: show_report(); break;
       case 'n': move_by(1); break;
       case 'p': move_by(-1); break;
       case 'a':
@@ -101,15 +113,16 @@ class Watcher {
 
   /// Returns false if the learner leaves without choosing.
   bool ask_language() {
-    print(fmt::format(
-        "{}{}\n\n"
-        "  1  OpenCL     C, for GPUs and CPUs of any make\n"
-        "  2  CUDA       C++, for NVIDIA's GPUs; the most widely used\n"
-        "  3  Vulkan     GLSL, for nearly every GPU, phones included\n"
-        "  4  all three\n\n"
-        "Each works here without a GPU, and you can change at any time. Press 1, 2, 3 or 4.\n",
-        kClearScreen,
-        context_.style.paint(Tone::strong, "Which language do you want to write in?")));
+    print(
+        fmt::format("{}{}\n\n"
+                    "  1  OpenCL     C, for GPUs and CPUs of any make\n"
+                    "  2  CUDA       C++, for NVIDIA's GPUs; the most widely used\n"
+                    "  3  Vulkan     GLSL, for nearly every GPU, phones included\n"
+                    "  4  all three\n\n"
+                    "Each works here without a GPU, and you can change at any time.\n"
+                    "Press 1, 2, 3 or 4.\n",
+                    kClearScreen,
+                    context_.style.paint(Tone::strong, "Which language do you want to write in?")));
     for (;;) {
       const char key = keyboard_.key(-1).value_or(' ');
       if (key == 'q') return false;
@@ -133,7 +146,8 @@ class Watcher {
     lesson_ = &lesson;
     workspace_.progress().update([&](Progress& progress) { progress.current = lesson.folder; });
     verdicts_.clear();
-    draw("Checking...\n");
+    place_in_text_ = 0;
+    draw();
     check();
   }
 
@@ -173,12 +187,14 @@ class Watcher {
     const FileStates now = file_states();
     const std::vector<Backend> stale = stale_languages(now);
     seen_ = now;
-    if (!verdicts_.empty()) print("Checking...\n");
+    print("Checking...\r");
     const fs::path folder = workspace_.folder_of(*lesson_);
     const CheckRequest request{.folder = folder,
                                .seed = fresh_seed(),
                                .picture_folder = folder / "pictures",
+                               .starts = note_case,
                                .card = context_.cards().front()};
+    const Heartbeat heartbeat("Checking...", true);
     for (Verdict& verdict : context_.check(*lesson_, stale, request)) {
       workspace_.recall_best(verdict);
       workspace_.record(verdict);
@@ -188,25 +204,36 @@ class Watcher {
     draw();
   }
 
-  /// The language that was edited last is shown in full, and last, where a short terminal keeps it.
+  std::string render_other_languages() {
+    std::string text;
+    for (const Backend backend : languages()) {
+      if (backend == in_focus_ || !verdicts_.contains(backend)) continue;
+      text += split(render_verdict(verdicts_.at(backend).first, Detail::brief, context_.style),
+                    '\n')[0] +
+              '\n';
+    }
+    return text;
+  }
+
+  /// The language that was edited last is shown in full, below a line for each of the others.
   std::string render_verdicts() {
     std::vector<Backend> shown = languages();
     std::erase_if(shown, [&](Backend backend) { return !verdicts_.contains(backend); });
     if (shown.empty()) return {};
     if (std::find(shown.begin(), shown.end(), in_focus_) == shown.end()) in_focus_ = shown.front();
 
-    std::string text;
-    for (const Backend backend : shown) {
-      if (backend == in_focus_) continue;
-      text += split(render_verdict(verdicts_.at(backend).first, Detail::brief, context_.style),
-                    '\n')[0] +
-              '\n';
-    }
+    std::string text = render_other_languages();
     const auto& [verdict, seed] = verdicts_.at(in_focus_);
     text += render_verdict(verdict, detail_, context_.style);
     if (verdict.status() != Status::pass) {
       text += context_.style.paint(Tone::faint, fmt::format("        (--seed {})", seed)) + '\n';
     }
+    return text;
+  }
+
+  /// What follows the report, and stays in view however long that is.
+  std::string render_outcome() {
+    std::string text;
     if (context_.progress().is_done(lesson_->folder)) {
       const bool is_last = lesson_ == &context_.catalogue.lessons().back();
       text += fmt::format(
@@ -219,22 +246,120 @@ class Watcher {
     return text + '\n';
   }
 
+  /// The report's rows from the first failing step to the end of its first finding.
+  std::pair<std::size_t, std::size_t> rows_of_first_failure() {
+    if (!verdicts_.contains(in_focus_)) return {0, 0};
+    Verdict start = verdicts_.at(in_focus_).first;
+    const auto failing = std::ranges::find_if(
+        start.steps, [](const StepVerdict& step) { return step.status != Status::pass; });
+    if (failing == start.steps.end()) return {0, 0};
+    StepVerdict failure = *failing;
+    failure.findings.resize(std::min<std::size_t>(failure.findings.size(), 1));
+    const auto rows_so_far = [&] {
+      return screen_
+          .rows_of(render_other_languages() + render_verdict(start, detail_, context_.style))
+          .size();
+    };
+    start.steps.erase(failing, start.steps.end());
+    const std::size_t first = rows_so_far();
+    start.steps.push_back(failure);
+    return {first, rows_so_far()};
+  }
+
+  /// Shows the lesson, the report, `extra` and the keys on one screen.
   void draw(const std::string& extra = {}) {
-    context_.style = Style::of(STDOUT_FILENO);
-    const Style& style = context_.style;
-    std::string screen = introduction(context_, *lesson_, languages()) + render_verdicts();
-    if (!extra.empty()) screen += extra + '\n';
-    if (!notice_.empty()) screen += style.wrap(style.paint(Tone::warning, notice_), "") + '\n';
-    for (const std::string_view key : {"t text", "h hint", "a advice", "n next", "p previous",
-                                       "l list", "g language", "q quit"}) {
-      screen += fmt::format("{}{}  ", style.paint(Tone::code, key.substr(0, 1)), key.substr(1));
+    if (!draw_if_it_fits(extra)) {
+      Pager{[&](const Style&) { return extra; }}.show(keyboard_, was_saved_);
+      draw_if_it_fits({});
     }
-    print(fmt::format("{}{}\n", kClearScreen, screen));
+  }
+
+  bool draw_if_it_fits(const std::string& extra) {
+    screen_ = Screen();
+    context_.style = screen_.style();
+    const Style& style = context_.style;
+    Rows rows = screen_.rows_of(introduction(context_, *lesson_, languages()));
+    std::string below = verdicts_.empty() ? "" : render_outcome();
+    if (!extra.empty()) below += extra + '\n';
+    if (!notice_.empty()) below += style.wrap(style.paint(Tone::warning, notice_), "") + '\n';
+    Rows footer = screen_.rows_of(below);
+    for (std::string& row : screen_.key_rows({"t text", "h hint", "a advice", "n next",
+                                              "p previous", "l list", "g language", "q quit"})) {
+      footer.push_back(std::move(row));
+    }
+
+    const Rows report = screen_.rows_of(render_verdicts());
+    const auto [first, last] = rows_of_first_failure();
+    const auto room = [&] {
+      return screen_.height() - std::min(screen_.height(), rows.size() + footer.size());
+    };
+    // The introduction gives way to a long report: first the names of the files, and then the bar.
+    if (room() < report.size() && last == 0) rows.resize(2);
+    if (room() < report.size() && room() <= std::max(last - first, kLeastReportRows))
+      rows.resize(1);
+    if (!extra.empty() && room() < std::min(report.size(), kLeastReportRows)) return false;
+    for (std::string& row : cut_to(report, room(), first, last, style))
+      rows.push_back(std::move(row));
+    rows.insert(rows.end(), footer.begin(), footer.end());
+    screen_.draw(rows);
+    return true;
+  }
+
+  void show_report() {
+    if (!verdicts_.empty()) {
+      Pager{[&](const Style& style) {
+        context_.style = style;
+        return render_verdicts();
+      }}.show(keyboard_, was_saved_);
+    }
+    draw();
+  }
+
+  void show_text() {
+    Pager pager{
+        [&](const Style& style) { return render_markdown(read_text(lesson_->text_file), style); },
+        {},
+        place_in_text_};
+    // Someone who saves while reading gets the verdict, and then finds their place again.
+    place_in_text_ = pager.show(keyboard_, was_saved_) ? 0 : pager.top;
+    draw();
+  }
+
+  void show_list() {
+    const Lesson* chosen =
+        choose_lesson(context_.catalogue, context_.progress(), *lesson_, keyboard_, was_saved_);
+    if (chosen != nullptr && chosen != lesson_) {
+      go_to(*chosen);
+    } else {
+      draw();
+    }
+  }
+
+  void show_hints() {
+    const std::size_t failing =
+        verdicts_.contains(in_focus_) ? failing_step(verdicts_.at(in_focus_).first) : 1;
+    const std::size_t step = failing > 0 ? failing : lesson_->steps.size();
+    for (;;) {
+      const std::size_t seen = workspace_.take_hint(*lesson_, step);
+      const auto hints = [&](const Style& style) {
+        return render_hints(*lesson_, step, seen, languages(), style);
+      };
+      if (draw_if_it_fits(hints(context_.style))) return;
+      Pager pager{hints, seen < hints_for(*lesson_, step).size() ? "h next hint" : ""};
+      const std::string earlier =
+          render_hints(*lesson_, step, seen - 1, languages(), context_.style);
+      pager.top = screen_.rows_of(earlier).size() - 1;
+      if (pager.show(keyboard_, was_saved_) != 'h') break;
+    }
+    draw();
   }
 
   Context& context_;
   const Workspace& workspace_;
   Keyboard keyboard_;
+  Screen screen_;
+  const Interruption was_saved_ = [this] { return file_states() != seen_; };
+  std::size_t place_in_text_ = 0;
   const Lesson* lesson_ = nullptr;
   FileStates seen_;
   /// With the seed of each.
@@ -249,9 +374,20 @@ class Watcher {
 ExitCode run_watch(const Options& options) {
   Context context(options);
   const Workspace& workspace = context.make_workspace();
+  if (!options.lessons.empty()) {
+    workspace.progress().update(
+        [&](Progress& progress) { progress.current = options.lessons.front(); });
+  }
   if (!options.json && ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0) {
     Watcher(context).run();
     return kPassed;
+  }
+  std::optional<Heartbeat> heartbeat;
+  if (!options.json) heartbeat.emplace("checking", true);
+  if (!options.lessons.empty()) {
+    const Lesson& named = *context.lessons(false).front();
+    if (!options.json) print(introduction(context, named, context.followed()));
+    return run_check(options);
   }
   // Without keys there is no "next", so a finished lesson gives way to the first unfinished one.
   const Progress progress = workspace.progress().update([](Progress& stored) {

@@ -1,8 +1,12 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include <sstream>
+
 #include "cli/context.hpp"
 #include "cli/grammar/grammar.hpp"
+#include "cli/heartbeat.hpp"
+#include "report/layout.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
 #include "support/text.hpp"
@@ -13,6 +17,13 @@ namespace {
 constexpr std::array<std::string_view, 11> kCommandsWithoutJson{
     "show", "hint",       "solution", "reset",   "init",  "completion",
     "pack", "autograder", "new",      "handout", "verify"};
+
+/// These know how far they have come, and say so themselves.
+constexpr std::array<std::string_view, 5> kCommandsWithOwnProgress{"bench", "tune", "demo", "grade",
+                                                                   "self-test"};
+/// These may run a user's program, which writes straight to the terminal.
+constexpr std::array<std::string_view, 3> kCommandsThatShareTheTerminal{"run", "inspect",
+                                                                        "profile"};
 
 ExitCode hand_over_to_bench(char** argv) {
   const std::string program = installation_root() / "bin" / "lockstep-bench";
@@ -25,7 +36,9 @@ class CommandLine {
   explicit CommandLine(const Grammar::Action& bench) {
     app_.set_version_flag("--version", "lockstep " LOCKSTEP_VERSION);
     app_.require_subcommand(0, 1)->fallthrough();
-    app_.footer("With no command, lockstep shows your lesson and checks it each time you save.");
+    app_.footer(
+        "With no command, lockstep shows your lesson and checks it each time you save.\n"
+        "`lockstep 13` does that from lesson 13.");
     add_shared_options();
     grammar_.heading = "Learning";
     add_learner_commands(grammar_);
@@ -44,9 +57,12 @@ class CommandLine {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& help) {
-      return app_.exit(help);
+      std::ostringstream text;
+      const int code = app_.exit(help, text);
+      print(folded(text.str(), Style::of(STDOUT_FILENO)));
+      return code;
     } catch (const CLI::ParseError& error) {
-      throw InputError(explain(error));
+      if (!take_lesson(error)) throw InputError(explain(error));
     }
     for (const std::string& name : backend_names_) add_backend(name);
     for (std::string& card : options_.cards) card = lasting_name_of(card);
@@ -56,6 +72,7 @@ class CommandLine {
     if (options_.json && std::ranges::count(kCommandsWithoutJson, name) > 0) {
       throw InputError(fmt::format("{} has no JSON form. Leave out --json.", name));
     }
+    const std::unique_ptr<Heartbeat> heartbeat = heartbeat_for(name);
     return grammar_.actions.at(app_.get_subcommands().front())(options_);
   }
 
@@ -92,6 +109,46 @@ class CommandLine {
       chosen.push_back(*backend);
   }
 
+  [[nodiscard]] std::unique_ptr<Heartbeat> heartbeat_for(const std::string& command) const {
+    // Whoever reads JSON from a pipe may be reading standard error with it.
+    const bool is_unwatched = options_.json && ::isatty(STDERR_FILENO) == 0;
+    if (is_unwatched || options_.full || std::ranges::count(kCommandsWithOwnProgress, command) > 0)
+      return nullptr;
+    return std::make_unique<Heartbeat>(
+        fmt::format("lockstep {} is still at work", command),
+        std::ranges::count(kCommandsThatShareTheTerminal, command) == 0);
+  }
+
+  /// Whether the only fault is a word that names a lesson, as in `lockstep 13`.
+  bool take_lesson(const CLI::ParseError& error) {
+    const std::vector<std::string> strays = app_.remaining();
+    if (dynamic_cast<const CLI::ExtrasError*>(&error) == nullptr ||
+        !app_.get_subcommands().empty() || strays.size() != 1 || strays[0].starts_with('-'))
+      return false;
+    const Context context(options_);
+    try {
+      options_.lessons = {context.catalogue.find(strays[0]).folder};
+    } catch (const InputError&) {
+      // It is explained as a command if it is nearly one.
+      if (nearest_command(strays[0]).empty() && is_like_a_lesson(strays[0], context.catalogue))
+        throw;
+    }
+    return !options_.lessons.empty();
+  }
+
+  static bool is_like_a_lesson(const std::string& word, const Catalogue& catalogue) {
+    std::vector<std::string> names;
+    for (const Lesson& lesson : catalogue.lessons()) names.push_back(lesson.name);
+    return word.find_first_of("0123456789") == 0 || !closest(lowercase(word), names).empty();
+  }
+
+  [[nodiscard]] std::string nearest_command(const std::string& word) const {
+    std::vector<std::string> names;
+    names.reserve(grammar_.actions.size());
+    for (const auto& [each, handler] : grammar_.actions) names.push_back(each->get_name());
+    return closest(lowercase(word), names);
+  }
+
   std::string explain(const CLI::ParseError& error) {
     const std::vector<std::string> strays = app_.remaining();
     if (!app_.get_subcommands().empty()) {
@@ -101,10 +158,13 @@ class CommandLine {
     if (strays.empty() || strays[0].starts_with('-')) {
       return fmt::format("{}. `lockstep --help` lists the options.", error.what());
     }
-    std::vector<std::string> names;
-    names.reserve(grammar_.actions.size());
-    for (const auto& [each, handler] : grammar_.actions) names.push_back(each->get_name());
-    const std::string guess = closest(lowercase(strays[0]), names);
+    if (strays.size() > 1 && strays[0].find_first_of("0123456789") == 0) {
+      return fmt::format(
+          "the loop takes one lesson, and has no use for \"{}\". `lockstep check` "
+          "takes several, and more options.",
+          strays[1]);
+    }
+    const std::string guess = nearest_command(strays[0]);
     return fmt::format("there is no command \"{}\".{} `lockstep --help` lists them.", strays[0],
                        guess.empty() ? "" : fmt::format(" Did you mean {}?", guess));
   }

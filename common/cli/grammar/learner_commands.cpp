@@ -22,12 +22,13 @@ void add_check(CLI::App& check, Options& options) {
 void add_learner_commands(Grammar& grammar) {
   grammar.command("list", "List the lessons and your progress", run_list);
   const auto on_lesson = [&](const char* name, const char* help, Handler* handler) {
-    return grammar.command(name, help, handler)
-        .add_option("lesson", grammar.options.lessons, "A number or a name")
-        ->expected(0, 1);
+    CLI::App& command = grammar.command(name, help, handler);
+    command.add_option("lesson", grammar.options.lessons, "A number or a name")->expected(0, 1);
+    return &command;
   };
   on_lesson("show", "Show a lesson's text", run_show);
-  on_lesson("hint", "Show one more hint", run_hint);
+  add_number(*on_lesson("hint", "Show one more hint", run_hint), "--step", grammar.options.step,
+             "Which step; by default the one that fails");
   on_lesson("solution", "Show a lesson's solution", run_solution);
   on_lesson("reset", "Put a lesson's starters back, keeping a backup", run_reset);
   grammar.command("init", "Make a workspace, or add what it lacks", run_init)

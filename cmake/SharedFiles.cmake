@@ -38,3 +38,6 @@ lockstep_share_text(cudart "#include <cuda_runtime.h>\n"
   cuda.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h device_functions.h
   device_atomic_functions.h driver_types.h builtin_types.h math_functions.h vector_types.h
   vector_functions.h)
+
+# clangd confuses the host's operator new with the one that clang adds for the device, so this hides that.
+lockstep_share_text(editor "#include <new>\n#define __CLANG_CUDA_WRAPPERS_NEW\n" host_new.h)

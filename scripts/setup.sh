@@ -14,7 +14,7 @@ packages_for() {
     libclblast-dev libboost-dev libviennacl-dev patchelf pigz
   [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils fish zsh \
     doxygen doxygen-awesome-css \
-    git python3-{numpy,pytest,ipykernel,nbclient,pyopencl,pip,setuptools,wheel}
+    clangd-19 git python3-{numpy,pytest,ipykernel,nbclient,pyopencl,pip,setuptools,wheel}
 }
 
 stop_setup() {

@@ -11,6 +11,9 @@ namespace lockstep::cli {
 
 enum ExitCode : std::uint8_t { kPassed = 0, kKernelFailed = 1, kBadUsage = 2, kMachineFault = 3 };
 
+/// What --format asks for in place of the report.
+enum class FindingsFormat : std::uint8_t { none, lines, sarif };
+
 /// Everything that the command line can say. Each command reads its own part.
 struct Options {
   std::vector<std::string> lessons;
@@ -23,7 +26,9 @@ struct Options {
   std::vector<std::string> cards;
   /// Counted from 1; 0 leaves the choice to the command.
   std::size_t step = 0;
+  /// Also set by --format, since standard output then holds nothing but that.
   bool json = false;
+  FindingsFormat format = FindingsFormat::none;
 
   bool all = false;
   bool solutions = false;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "cli/context.hpp"
 #include "findings/language.hpp"
 #include "support/errors.hpp"
 
@@ -39,6 +40,11 @@ std::vector<fs::path> writable_outputs(const std::vector<fs::path>& outputs,
     accepted.push_back(whole);
   }
   return accepted;
+}
+
+void print_diagnostics(const std::vector<Diagnostic>& diagnostics, FindingsFormat format) {
+  print(format == FindingsFormat::sarif ? sarif_log(diagnostics, LOCKSTEP_VERSION)
+                                        : diagnostic_lines(diagnostics));
 }
 
 }  // namespace lockstep::cli

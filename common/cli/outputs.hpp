@@ -1,5 +1,7 @@
 #pragma once
 
+#include "cli/options.hpp"
+#include "report/diagnostics.hpp"
 #include "support/files.hpp"
 
 namespace lockstep::cli {
@@ -8,5 +10,8 @@ namespace lockstep::cli {
 /// one that cannot be written, is named twice, or would replace an input or a learner's code.
 std::vector<fs::path> writable_outputs(const std::vector<fs::path>& outputs,
                                        const std::vector<fs::path>& inputs = {});
+
+/// Prints findings in the form that --format names.
+void print_diagnostics(const std::vector<Diagnostic>& diagnostics, FindingsFormat format);
 
 }  // namespace lockstep::cli

@@ -144,19 +144,6 @@ class ArgumentReader {
   Random random_;
 };
 
-/// The words of all the `// launch:` comments, so that a long launch can take several lines.
-std::string launch_comment(const std::string& text) {
-  constexpr std::string_view kMarker = "launch:";
-  std::string words;
-  for (const std::string& line : split(text, '\n')) {
-    if (!trim(line).starts_with("//")) continue;
-    const std::string_view comment = trim(trim(line).substr(2));
-    if (lowercase(comment).starts_with(kMarker))
-      words.append(" ").append(comment.substr(kMarker.size()));
-  }
-  return words;
-}
-
 void add_definitions(KernelSource& source, const LaunchWords& words) {
   for (const std::string& define : words.defines) {
     const auto [name, value] = parse_define(define);
@@ -189,6 +176,18 @@ void add_save(LaunchSpec& spec, const std::string& save) {
 }
 
 }  // namespace
+
+std::string launch_comment(const std::string& text) {
+  constexpr std::string_view kMarker = "launch:";
+  std::string words;
+  for (const std::string& line : split(text, '\n')) {
+    if (!trim(line).starts_with("//")) continue;
+    const std::string_view comment = trim(trim(line).substr(2));
+    if (lowercase(comment).starts_with(kMarker))
+      words.append(" ").append(comment.substr(kMarker.size()));
+  }
+  return words;
+}
 
 std::pair<std::string, std::string> parse_define(const std::string& define) {
   static const std::regex kName(R"([A-Za-z_]\w{0,255})");

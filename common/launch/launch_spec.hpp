@@ -42,4 +42,7 @@ std::pair<std::string, std::string> parse_define(const std::string& define);
 /// Throws InputError.
 LaunchSpec read_launch(const FileRequest& request, const LaunchLimits& limits);
 
+/// The words of all the `// launch:` comments, so that a long launch can take several lines.
+std::string launch_comment(const std::string& text);
+
 }  // namespace lockstep

@@ -7,3 +7,6 @@ __kernel void filter(__global const float* x, __global const float* weights, __g
   for (uint k = 0; k < taps; ++k) sum += weights[k] * x[i + k];
   y[i] = sum;
 }
+
+// An editor cannot see the host's build options, so this line gives it a value to show.
+// launch: -D TAPS=5

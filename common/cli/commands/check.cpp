@@ -5,6 +5,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/context.hpp"
+#include "cli/outputs.hpp"
 #include "course/host_program.hpp"
 #include "report/json.hpp"
 #include "report/progress_meter.hpp"
@@ -88,6 +89,10 @@ ExitCode run_check(const Options& options) {
   if (verdicts.empty())
     throw InputError("these lessons have no tuned versions. Leave out --tuned.");
 
+  if (options.format != FindingsFormat::none) {
+    print_diagnostics(diagnostics_of(verdicts, options.advice), options.format);
+    return exit_code_of(verdicts, !options.backends.empty());
+  }
   print(options.json ? verdicts_json(verdicts, request.seed)
                      : fmt::format("\nThe inputs came from --seed {}.\n{}\n", request.seed,
                                    render_tally(verdicts)));

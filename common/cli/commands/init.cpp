@@ -2,6 +2,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/context.hpp"
+#include "cli/editor_settings.hpp"
 #include "support/text.hpp"
 
 namespace lockstep::cli {
@@ -14,6 +15,8 @@ ExitCode run_init(const Options& options) {
       print(fmt::format("Restored {}.\n", display_path(file)));
     }
   }
+  if (const std::string done = write_editor_settings(workspace, context.catalogue); !done.empty())
+    print(printable(done) + '\n');
   const std::string folder = display_path(workspace.folder());
   if (workspace.lessons_added() == 0) {
     print(fmt::format("{} has every lesson. None of your files was changed.\n", folder));

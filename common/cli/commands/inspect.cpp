@@ -64,7 +64,11 @@ ExitCode try_file(const Options& options, const ProgramWords& words, bool inspec
   request.device.inspect = inspect;
   const KernelRun run = carry_out(request, options.html);
   if (!options.html.empty()) write_atomically(options.html, annotated_source_html(run));
-  print(options.json ? kernel_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
+  if (options.format != FindingsFormat::none) {
+    print_diagnostics(diagnostics_of(run), options.format);
+  } else {
+    print(options.json ? kernel_run_json(run) : render_kernel_run(run, Style::of(STDOUT_FILENO)));
+  }
   return run.has_failed() ? kKernelFailed : kPassed;
 }
 

@@ -6,6 +6,7 @@
 
 #include "cli/commands.hpp"
 #include "cli/context.hpp"
+#include "cli/editor_settings.hpp"
 #include "cli/heartbeat.hpp"
 #include "cli/lesson_menu.hpp"
 #include "cli/pager.hpp"
@@ -379,6 +380,8 @@ ExitCode run_watch(const Options& options) {
         [&](Progress& progress) { progress.current = options.lessons.front(); });
   }
   if (!options.json && ::isatty(STDIN_FILENO) != 0 && ::isatty(STDOUT_FILENO) != 0) {
+    // Most learners never run `init`, which is what says why if this cannot be done.
+    write_editor_settings(workspace, context.catalogue);
     Watcher(context).run();
     return kPassed;
   }

@@ -51,6 +51,12 @@ class CommandLine {
     grammar_.heading = "Teaching";
     add_grading_commands(grammar_);
     add_author_commands(grammar_);
+    for (const char* name : {"check", "inspect", "run"}) {
+      app_.get_subcommand(name)
+          ->add_option("--format", format_name_, "Print only the findings, as lines or sarif")
+          ->type_name("FORM")
+          ->transform(CLI::IsMember({"lines", "sarif"}, CLI::ignore_case).description(""));
+    }
   }
 
   int run(int argc, char** argv) {
@@ -64,6 +70,7 @@ class CommandLine {
     } catch (const CLI::ParseError& error) {
       if (!take_lesson(error)) throw InputError(explain(error));
     }
+    if (!format_name_.empty()) choose_format();
     for (const std::string& name : backend_names_) add_backend(name);
     for (std::string& card : options_.cards) card = lasting_name_of(card);
     if (!options_.cards.empty()) options_.device.card = options_.cards.front();
@@ -96,6 +103,12 @@ class CommandLine {
     app_.add_flag("--validate", options_.device.validate, "Run Vulkan under its validation layer");
     app_.add_flag("--json", options_.json, "Print JSON and nothing else");
     app_.add_flag("--yes")->description("Let ./lockstep install missing packages without asking");
+  }
+
+  void choose_format() {
+    if (options_.json) throw InputError("--format and --json each fill the output. Leave out one.");
+    options_.format = format_name_ == "sarif" ? FindingsFormat::sarif : FindingsFormat::lines;
+    options_.json = true;
   }
 
   void add_backend(const std::string& name) {
@@ -138,6 +151,7 @@ class CommandLine {
 
   static bool is_like_a_lesson(const std::string& word, const Catalogue& catalogue) {
     std::vector<std::string> names;
+    names.reserve(catalogue.lessons().size());
     for (const Lesson& lesson : catalogue.lessons()) names.push_back(lesson.name);
     return word.find_first_of("0123456789") == 0 || !closest(lowercase(word), names).empty();
   }
@@ -173,6 +187,7 @@ class CommandLine {
   CLI::App& app_ = grammar_.app;
   Options& options_ = grammar_.options;
   std::vector<std::string> backend_names_;
+  std::string format_name_;
 };
 
 }  // namespace

@@ -17,7 +17,7 @@ from .arguments import Arguments
 from .errors import InputError, MachineError, raise_errors
 from .findings import Finding
 from .program import call
-from .results import Inspection, LineShare, Profile, Run
+from .results import Event, Inspection, LineShare, Profile, Run, Trace
 
 Extent = SupportsIndex | Sequence[SupportsIndex]
 """A number, or one for each of up to three axes."""
@@ -136,6 +136,30 @@ class Kernel:
             raise_errors(findings)
             lines = [LineShare.from_json(line, launch.folder) for line in document["lines"]]
             return Profile(document, findings, launch.page(), lines)
+
+    def trace(
+        self,
+        groups: Extent,
+        group_size: Extent,
+        *arguments: object,
+        group: Extent | None = None,
+        thread: Extent | None = None,
+        **options: object,
+    ) -> Trace:
+        """Records what the threads of a group do; with `thread`, the events are only that one's.
+
+        A faulty kernel is traced too, and the result has its findings. Raises KernelError only if
+        it could not start. It fills no array.
+        """
+        for option, chosen in {"group": group, "thread": thread}.items():
+            if chosen is not None:
+                options[option] = _axes(chosen, option)
+        with self._launch(groups, group_size, arguments, options) as launch:
+            document, findings = launch.call("trace", "--html", _PAGE)
+            events = [Event.from_json(event) for event in document["events"]]
+            if not events:
+                raise_errors(findings)
+            return Trace(document, findings, launch.page(), events)
 
     def __repr__(self) -> str:
         file = f" in {self._source}" if isinstance(self._source, Path) else ""

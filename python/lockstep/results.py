@@ -10,6 +10,7 @@ from .errors import raise_errors
 from .findings import Finding, Place
 
 _LINES_SHOWN = 5
+_EVENTS_SHOWN = 40
 
 
 @dataclass(frozen=True, repr=False)
@@ -132,4 +133,53 @@ class Profile(Result):
         text = [f"estimate for {self.gpu}: {self.seconds * 1e6:,.1f} us. {self.document['reason']}"]
         for line in sorted(self.lines, key=lambda line: -line.share)[:_LINES_SHOWN]:
             text.append(f"{line.share:5.0%}  {line.line:>4} | {line.source.strip()}")
+        return self._with_findings("\n".join(text))
+
+
+@dataclass(frozen=True)
+class Event:
+    """One thing that a thread did: a read, a write, a branch, a barrier and so on."""
+
+    thread: int
+    """Its number in its group."""
+    file: str
+    line: int
+    operation: str
+    variable: str | None
+    index: int | None
+    value: float | None
+    """None if there is none, or it was never set. For a branch, whether its condition held."""
+
+    @classmethod
+    def from_json(cls, entry: Mapping[str, Any]) -> "Event":
+        value = entry["value"]
+        # JSON has no NaN and no infinity, so those come as text.
+        number = float(value) if isinstance(value, str) else value
+        keys = ("thread", "file", "line", "operation", "variable", "index")
+        return cls(**{key: entry[key] for key in keys}, value=number)
+
+    def __str__(self) -> str:
+        text = f"thread {self.thread}, line {self.line}: {self.operation}"
+        if self.variable:
+            text += f" {self.variable}" + ("" if self.index is None else f"[{self.index}]")
+        return text if self.value is None else f"{text} = {self.value}"
+
+
+@dataclass(frozen=True, repr=False)
+class Trace(Result):
+    """What the threads of one group did, in the order in which the emulator ran them."""
+
+    events: list[Event]
+
+    @property
+    def truncated(self) -> bool:
+        """Whether there were more events than a trace holds. Follow one thread to see further."""
+        return bool(self.document["truncated"])
+
+    def __repr__(self) -> str:
+        text = [str(event) for event in self.events[:_EVENTS_SHOWN]]
+        if len(self.events) > _EVENTS_SHOWN:
+            text.append(f"... and {len(self.events) - _EVENTS_SHOWN:,} more in .events")
+        if self.truncated:
+            text.append("The trace stops early, at its limit on events.")
         return self._with_findings("\n".join(text))

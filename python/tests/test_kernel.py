@@ -114,6 +114,31 @@ def test_profile_estimates_for_the_card_that_is_named():
         kernel.profile(16, 256, y, y)
 
 
+def test_trace_gives_a_threads_events_with_their_values():
+    kernel = lockstep.Kernel("""__global__ void twice(float* x) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  x[i] = 2 * x[i];
+}""")
+    x = np.array([0, 1, 2, 3, 4, 5, 6, np.inf], np.float32)
+
+    def accesses(trace):
+        return [(e.operation, e.line, e.index, e.value) for e in trace.events if e.variable == "x"]
+
+    trace = kernel.trace(2, 4, x, group=1, thread=1)
+    assert accesses(trace) == [("read", 3, 5, 5), ("write", 3, 5, 10)]
+    assert "thread 1, line 3: write x[5] = 10" in repr(trace)
+    assert "<iframe" in trace._repr_html_()
+    assert not trace.truncated
+    assert x[5] == 5
+    assert ("write", 3, 7, np.inf) in accesses(kernel.trace(2, 4, x, group=(1, 0, 0)))
+
+    assert lockstep.Kernel(RACE).trace(1, 64, np.zeros(64, np.float32)).errors[0].kind == "race"
+    with pytest.raises(lockstep.KernelError, match="bad-launch"):
+        kernel.trace(2, 4)
+    with pytest.raises(lockstep.InputError):
+        kernel.trace(2, 4, x, group=2)
+
+
 @pytest.mark.parametrize(
     ("attempt", "words"),
     [

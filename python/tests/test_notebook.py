@@ -27,6 +27,7 @@ def test_the_example_runs_and_shows_its_results_inline(tmp_path, monkeypatch):
     assert "error: race" in outputs["raise"][0].traceback[0]
     assert "race on" in outputs["inspect"][0].data["text/html"]
     assert "T4" in outputs["profile"][0].data["text/html"]
+    assert "<iframe" in outputs["trace"][0].data["text/html"]
 
 
 def test_the_magic_takes_options_and_counts_lines_as_the_cell_does():

@@ -222,6 +222,9 @@ class Checker::StepCheck {
     const Picture* picture = is_showpiece && step_.takes_picture ? request_.picture : nullptr;
     if (picture != nullptr) instance = {picture->width, picture->height, 1, "your picture"};
     verdict_.failed_case = step_.describe(instance) + where;
+    if (request_.starts)
+      request_.starts(*lesson_.lesson, lesson_.backend,
+                      fmt::format("{}, with {}", step_.title, verdict_.failed_case));
     const std::uint64_t seed = (request_.seed * 1000) + attempts_++;
     const DeviceInfo& info = cache.device().info();
     verdict_.last_attempt = {instance, seed, info.emulated() ? info.subgroup_size : kModelLanes};

@@ -37,4 +37,5 @@ configure_file(backends/cuda/headers/math_constants.cuh "${LOCKSTEP_SHARE}/cudar
 lockstep_share_text(cudart "#include <cuda_runtime.h>\n"
   cuda.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h device_functions.h
   device_atomic_functions.h driver_types.h builtin_types.h math_functions.h vector_types.h
-  vector_functions.h)
+  vector_functions.h channel_descriptor.h texture_types.h library_types.h cuda_occupancy.h)
+lockstep_share_text(cudart "#include <nvToolsExt.h>\n" nvToolsExtCudaRt.h nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h)

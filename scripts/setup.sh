@@ -6,7 +6,7 @@
 packages_for() {
   echo g++ cmake make ninja-build pkg-config \
     libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libmd4c-dev libstb-dev \
-    libxtensor-dev librandom123-dev libcgif-dev \
+    libxtensor-dev librandom123-dev libcgif-dev libkissfft-dev libopenblas0 libthrust-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd \
     libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers glslc spirv-headers \
     clang-19 llvm-19-dev libclc-19

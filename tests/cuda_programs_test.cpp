@@ -1,6 +1,6 @@
 // Whole CUDA programs on the emulator. Those in programs/ carry model-labelled verdicts:
 //
-//   // expect: clean               it must find nothing, and exit with 0
+//   // expect: clean               with no argument it must find nothing, and exit with 0
 //   // prints: TEXT                its output holds this
 //   // [ARGUMENT] KIND: TEXT       at the end of a faulty line; given that argument, if there is
 //   one,
@@ -82,8 +82,9 @@ TEST_CASE("programs in many styles get their known verdicts", "[cuda-programs]")
     DYNAMIC_SECTION(file.stem().string()) {
       const std::string source = read_text(file);
       auto faults = labelled_faults(source);
-      REQUIRE(faults.empty() == (directive(source, "expect") == Words{"clean"}));
-      if (faults.empty()) faults[""] = {};
+      const bool is_clean = directive(source, "expect") == Words{"clean"};
+      REQUIRE((is_clean ? !faults.contains("") : !faults.empty()));
+      if (is_clean) faults[""] = {};
 
       const TemporaryFolder folder;
       fs::path executable;
@@ -126,6 +127,56 @@ TEST_CASE("a program is told from a kernel file by its main()", "[cuda-programs]
   CHECK_FALSE(
       cudart::is_whole_program("// int main() {}\n/* main( */ void domain() { puts(\"main(\"); }"));
   CHECK_FALSE(cudart::is_whole_program("__global__ void main(int* x) {} /*"));
+}
+
+TEST_CASE("a program may be spread over CUDA, C++ and C files", "[cuda-programs]") {
+  const Sandbox sandbox;
+  const auto kernel_file = [&](const std::string& name, int amount) {
+    return sandbox.write(name + ".cu", fmt::format(R"(static __device__ int amount = {};
+static __global__ void add(int* x) {{ x[threadIdx.x] += amount; }}
+void {}(int* x, int n) {{ add << < 1, n >> > (x); }})",
+                                                   amount, name));
+  };
+  const std::string first = kernel_file("first", 1);
+  const std::string second = kernel_file("second", 20);
+  const std::string helper = sandbox.write("helper.c", "int twice(int new) { return 2 * new; }");
+  const std::string main = sandbox.write("main.cpp",
+                                         "\xEF\xBB\xBF"
+                                         R"(#include <cuda_runtime.h>
+#include <omp.h>
+#include <nvtx3/nvToolsExt.h>
+extern "C" int twice(int);
+void first(int*, int), second(int*, int);
+int main(int count, char** arguments) {
+  int* x;
+  cudaMallocManaged(&x, sizeof(int));
+  *x = 0;
+  first(x, 1), second(x, count);
+  cudaDeviceSynchronize();
+  printf("%d %s", twice(*x), arguments[count - 1]);
+})");
+  CHECK_SAYS(lockstep_json({"run", main, first, second, helper})["output"].get<std::string>(),
+             "42 ");
+
+  // What follows -- is an argument, whatever its name.
+  const nlohmann::json overrun = nlohmann::json::parse(
+      lockstep({"inspect", "--json", first, second, helper, main, "--", "data.cu"}).output);
+  CHECK_SAYS(overrun["output"].get<std::string>(), "data.cu");
+  CHECK(overrun["findings"][0]["kind"] == "out-of-bounds");
+  CHECK(overrun["findings"][0]["file"] == second);
+  CHECK(overrun["findings"][0]["line"] == 2);
+  CHECK_SAYS(lockstep({"run", main, first, helper}).output, "Name every source file");
+}
+
+TEST_CASE("main() may be in a header, and a library that is lacking is named", "[cuda-programs]") {
+  const Sandbox sandbox;
+  sandbox.write("start.cuh", "int main() { puts(\"started\"); }");
+  CHECK_SAYS(lockstep({"run", sandbox.write("a.cu", "#include \"start.cuh\"")}).output, "started");
+  const nlohmann::json refusal = lockstep_json(
+      {"run", sandbox.write("b.cu", "\n#include <cusparse.h>\nint main() {}")})["findings"][0];
+  CHECK(refusal["kind"] == "unsupported");
+  CHECK(refusal["line"] == 2);
+  CHECK_SAYS(refusal["message"].get<std::string>(), "cusparse.h");
 }
 
 TEST_CASE("the commands give a program its headers, macros and arguments", "[cuda-programs]") {

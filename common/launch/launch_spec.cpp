@@ -191,7 +191,7 @@ void add_save(LaunchSpec& spec, const std::string& save) {
 }  // namespace
 
 std::pair<std::string, std::string> parse_define(const std::string& define) {
-  static const std::regex kName(R"([A-Za-z_]\w{0,255})");
+  static const std::regex kName(R"([A-Za-z_]\w{0,255}(\([\w, .]{0,255}\))?)");
   const std::size_t equals = define.find('=');
   if (!std::regex_match(define.substr(0, equals), kName) || contains(define, "\n")) {
     throw InputError(fmt::format("cannot read -D {}. Write it as -D NAME=VALUE.", define));

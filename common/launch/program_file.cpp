@@ -8,6 +8,7 @@
 #include "backends/isolated/isolated.hpp"
 #include "host/build/build.hpp"
 #include "host/build/report.hpp"
+#include "host/build/sources.hpp"
 #include "launch/launch_spec.hpp"
 #include "support/errors.hpp"
 #include "support/job.hpp"
@@ -26,6 +27,7 @@ cudart::BuildRequest build_request(const FileRequest& request) {
                     request.file));
   }
   cudart::BuildRequest build{.source = request.file};
+  build.more_sources.assign(request.program.sources.begin(), request.program.sources.end());
   for (const std::string& folder : request.program.include_folders) {
     if (!fs::is_directory(folder)) throw InputError(fmt::format("-I {} names no folder.", folder));
     build.include_folders.emplace_back(folder);
@@ -35,6 +37,10 @@ cudart::BuildRequest build_request(const FileRequest& request) {
     build.defines.push_back(fmt::format("{}={}", name, value));
   }
   return build;
+}
+
+bool calls_cuda(std::string_view text) {
+  return contains(text, "#include <cu") || contains(text, "cudaMalloc");
 }
 
 DeviceInfo device_for_program(const FileRequest& request) {
@@ -105,14 +111,23 @@ void build_and_run(const FileRequest& request, cudart::BuildRequest build, Kerne
 
 }  // namespace
 
+bool is_source_name(const std::string& word) { return cudart::is_source_name(word); }
+
 bool is_cuda_program(const FileRequest& request) {
   const std::optional<Backend> by_name =
       backend_of_extension(fs::path(request.file).extension().string());
+  if (!request.program.sources.empty()) return true;
   const bool is_cuda = request.backends.empty()
-                           ? by_name == Backend::cuda
+                           ? by_name == Backend::cuda || (cudart::is_source_name(request.file) &&
+                                                          calls_cuda(read_text(request.file)))
                            : request.backends == std::vector{Backend::cuda} &&
                                  by_name.value_or(Backend::cuda) == Backend::cuda;
-  return is_cuda && cudart::is_whole_program(read_text(request.file));
+  if (!is_cuda) return false;
+  const std::vector<std::string>& folders = request.program.include_folders;
+  return std::ranges::any_of(
+      cudart::texts_of(
+          {.source = request.file, .include_folders = {folders.begin(), folders.end()}}),
+      [](const auto& file) { return cudart::is_whole_program(file.second); });
 }
 
 KernelRun run_program(const FileRequest& request) {

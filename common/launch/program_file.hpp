@@ -5,6 +5,9 @@
 
 namespace lockstep {
 
+/// Whether a word is named as a source file of a CUDA program is.
+bool is_source_name(const std::string& word);
+
 /// Whether the file is CUDA with a main().
 bool is_cuda_program(const FileRequest& request);
 

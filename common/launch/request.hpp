@@ -21,6 +21,8 @@ struct LaunchWords {
 struct ProgramWords {
   std::vector<std::string> include_folders;
   std::vector<std::string> arguments;
+  /// Besides the first file.
+  std::vector<std::string> sources;
 };
 
 /// A user's file of kernels or whole CUDA program, and how they have asked to run it.

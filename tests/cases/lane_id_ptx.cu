@@ -6,4 +6,5 @@ static __device__ __forceinline__ unsigned lane_id()
 }
 __global__ void lanes(unsigned* out) { out[threadIdx.x] = lane_id(); }
 // launch: --groups 1 --group-size 64 --arg u32[64]
-// expect: unsupported 4
+// expect: clean
+// result: 0 0 1 2 3 4 5 6 7

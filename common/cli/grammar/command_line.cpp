@@ -41,6 +41,9 @@ class CommandLine {
   }
 
   int run(int argc, char** argv) {
+    char** const end = argv + argc;
+    char** const dashes = std::find(argv, end, std::string_view("--"));
+    grammar_.words_after_dashes = dashes == end ? 0 : end - dashes - 1;
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& help) {

@@ -32,6 +32,8 @@ class Grammar {
   CLI::App app{"A course in GPU computing, in OpenCL, CUDA and Vulkan.", "lockstep"};
   Options options;
   std::string heading;
+  /// How many words of the command line follow `--`.
+  std::size_t words_after_dashes = 0;
   std::map<const CLI::App*, Action> actions;
 };
 

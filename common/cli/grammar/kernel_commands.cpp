@@ -1,5 +1,6 @@
 #include "cli/commands/inspect.hpp"
 #include "cli/grammar/grammar.hpp"
+#include "launch/program_file.hpp"
 #include "support/errors.hpp"
 
 namespace lockstep::cli {
@@ -31,7 +32,15 @@ CLI::App& add_kernel_command(Grammar& grammar, const char* name, const char* hel
   Options& options = grammar.options;
   app.add_option("file", options.file, "A .cl, .cu or .comp file, or a .cu program with a main()")
       ->required();
-  app.add_option("arguments", program->arguments, "For a program's main(), after --");
+  app.add_option("arguments", program->arguments,
+                 "A program's other source files, and after -- the arguments of its main()");
+  app.callback([program, &grammar] {
+    std::vector<std::string>& words = program->arguments;
+    while (words.size() > grammar.words_after_dashes && is_source_name(words.front())) {
+      program->sources.push_back(words.front());
+      words.erase(words.begin());
+    }
+  });
   app.add_option("-I", program->include_folders, "Where a program's headers are")
       ->type_name("DIR")
       ->allow_extra_args(false);

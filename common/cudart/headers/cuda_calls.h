@@ -1,7 +1,8 @@
 // The functions of the CUDA runtime API that the emulator has. The runtime itself includes this
 // too.
 #pragma once
-#include "cuda_types.h"
+#include "cuda_arrays.h"
+#include "cuda_graphs.h"
 
 // NOLINTBEGIN: CUDA and clang fix these names.
 extern "C" {

@@ -4,17 +4,22 @@
 #define LOCKSTEP_WHOLE_PROGRAM
 #define __CUDA_RUNTIME_H__
 #define __DRIVER_TYPES_H__
+#define __HOST_DEFINES_H__
 
+#ifndef __cplusplus
+#error "the emulator does not have `cuda_runtime.h` for C. Give the file the extension .cpp or .cu"
+#endif
+
+#ifdef __CUDA__
 // The device's functions come first, so that the library's constexpr ones stay on the host.
 #include <cuda.cuh>
 
 __device__ int printf(const char* format, ...) __asm__("__lockstep_printf");
+// Launches from kernels, which Thrust mentions. Declared so that a call is refused by name.
+__device__ void* cudaGetParameterBuffer(size_t alignment, size_t bytes);
 LOCKSTEP_BUILTIN void __assert_fail(const char* condition, const char*, unsigned, const char*) {
   __lockstep_trap(condition);
 }
-// Declared so that a call is refused by name.
-__device__ long clock();
-__device__ long long clock64();
 
 namespace std {
 using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt, ::ceil, ::copysign,
@@ -23,6 +28,9 @@ using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt,
     ::log10, ::log1p, ::log2, ::lrint, ::lround, ::modf, ::nearbyint, ::pow, ::remainder, ::rint,
     ::round, ::signbit, ::sin, ::sinh, ::sqrt, ::tan, ::tanh, ::tgamma, ::trunc;
 }  // namespace std
+#else
+#include <cuda_vectors.cuh>
+#endif
 
 // nvcc brings in most of these, and programs count on it.
 #include <assert.h>
@@ -37,7 +45,13 @@ using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt,
 
 #include "cuda_calls.h"
 
-#if !__GLIBC_PREREQ(2, 42)
+#ifdef __CUDA__
+#include "cuda_textures.h"
+__device__ cudaError_t cudaLaunchDevice(void* kernel, void* arguments, dim3 blocks, dim3 threads,
+                                        unsigned shared_bytes, cudaStream_t stream);
+#endif
+
+#if defined(__CUDA__) && !__GLIBC_PREREQ(2, 42)
 inline float rsqrtf(float x) { return 1 / sqrtf(x); }
 inline double rsqrt(double x) { return 1 / sqrt(x); }
 #endif
@@ -126,7 +140,8 @@ cudaError_t cudaOccupancyMaxPotentialBlockSize(int* blocks, int* threads, T kern
   if (cudaError_t error = cudaFuncGetAttributes(&attributes, kernel)) return error;
   int multiprocessors = 0;
   cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, 0);
-  *threads = min(attributes.maxThreadsPerBlock, most_threads > 0 ? most_threads : INT_MAX);
+  *threads = attributes.maxThreadsPerBlock;
+  if (most_threads > 0 && most_threads < *threads) *threads = most_threads;
   cudaError_t error =
       cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, *threads, shared_bytes);
   *blocks *= multiprocessors;
@@ -150,6 +165,43 @@ inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAd
 // Older books use these, which CUDA 13 has dropped.
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
+// Banks have been four bytes wide since Maxwell, whatever is asked for.
+inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSetDevice(0); }
+inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
+  *config = cudaSharedMemBankSizeFourByte;
+  return cudaSetDevice(0);
+}
+// Managed memory is open to the host and to every stream at all times.
+inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, const void* pointer,
+                                            size_t bytes = 0, unsigned = cudaMemAttachSingle) {
+  return cudaMemPrefetchAsync(pointer, bytes, 0, stream);
+}
+// The one device is not its own peer.
+inline cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  *can = 0;
+  return cudaSetDevice(device | peer);
+}
+inline cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) { return cudaSetDevice(-1); }
+inline cudaError_t cudaDeviceDisablePeerAccess(int) { return cudaSetDevice(-1); }
+inline cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                                  size_t bytes) {
+  if (cudaError_t error = cudaSetDevice(to_device | from_device)) return error;
+  return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
+}
+
+template <class T>
+cudaChannelFormatDesc cudaCreateChannelDesc() {
+  const auto first = [](auto value) {
+    if constexpr (__is_class(T)) return value.x; else return value;
+  };
+  using Channel = decltype(first(T()));
+  constexpr int bits = 8 * sizeof(Channel), count = sizeof(T) / sizeof(Channel);
+  return {bits, count > 1 ? bits : 0, count > 2 ? bits : 0, count > 3 ? bits : 0,
+          __is_floating_point(Channel) ? cudaChannelFormatKindFloat
+          : __is_signed(Channel)       ? cudaChannelFormatKindSigned
+                                       : cudaChannelFormatKindUnsigned};
+}
+
 // No profiler is attached.
 inline cudaError_t cudaProfilerStart() { return cudaSuccess; }
 inline cudaError_t cudaProfilerStop() { return cudaSuccess; }

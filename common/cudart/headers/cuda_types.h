@@ -10,7 +10,7 @@
 #define CUDART_CB
 #define CUDARTAPI
 
-#ifndef __CUDA__
+#ifndef LOCKSTEP_ANYWHERE
 struct dim3 {
   unsigned x, y, z;
 };
@@ -27,7 +27,9 @@ struct dim3 {
   X(cudaErrorInvalidPitchValue, 12, "invalid pitch argument") \
   X(cudaErrorInvalidSymbol, 13, "invalid device symbol") \
   X(cudaErrorInvalidDevicePointer, 17, "invalid device pointer") \
+  X(cudaErrorInvalidChannelDescriptor, 20, "invalid channel descriptor") \
   X(cudaErrorInvalidMemcpyDirection, 21, "invalid copy direction for memcpy") \
+  X(cudaErrorInvalidFilterSetting, 26, "linear filtering not supported for non-float type") \
   X(cudaErrorInsufficientDriver, 35, "CUDA driver version is insufficient for CUDA runtime version") \
   X(cudaErrorInvalidDeviceFunction, 98, "invalid device function") \
   X(cudaErrorNoDevice, 100, "no CUDA-capable device is detected") \
@@ -35,10 +37,12 @@ struct dim3 {
   X(cudaErrorNoKernelImageForDevice, 209, "no kernel image is available for execution on the device") \
   X(cudaErrorUnsupportedLimit, 215, "limit is not supported on this architecture") \
   X(cudaErrorInvalidResourceHandle, 400, "invalid resource handle") \
+  X(cudaErrorIllegalState, 401, "the operation cannot be performed in the present state") \
   X(cudaErrorNotReady, 600, "device not ready") \
   X(cudaErrorIllegalAddress, 700, "an illegal memory access was encountered") \
   X(cudaErrorLaunchOutOfResources, 701, "too many resources requested for launch") \
   X(cudaErrorLaunchTimeout, 702, "the launch timed out and was terminated") \
+  X(cudaErrorPeerAccessAlreadyEnabled, 704, "peer access is already enabled") \
   X(cudaErrorAssert, 710, "device-side assert triggered") \
   X(cudaErrorHostMemoryAlreadyRegistered, 712, "part or all of the requested memory range is already mapped") \
   X(cudaErrorHostMemoryNotRegistered, 713, "pointer does not correspond to a registered memory region") \
@@ -46,6 +50,49 @@ struct dim3 {
   X(cudaErrorLaunchFailure, 719, "unspecified launch failure") \
   X(cudaErrorNotPermitted, 800, "operation not permitted") \
   X(cudaErrorNotSupported, 801, "operation not supported") \
+  X(cudaErrorStreamCaptureUnsupported, 900, "operation not permitted when stream is capturing") \
+  X(cudaErrorStreamCaptureUnmatched, 903, "the capture was not ended in the same stream as it began") \
+  X(cudaErrorStreamCaptureUnjoined, 904, "capturing stream has unjoined work") \
+  X(cudaErrorGraphExecUpdateFailure, 910, "the graph update was not performed because it included changes which violated constraints specific to instantiated graph update") \
+  /* The emulator never gives these, and libraries name them. */ \
+  X(cudaErrorProfilerDisabled, 5, "profiler disabled") \
+  X(cudaErrorInvalidHostPointer, 16, "invalid host pointer") \
+  X(cudaErrorInvalidTexture, 18, "invalid texture") \
+  X(cudaErrorInvalidTextureBinding, 19, "invalid texture binding") \
+  X(cudaErrorAddressOfConstant, 22, "address of constant") \
+  X(cudaErrorTextureFetchFailed, 23, "texture fetch failed") \
+  X(cudaErrorTextureNotBound, 24, "texture not bound") \
+  X(cudaErrorSynchronizationError, 25, "synchronization error") \
+  X(cudaErrorInvalidNormSetting, 27, "invalid norm setting") \
+  X(cudaErrorMixedDeviceExecution, 28, "mixed device execution") \
+  X(cudaErrorNotYetImplemented, 31, "not yet implemented") \
+  X(cudaErrorMemoryValueTooLarge, 32, "memory value too large") \
+  X(cudaErrorDuplicateVariableName, 43, "duplicate variable name") \
+  X(cudaErrorDuplicateTextureName, 44, "duplicate texture name") \
+  X(cudaErrorDuplicateSurfaceName, 45, "duplicate surface name") \
+  X(cudaErrorDevicesUnavailable, 46, "devices unavailable") \
+  X(cudaErrorIncompatibleDriverContext, 49, "incompatible driver context") \
+  X(cudaErrorMissingConfiguration, 52, "missing configuration") \
+  X(cudaErrorPriorLaunchFailure, 53, "prior launch failure") \
+  X(cudaErrorLaunchMaxDepthExceeded, 65, "launch max depth exceeded") \
+  X(cudaErrorLaunchFileScopedTex, 66, "launch file scoped tex") \
+  X(cudaErrorLaunchFileScopedSurf, 67, "launch file scoped surf") \
+  X(cudaErrorSyncDepthExceeded, 68, "sync depth exceeded") \
+  X(cudaErrorStartupFailure, 127, "startup failure") \
+  X(cudaErrorInvalidKernelImage, 200, "invalid kernel image") \
+  X(cudaErrorMapBufferObjectFailed, 205, "map buffer object failed") \
+  X(cudaErrorUnmapBufferObjectFailed, 206, "unmap buffer object failed") \
+  X(cudaErrorECCUncorrectable, 214, "ecc uncorrectable") \
+  X(cudaErrorDeviceAlreadyInUse, 216, "device already in use") \
+  X(cudaErrorPeerAccessUnsupported, 217, "peer access unsupported") \
+  X(cudaErrorSharedObjectSymbolNotFound, 302, "shared object symbol not found") \
+  X(cudaErrorSharedObjectInitFailed, 303, "shared object init failed") \
+  X(cudaErrorOperatingSystem, 304, "operating system") \
+  X(cudaErrorPeerAccessNotEnabled, 705, "peer access not enabled") \
+  X(cudaErrorSetOnActiveProcess, 708, "set on active process") \
+  X(cudaErrorTooManyPeers, 711, "too many peers") \
+  X(cudaErrorCooperativeLaunchTooLarge, 720, "cooperative launch too large") \
+  X(cudaErrorApiFailureBase, 10000, "unknown error") \
   X(cudaErrorUnknown, 999, "unknown error")
 
 /// Each attribute, its number, and the member of cudaDeviceProp that holds the same.
@@ -90,7 +137,8 @@ struct dim3 {
   X(ConcurrentManagedAccess, 89, concurrentManagedAccess) \
   X(CooperativeLaunch, 95, cooperativeLaunch) \
   X(MaxSharedMemoryPerBlockOptin, 97, sharedMemPerBlockOptin) \
-  X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor)
+  X(MaxBlocksPerMultiprocessor, 106, maxBlocksPerMultiProcessor) \
+  X(MemoryPoolsSupported, 115, memoryPoolsSupported)
 
 #define LOCKSTEP_ERROR(name, number, text) name = number,
 enum cudaError { LOCKSTEP_CUDA_ERRORS(LOCKSTEP_ERROR) };
@@ -105,10 +153,14 @@ enum cudaMemoryAdvise { cudaMemAdviseSetReadMostly = 1, cudaMemAdviseUnsetReadMo
 enum cudaComputeMode { cudaComputeModeDefault, cudaComputeModeExclusive, cudaComputeModeProhibited, cudaComputeModeExclusiveProcess };
 enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFuncCachePreferL1, cudaFuncCachePreferEqual };
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout };
+enum cudaSharedCarveout { cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1 = 0, cudaSharedmemCarveoutMaxShared = 100 };
+enum cudaSharedMemConfig { cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte };
+enum cudaDataType { CUDA_R_32F = 0, CUDA_R_64F = 1, CUDA_R_16F = 2, CUDA_R_16BF = 14 };
 enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize };
 // clang-format on
 
 typedef enum cudaError cudaError_t;
+typedef enum cudaDataType cudaDataType_t;
 typedef struct CUstream_st* cudaStream_t;
 typedef struct CUevent_st* cudaEvent_t;
 typedef void (*cudaHostFn_t)(void* data);
@@ -131,6 +183,8 @@ typedef void (*cudaStreamCallback_t)(cudaStream_t stream, cudaError_t status, vo
 #define cudaHostRegisterMapped 2
 #define cudaMemAttachGlobal 1
 #define cudaMemAttachHost 2
+#define cudaMemAttachSingle 4
+#define cudaDeviceBlockingSync 4
 #define cudaDeviceScheduleAuto 0
 #define cudaDeviceScheduleSpin 1
 #define cudaDeviceScheduleYield 2
@@ -149,6 +203,10 @@ struct cudaDeviceProp {
   int memoryBusWidth, l2CacheSize, asyncEngineCount, concurrentKernels, streamPrioritiesSupported;
   int integrated, canMapHostMemory, unifiedAddressing, managedMemory, concurrentManagedAccess,
       pageableMemoryAccess, cooperativeLaunch, ECCEnabled, tccDriver, isMultiGpuBoard;
+  int maxTexture1DLayered[2], maxTexture2DLayered[3];
+  size_t surfaceAlignment;
+  int memoryPoolsSupported, computePreemptionSupported, cooperativeMultiDeviceLaunch,
+      persistingL2CacheMaxSize, accessPolicyMaxWindowSize;
   int pciBusID, pciDeviceID, pciDomainID;
   // CUDA 13 has dropped these, and older books use them.
   int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;

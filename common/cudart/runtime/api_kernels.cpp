@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "compute/validation.hpp"
+#include "cudart/runtime/graphs.hpp"
 #include "cudart/runtime/kernel_launch.hpp"
 #include "cudart/runtime/properties.hpp"
 #include "cudart/runtime/trace.hpp"
@@ -83,6 +84,13 @@ void check_launch(Runtime& runtime, const Kernels::Entry& entry, const Signature
 }
 
 void launch(Runtime& runtime, const void* stub, const Configuration& how, void** arguments) {
+  if (Captures::instance().has(how.stream)) {
+    Captures::instance().add(
+        runtime, how.stream,
+        reissue_of_launch(runtime, {const_cast<void*>(stub), how.blocks, how.threads,
+                                    static_cast<unsigned>(how.shared_bytes), arguments}));
+    return;
+  }
   Kernels::Entry& entry = entry_of(runtime, stub);
   const std::size_t stream = runtime.stream(how.stream);
   const Signature& kernel = signature_of(runtime, entry);
@@ -106,6 +114,26 @@ void launch(Runtime& runtime, const void* stub, const Configuration& how, void**
 }
 
 }  // namespace
+
+Reissue reissue_of_launch(Runtime& runtime, const cudaKernelNodeParams& node) {
+  std::vector<std::vector<std::byte>> values;
+  for (const Parameter& parameter :
+       signature_of(runtime, entry_of(runtime, node.func)).parameters) {
+    const auto* value =
+        static_cast<const std::byte*>((&runtime.result(node.kernelParams))[values.size()]);
+    values.emplace_back(
+        value,
+        value + (parameter.kind == Parameter::Kind::buffer ? sizeof(void*) : parameter.bytes));
+  }
+  return [node, values](Runtime& later, cudaStream_t stream) mutable {
+    std::vector<void*> arguments;
+    arguments.reserve(values.size());
+    for (std::vector<std::byte>& value : values) arguments.push_back(value.data());
+    launch(later, node.func, {node.gridDim, node.blockDim, node.sharedMemBytes, stream},
+           arguments.data());
+  };
+}
+
 }  // namespace lockstep::cudart
 
 using namespace lockstep::cudart;
@@ -113,7 +141,12 @@ using namespace lockstep::cudart;
 // NOLINTBEGIN(bugprone-reserved-identifier): clang fixes these names.
 extern "C" {
 
-void** __cudaRegisterFatBinary(void* wrapper) { return static_cast<void**>(wrapper); }
+void** __cudaRegisterFatBinary(void* wrapper) {
+  // Its second word points to what clang embedded, which the build has made the file's number.
+  const char* number = static_cast<const char**>(wrapper)[1];
+  Runtime::guarded([&](Runtime& runtime) { runtime.kernels.begin_file(std::stoul(number)); });
+  return static_cast<void**>(wrapper);
+}
 
 void __cudaRegisterFunction(void** /*binary*/, const void* stub, const char* symbol) {
   Runtime::guarded([&](Runtime& runtime) { runtime.kernels.add_kernel(stub, symbol); });

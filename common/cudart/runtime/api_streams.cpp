@@ -1,12 +1,17 @@
 // Streams and events.
 
-#include "cudart/runtime/runtime.hpp"
+#include "cudart/runtime/graphs.hpp"
 
 namespace lockstep::cudart {
 namespace {
 
-void call_from_stream(Runtime& runtime, cudaStream_t stream, std::function<void()> function) {
-  const auto action = [&runtime, function = std::move(function)](Work& /*work*/) {
+void call_from_stream(Runtime& runtime, cudaStream_t stream,
+                      const std::function<void()>& function) {
+  const auto again = [=](Runtime& later, cudaStream_t lane) {
+    call_from_stream(later, lane, function);
+  };
+  if (Captures::instance().add(runtime, stream, again)) return;
+  const auto action = [&runtime, function](Work& /*work*/) {
     // What it may touch differs from what the code that waits for it may.
     ++Runtime::epoch;
     if (!runtime.is_ending) function();
@@ -98,6 +103,7 @@ cudaError_t cudaStreamQuery(cudaStream_t stream) {
 
 cudaError_t cudaStreamWaitEvent(cudaStream_t stream, cudaEvent_t event, unsigned /*flags*/) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
+    if (Captures::instance().wait(stream, event)) return;
     runtime.scheduler.issue(runtime.stream(stream), {.site = runtime.site}, {},
                             runtime.event(event).marker);
   });
@@ -138,6 +144,7 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
     Runtime::Event& recorded = runtime.event(event);
+    if (Captures::instance().record(event, stream)) return;
     recorded.marker = runtime.scheduler.issue(runtime.stream(stream), {.site = runtime.site});
   });
 }

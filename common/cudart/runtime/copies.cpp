@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cudart/runtime/faults.hpp"
+#include "cudart/runtime/graphs.hpp"
 #include "cudart/runtime/host_heap.hpp"
 #include "support/text.hpp"
 
@@ -214,6 +215,10 @@ const Allocation& variable_of(Runtime& runtime, const void* symbol) {
 void issue_copy(Runtime& runtime, Side to, Side from, Block block, cudaMemcpyKind kind,
                 std::optional<cudaStream_t> stream) {
   if (block.width == 0 || block.height == 0) return;
+  const auto again = [=](Runtime& later, cudaStream_t lane) {
+    issue_copy(later, to, from, block, kind, lane);
+  };
+  if (Captures::instance().add(runtime, stream, again)) return;
   const End target = look_up(runtime, to, block, Operation::write);
   const End source = look_up(runtime, from, block, Operation::read);
   require_direction(runtime, target, source, kind);
@@ -247,6 +252,10 @@ void issue_copy(Runtime& runtime, Side to, Side from, Block block, cudaMemcpyKin
 void issue_fill(Runtime& runtime, Side to, int value, Block block,
                 std::optional<cudaStream_t> stream) {
   if (block.width == 0 || block.height == 0) return;
+  const auto again = [=](Runtime& later, cudaStream_t lane) {
+    issue_fill(later, to, value, block, lane);
+  };
+  if (Captures::instance().add(runtime, stream, again)) return;
   const End target = look_up(runtime, to, block, Operation::write);
   if (target.allocation == nullptr) {
     runtime.refuse_argument(

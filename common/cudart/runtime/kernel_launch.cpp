@@ -242,6 +242,11 @@ Outcome KernelLaunch::run(Work& work) {
       outcome.inspection.findings = error.findings();
     }
   }
+  // A library such as CUB polls flags and copies unset values on purpose. Its lines have no place.
+  std::erase_if(outcome.inspection.findings, [](const Finding& each) {
+    return each.place.line == 0 && each.kind != FindingKind::unsupported &&
+           error_for(each) == cudaSuccess;
+  });
   for (Finding& finding : outcome.inspection.findings) {
     if (!is_error(finding.kind)) continue;
     if (outcome.error == cudaSuccess) outcome.error = error_for(finding);

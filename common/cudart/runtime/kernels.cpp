@@ -13,12 +13,14 @@ constexpr std::size_t kMaxImageBytes = std::size_t{1} << 30;
 }  // namespace
 
 void Kernels::place_variables(AddressSpace& memory) {
-  image_.emplace(read_bytes(device_code_of(executable_path()), kMaxImageBytes));
-  for (const emulator::Image::Symbol& symbol : image_->symbols()) {
+  File& file = files_[present_];
+  const emulator::Image& image =
+      file.image.emplace(read_bytes(device_code_of(executable_path(), present_), kMaxImageBytes));
+  for (const emulator::Image::Symbol& symbol : image.symbols()) {
     const std::string name = unmangled(symbol.name);
-    const auto shadow = shadows_.find(symbol.name);
+    const auto shadow = file.shadows.find(symbol.name);
     Allocation* home = nullptr;
-    if (shadow != shadows_.end()) {
+    if (shadow != file.shadows.end()) {
       // A managed variable lives where the host code already looks for it.
       Allocation& handle = memory.add_foreign(
           symbol.is_managed ? Allocation::Kind::managed : Allocation::Kind::shadow, shadow->second,
@@ -31,7 +33,7 @@ void Kernels::place_variables(AddressSpace& memory) {
       throw MachineError("there is no room for the device variable " + name + '.');
     home->symbol = name;
     std::ranges::copy(symbol.initial, home->begin);
-    addresses_[symbol.name] = home->begin;
+    file.addresses[symbol.name] = home->begin;
   }
 }
 
@@ -41,17 +43,20 @@ Kernels::Entry* Kernels::find(const void* stub) {
 }
 
 std::byte* Kernels::variable_named_by(const void* shadow) const {
-  for (const auto& [symbol, address] : shadows_) {
-    if (address == shadow && addresses_.contains(symbol)) return addresses_.at(symbol);
+  for (const auto& [number, file] : files_) {
+    for (const auto& [symbol, address] : file.shadows) {
+      if (address == shadow && file.addresses.contains(symbol)) return file.addresses.at(symbol);
+    }
   }
   return nullptr;
 }
 
 emulator::Image::Kernel& Kernels::compiled(Entry& entry, const emulator::CompileOptions& options) {
-  if (!image_)
+  const File& file = files_[entry.file];
+  if (!file.image)
     throw MachineError("a kernel was launched before the program had registered its device code.");
   if (!entry.compiled.contains(options))
-    entry.compiled.emplace(options, image_->compile(entry.symbol, addresses_, options));
+    entry.compiled.emplace(options, file.image->compile(entry.symbol, file.addresses, options));
   return entry.compiled.at(options);
 }
 

@@ -10,18 +10,21 @@ class Kernels {
  public:
   struct Entry {
     std::string symbol;
+    std::size_t file = 0;
     /// Set by cudaFuncSetAttribute.
     std::optional<std::size_t> max_dynamic_shared_bytes;
     bool was_launched = false;
     std::map<emulator::CompileOptions, emulator::Image::Kernel> compiled;
   };
 
+  /// Each source file registers its kernels and variables in turn. Two may use the same names.
+  void begin_file(std::size_t number) { present_ = number; }
   /// The host names a kernel by the address of its stub, and a variable by that of its shadow.
-  void add_kernel(const void* stub, const char* symbol) { entries_[stub].symbol = symbol; }
+  void add_kernel(const void* stub, const char* symbol) { entries_[stub] = {symbol, present_}; }
   void add_variable(void* shadow, const char* symbol) {
-    shadows_[symbol] = static_cast<std::byte*>(shadow);
+    files_[present_].shadows[symbol] = static_cast<std::byte*>(shadow);
   }
-  /// Gives every variable its memory and first value, once they have all been added.
+  /// Gives each of the file's variables its memory and first value, once they have all been added.
   void place_variables(AddressSpace& memory);
 
   /// Null if it is no kernel.
@@ -32,11 +35,16 @@ class Kernels {
   emulator::Image::Kernel& compiled(Entry& entry, const emulator::CompileOptions& options);
 
  private:
-  std::optional<emulator::Image> image_;
+  struct File {
+    std::optional<emulator::Image> image;
+    /// By symbol.
+    std::map<std::string, std::byte*> shadows;
+    std::map<std::string, std::byte*> addresses;
+  };
+
+  std::map<std::size_t, File> files_;
+  std::size_t present_ = 0;
   std::map<const void*, Entry> entries_;
-  /// By symbol.
-  std::map<std::string, std::byte*> shadows_;
-  std::map<std::string, std::byte*> addresses_;
 };
 
 }  // namespace lockstep::cudart

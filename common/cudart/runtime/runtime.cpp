@@ -7,6 +7,7 @@
 #include <csignal>
 
 #include "cudart/runtime/crashes.hpp"
+#include "cudart/runtime/graphs.hpp"
 #include "support/installation.hpp"
 #include "support/text.hpp"
 
@@ -86,8 +87,12 @@ cudaError_t Runtime::call(const char* name, const std::function<void(Runtime&)>&
 void Runtime::refuse(cudaError_t code, Finding finding) {
   finding.place = place_of(site);
   if (finding.label.empty()) finding.label = "this call fails";
-  finding.detail += fmt::format("{}Here the call does nothing, and gives {}.",
-                                finding.detail.empty() ? "" : " ", cudaGetErrorName(code));
+  const std::string_view name = function;
+  const bool is_a_librarys = name.starts_with("cublas") || name.starts_with("curand") ||
+                             contains(lowercase(name), "cufft");
+  finding.detail +=
+      fmt::format("{}Here the call does nothing, and gives {}.", finding.detail.empty() ? "" : " ",
+                  is_a_librarys ? "an error" : cudaGetErrorName(code));
   reporter.add(finding);
   throw ApiError{code};
 }
@@ -99,6 +104,17 @@ void Runtime::refuse_argument(cudaError_t code, const std::string& what, const s
 }
 
 std::size_t Runtime::stream(cudaStream_t handle) {
+  // Whatever a graph can hold has gone into it before this point.
+  if (Captures::instance().has(handle)) {
+    if (!std::string_view(function).starts_with("cudaStream")) {
+      throw KernelError(
+          Finding{.kind = FindingKind::unsupported,
+                  .title = fmt::format("the emulator cannot capture {} into a graph", function),
+                  .cure = "Make this call before or after the capture."});
+    }
+    refuse_argument(cudaErrorStreamCaptureUnsupported, "a stream that is being captured",
+                    "Nothing runs during a capture. End it, launch the graph, and wait then.");
+  }
   if (handle == nullptr || handle == cudaStreamLegacy) return Scheduler::kLegacyStream;
   if (handle == cudaStreamPerThread) {
     thread_local const std::size_t own = scheduler.open_stream(true);

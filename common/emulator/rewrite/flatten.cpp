@@ -142,9 +142,10 @@ bool translate_intrinsic(llvm::CallInst& site) {
 
 void vet_call(const Unit& unit, llvm::CallInst& site) {
   const auto place = [&] { return unit.places_of(site).front(); };
-  if (site.isInlineAsm())
-    refuse(place(), "inline assembly (`asm`, PTX)",
-           "Use the intrinsic function that does the same.");
+  if (site.isInlineAsm()) {
+    translate_inline_ptx(unit, site);
+    return;
+  }
   const llvm::Function* callee = site.getCalledFunction();
   if (callee == nullptr)
     refuse(place(), "a call through a function pointer or a virtual function",

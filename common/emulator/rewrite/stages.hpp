@@ -9,8 +9,10 @@ namespace lockstep::emulator {
 /// For the model: flags the arithmetic inside built-ins such as __sinf, which a GPU approximates.
 void mark_fast_maths(Unit& unit);
 
-/// Inlines everything into the entry, and refuses recursion, assembly and undefined functions.
+/// Inlines everything into the entry, and refuses recursion and undefined functions.
 void flatten(Unit& unit);
+/// Part of that: replaces one `asm` statement by what it does, or refuses it.
+void translate_inline_ptx(const Unit& unit, llvm::CallInst& site);
 
 /// Gives shared variables their places, and makes GLSL's globals into locals.
 void place_globals(KernelEditor& editor);

@@ -4,10 +4,11 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <cctype>
+#include <nlohmann/json.hpp>
 
 #include "compute/driver.hpp"
 #include "host/build/compiler.hpp"
+#include "host/build/sources.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
 #include "support/system.hpp"
@@ -27,56 +28,93 @@ void append(Words& command, const Words& more) {
   command.insert(command.end(), more.begin(), more.end());
 }
 
+/// One source file of a program, on its way through clang.
+struct Source {
+  fs::path file;
+  Language language = Language::cuda;
+  std::size_t number = 0;
+  /// Options that show clang mended copies of some files, under their own names.
+  Words overlay;
+};
+
+Words overlay_for(const std::map<fs::path, std::string>& texts, const fs::path& folder) {
+  nlohmann::json files = nlohmann::json::array();
+  for (const auto& [file, text] : texts) {
+    const std::string mended = with_closed_chevrons(text);
+    if (mended == text) continue;
+    const fs::path copy = unused_name(folder / "mended", "-");
+    write_atomically(copy, mended);
+    files.push_back(
+        {{"type", "file"}, {"name", file.string()}, {"external-contents", copy.string()}});
+  }
+  if (files.empty()) return {};
+  const nlohmann::json overlay{{"version", 0}, {"use-external-names", false}, {"roots", files}};
+  write_atomically(folder / "overlay", overlay.dump());
+  return {"-ivfsoverlay", folder / "overlay"};
+}
+
 /// Both passes read the same text with the same headers.
-Words clang_pass(const BuildRequest& request, std::string_view options, const fs::path& output) {
+Words clang_pass(const BuildRequest& request, const Source& source, std::string_view options,
+                 const fs::path& output) {
   Words command = split(
-      "clang++-19 -c -std=gnu++20 -nogpulib -Xclang -target-sdk-version=12.0 -w "
+      "clang++-19 -c -w "
       "-Wno-c++11-narrowing -Wno-register -fno-strict-aliasing -fno-finite-loops "
-      "-fno-crash-diagnostics -fno-temp-file -fdebug-compilation-dir=/ " +
-          clang_cuda_options(kEmulatedCard),
+      "-fno-crash-diagnostics -fno-temp-file -fdebug-compilation-dir=/",
       ' ');
   append(command, split(options, ' '));
-  append(command, {"-isystem", share_folder() / "cudart", "-isystem", share_folder() / "emulator",
-                   "-include", share_folder() / "cudart" / "cuda_runtime.h"});
+  append(command, source.overlay);
+  // The toolkit's own headers do not fit the emulator, so ours come before those too.
+  Words later;
   for (const fs::path& folder : request.include_folders)
-    append(command, {"-I", fs::absolute(folder)});
+    append(is_toolkit_folder(folder) ? later : command,
+           {is_toolkit_folder(folder) ? "-idirafter" : "-I", fs::absolute(folder)});
+  append(command, {"-isystem", share_folder() / "cudart", "-isystem", share_folder() / "emulator"});
+  append(command, later);
   for (const std::string& define : request.defines) command.push_back("-D" + define);
-  append(command, {"-o", output, "-x", "cuda", fs::absolute(request.source)});
+  switch (source.language) {
+    case Language::cuda:
+      append(command, split("-x cuda -std=gnu++20 -nogpulib -Xclang -target-sdk-version=12.0 " +
+                                clang_cuda_options(kEmulatedCard),
+                            ' '));
+      append(command, {"-include", share_folder() / "cudart" / "cuda_runtime.h"});
+      break;
+    case Language::cpp: append(command, {"-x", "c++", "-std=gnu++20"}); break;
+    case Language::c:
+      // Older C leans on what gcc lets pass.
+      append(command, {"-x", "c", "-std=gnu11", "-fcommon", "-Wno-implicit-function-declaration",
+                       "-Wno-implicit-int", "-Wno-int-conversion"});
+  }
+  append(command, {"-o", output, fs::absolute(source.file).lexically_normal()});
   return command;
 }
 
-Words host_pass(const BuildRequest& request, const fs::path& object) {
+Words host_pass(const BuildRequest& request, const Source& source, const fs::path& object) {
   // The sanitizer only puts a call before each load and store. Our runtime answers those calls.
   const std::string watch =
       "-O1 -Xclang -fsanitize=kernel-address -mllvm -asan-instrumentation-with-call-threshold=0 "
       "-mllvm -asan-stack=0 -mllvm -asan-globals=0 -mllvm -asan-opt-globals=0";
-  Words command = clang_pass(
-      request,
-      "--cuda-host-only -gline-tables-only -gdwarf-4 -fno-optimize-sibling-calls -fno-plt " +
-          (request.watch_host ? watch : "-O2"),
-      object);
-  // clang registers kernels only if it has something to embed. The real device code stays in a
-  // file of its own, so that the passes can run side by side.
-  const fs::path placeholder = object.parent_path() / "placeholder";
-  write_atomically(placeholder, "unused");
-  append(command, {"-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder});
+  Words command = clang_pass(request, source,
+                             "-gline-tables-only -gdwarf-4 -fno-optimize-sibling-calls -fno-plt " +
+                                 (request.watch_host ? watch : "-O2"),
+                             object);
+  if (source.language != Language::cuda) return command;
+  // clang registers kernels only if it has something to embed, and it gets the file's number. The
+  // real device code stays in a file of its own, so that the passes can run side by side.
+  const fs::path placeholder = fs::path(object).replace_extension("number");
+  write_atomically(placeholder, std::to_string(source.number));
+  append(command,
+         {"--cuda-host-only", "-Xclang", "-fcuda-include-gpubinary", "-Xclang", placeholder});
   return command;
 }
 
-Words link_command(const BuildRequest& request, const fs::path& object,
-                   const fs::path& executable) {
+Words link_command(const BuildRequest& request, const Words& objects, const fs::path& executable) {
   const fs::path libraries = installation_root() / "lib";
-  Words command{"clang++-19",
-                "-o",
-                executable,
-                object,
-                libraries / "liblockstep_runtime.so",
-                "-pthread",
-                "-Xlinker",
-                "-rpath",
-                "-Xlinker",
-                libraries,
-                "-Wl,--allow-shlib-undefined"};
+  Words command{"clang++-19", "-o",
+                executable,   libraries / "liblockstep_runtime.so",
+                "-pthread",   "-Xlinker",
+                "-rpath",     "-Xlinker",
+                libraries,    "-Wl,--allow-shlib-undefined"};
+  command.insert(command.begin() + 1, objects.begin(), objects.end());
   if (!request.watch_host) return command;
   for (const std::string& name : split(kWrapped, ' ')) command.push_back("-Wl,--wrap=" + name);
   return command;
@@ -86,18 +124,28 @@ void build_for_emulator(const BuildRequest& request, const fs::path& executable)
   if (!emulator_installed())
     throw Unavailable("this copy of Lockstep has no emulator. Run ./lockstep in a full checkout.");
   const fs::path folder = executable.parent_path();
-  const fs::path object = folder / "host.o";
-  // As for a kernel file: the code as written, with the lifetimes and types of its variables.
-  Compiler device(
-      clang_pass(
-          request,
-          "--cuda-device-only -O1 -Xclang -disable-llvm-passes -Xclang -debug-info-kind=limited "
-          "-fno-builtin -funroll-loops -fno-threadsafe-statics -emit-llvm",
-          device_code_of(executable)),
-      request, folder);
-  Compiler(host_pass(request, object), request, folder).finish();
-  Compiler linker(link_command(request, object, executable), request, folder);
-  device.finish();
+  const std::map<fs::path, std::string> texts = texts_of(request);
+  const Words overlay = overlay_for(texts, folder);
+  Words objects;
+  std::optional<Compiler> device;
+  for (const fs::path& file : request.sources()) {
+    const Source source{file, language_of(file, texts.at(fs::absolute(file).lexically_normal())),
+                        objects.size(), overlay};
+    if (source.language == Language::cuda) {
+      if (device) device->finish();
+      // As for a kernel file: the code as written, with the lifetimes and types of its variables.
+      device.emplace(clang_pass(request, source,
+                                "--cuda-device-only -O1 -Xclang -disable-llvm-passes -Xclang "
+                                "-debug-info-kind=limited "
+                                "-fno-builtin -funroll-loops -fno-threadsafe-statics -emit-llvm",
+                                device_code_of(executable, source.number)),
+                     request, folder);
+    }
+    objects.push_back(folder / fmt::format("host-{}.o", source.number));
+    Compiler(host_pass(request, source, objects.back()), request, folder).finish();
+  }
+  Compiler linker(link_command(request, objects, executable), request, folder);
+  if (device) device->finish();
   linker.finish();
 }
 
@@ -126,14 +174,12 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
   }
   // nvcc hands its arguments to a shell unescaped, so none of the user's text may be among them.
   const fs::path folder = executable.parent_path();
-  const fs::path copy = folder / "program.cu";
   std::string defines;
   for (const std::string& define : request.defines) {
     const std::size_t equals = std::min(define.find('='), define.size());
     defines += fmt::format("#define {} {}\n", define.substr(0, equals),
                            equals < define.size() ? define.substr(equals + 1) : "1");
   }
-  write_atomically(copy, defines + "#line 1\n" + read_text(request.source));
   Words command{nvcc,
                 standard_for(nvcc, folder),
                 "-O2",
@@ -142,10 +188,25 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
                 "--expt-relaxed-constexpr",
                 "-w",
                 "-o",
-                executable,
-                copy};
-  std::vector<fs::path> include_folders = request.include_folders;
-  include_folders.insert(include_folders.begin(), fs::absolute(request.source).parent_path());
+                executable};
+  std::map<fs::path, fs::path> originals;
+  std::vector<fs::path> include_folders;
+  for (const fs::path& source : request.sources()) {
+    const std::string text = read_text(source);
+    const char* extension = language_of(source, text) == Language::c ? "c" : "cu";
+    const fs::path copy = folder / fmt::format("program-{}.{}", originals.size(), extension);
+    write_atomically(copy, fmt::format("{}#line 1\n{}", defines, text));
+    originals[fs::canonical(copy)] = source;
+    command.push_back(copy);
+    include_folders.push_back(fs::absolute(source).parent_path());
+  }
+  for (const auto& [file, text] : texts_of(request)) {
+    for (const std::string library : {"cublas", "cufft", "curand"}) {
+      if (contains(text, library + ".h") || contains(text, library + "_v2.h"))
+        command.push_back("-l" + library);
+    }
+  }
+  std::ranges::copy(request.include_folders, std::back_inserter(include_folders));
   for (const fs::path& each : include_folders) {
     const fs::path link = unused_name(folder / "include", "-");
     fs::create_directory_symlink(fs::absolute(each), link);
@@ -157,48 +218,13 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
     std::vector<Finding> errors = failure.findings();
     for (Finding& error : errors) {
       const fs::path named = fs::weakly_canonical(error.place.file);
-      error.place.file = display_path(named == fs::canonical(copy) ? request.source : named);
+      error.place.file = display_path(originals.contains(named) ? originals.at(named) : named);
     }
     throw KernelError(errors);
   }
 }
 
-bool is_name_character(char c) {
-  return std::isalnum(static_cast<unsigned char>(c)) != 0 || c == '_';
-}
-
-/// The length of the comment, literal, word or single character that `text` starts with.
-std::size_t token_length(std::string_view text) {
-  const auto through = [&](std::string_view end) {
-    return std::min(text.find(end, 2), text.size() - end.size()) + end.size();
-  };
-  if (text.starts_with("//")) return through("\n");
-  if (text.starts_with("/*")) return through("*/");
-  std::size_t length = 1;
-  if (text[0] == '"' || text[0] == '\'') {
-    while (length < text.size() && text[length] != text[0] && text[length] != '\n')
-      length += text[length] == '\\' ? 2 : 1;
-    return std::min(length + 1, text.size());
-  }
-  while (is_name_character(text[0]) && length < text.size() && is_name_character(text[length]))
-    ++length;
-  return length;
-}
-
 }  // namespace
-
-bool is_whole_program(std::string_view text) {
-  std::string_view before;
-  for (bool is_kernel = false; !text.empty();) {
-    const std::string_view token = text.substr(0, token_length(text));
-    text.remove_prefix(token.size());
-    if (trim(token).empty() || token.starts_with("//") || token.starts_with("/*")) continue;
-    if (token == "(" && before == "main" && !is_kernel) return true;
-    is_kernel = token == "__global__" || (is_kernel && token != "(");
-    before = token;
-  }
-  return false;
-}
 
 fs::path find_nvcc() {
   if (fs::path found = find_program({"nvcc"}); !found.empty()) return found;

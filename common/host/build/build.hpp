@@ -24,6 +24,14 @@ struct BuildRequest {
   /// several times faster and only the API calls are checked.
   bool watch_host = true;
   double timeout_seconds = 60;
+  /// The program's other .cu, .cpp and .c files.
+  std::vector<fs::path> more_sources;
+
+  [[nodiscard]] std::vector<fs::path> sources() const {
+    std::vector<fs::path> all = more_sources;
+    all.insert(all.begin(), source);
+    return all;
+  }
 };
 
 /// Whether a source file defines `main`, and so is a program and not only kernels.
@@ -35,10 +43,12 @@ fs::path find_nvcc();
 /// Throws Unavailable if `compiler` cannot build even an empty C++ program on this machine.
 void require_host_toolchain(const std::string& compiler);
 
-/// The file in which an executable for the emulator finds its kernels.
-inline fs::path device_code_of(fs::path executable) { return executable += ".bc"; }
+/// The file in which an executable for the emulator finds the kernels of one source file.
+inline fs::path device_code_of(fs::path executable, std::size_t source) {
+  return executable += '.' + std::to_string(source) + ".bc";
+}
 
-/// Compiles a single-file CUDA program, and returns the executable, which needs the other files
+/// Compiles a CUDA program, and returns the executable, which needs the other files
 /// that this leaves in `folder`. Throws KernelError if the program is at fault, and Unavailable if
 /// a compiler is missing.
 fs::path build_program(const BuildRequest& request, const fs::path& folder);

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "findings/compiler_log.hpp"
+#include "host/build/sources.hpp"
 #include "support/disk.hpp"
 #include "support/errors.hpp"
 #include "support/text.hpp"
@@ -17,39 +18,67 @@ namespace {
 constexpr int kNotFound = 127;
 
 /// How the names of the toolkit's headers begin, and of what the emulator lacks of its API.
-constexpr std::array kAbsentHeaders{
-    "thrust/",    "cub/", "cuda/",    "cuda_", "cublas",    "curand",
-    "cufft",      "cusp", "cusolver", "cudnn", "nvrtc",     "nvtx",
-    "nvToolsExt", "nccl", "npp",      "mma.h", "cuComplex", "cooperative_groups/"};
+constexpr std::array kAbsentHeaders{"thrust/", "cub/",  "cuda/", "cuda_",    "cublas",
+                                    "curand",  "cufft", "cusp",  "cusolver", "cudnn",
+                                    "nvrtc",   "nvtx",  "nccl",  "npp",      "cooperative_groups/",
+                                    "GL/"};
 constexpr std::array kAbsentNames{"cudaGraph",
-                                  "cudaStreamBeginCapture",
-                                  "cudaArray",
-                                  "cudaMallocArray",
-                                  "cudaText",
-                                  "cudaSurface",
-                                  "cudaChannel",
-                                  "cudaResource",
-                                  "cudaCreate",
                                   "cudaBind",
-                                  "cudaExtent",
-                                  "cudaPitchedPtr",
-                                  "cudaMalloc3D",
-                                  "cudaMemcpy3D",
+                                  "cudaMipmap",
+                                  "cudaMallocMipmap",
                                   "cudaIpc",
                                   "cudaMemPool",
                                   "cudaLaunchCooperative",
-                                  "cudaMemcpyPeer",
-                                  "cudaDeviceCanAccessPeer",
-                                  "cudaStreamAttach",
+                                  "cudaLaunchConfig",
+                                  "cudaAccessPolicy",
+                                  "cublas",
+                                  "CUBLAS_",
+                                  "curand",
+                                  "CURAND_",
+                                  "cufft",
                                   "texture'",
-                                  "tex1D",
-                                  "tex2D",
-                                  "tex3D",
-                                  "__half",
+                                  "texCubemap",
+                                  "tex2DLod",
+                                  "tex2Dgather",
                                   "CUdevice",
                                   "CUresult",
                                   "CUcontext",
                                   "cuInit"};
+
+void refuse_as_absent(Finding& error, const std::string& name) {
+  error.kind = FindingKind::unsupported;
+  error.title = fmt::format("the emulator does not have `{}`", name);
+  error.cure =
+      "This program needs a GPU and nvcc. docs/cuda-programs.md lists what the emulator has.";
+}
+
+/// A header that the emulator lacks may still be found among the toolkit's, where it clashes with
+/// ours. The log then leads from the user's #include to that header.
+std::optional<Finding> toolkit_header(const std::string& log) {
+  constexpr std::string_view kIncluded = "In file included from ";
+  Place including;
+  for (const std::string& line : split(log.substr(0, log.find(" error: ")), '\n')) {
+    const bool is_step = line.starts_with(kIncluded);
+    const std::vector<std::string> parts = split(line.substr(is_step ? kIncluded.size() : 0), ':');
+    if (parts.size() < 2) continue;
+    const fs::path file = parts[0];
+    for (fs::path folder = file.parent_path(); including.line != 0 && folder.has_relative_path();
+         folder = folder.parent_path()) {
+      // Debian keeps them among the system's headers, whose errors are not the toolkit's.
+      const std::string name = file.lexically_relative(folder);
+      if (!is_toolkit_folder(folder) ||
+          (folder == "/usr/include" && !name.starts_with("cu") && !name.starts_with('n')))
+        continue;
+      Finding finding{.place = including, .code = FindingCode::missing_header};
+      refuse_as_absent(finding, name);
+      return finding;
+    }
+    including = {
+        display_path(file),
+        is_step ? static_cast<std::uint32_t>(std::strtoul(parts[1].c_str(), nullptr, 10)) : 0};
+  }
+  return std::nullopt;
+}
 
 /// Tells a program that is wrong from one that needs more than the emulator has.
 void explain(Finding& error, Target target) {
@@ -62,6 +91,7 @@ void explain(Finding& error, Target target) {
                           contains(error.label, "no template named");
   if (is_header) error.cure = "If the header is in another folder, name that folder with -I.";
   if (target == Target::gpu) return;
+  if (contains(error.label, "the emulator does not have")) error.kind = FindingKind::unsupported;
   if ((is_unknown && name.starts_with("cuda")) || contains(error.label, "in 'cudaDeviceProp'"))
     error.cure =
         "If that is spelt as CUDA spells it, the emulator lacks it: see docs/cuda-programs.md.";
@@ -74,10 +104,7 @@ void explain(Finding& error, Target target) {
 
   if (is_header ? std::ranges::any_of(kAbsentHeaders, begins_name)
                 : is_unknown && std::ranges::any_of(kAbsentNames, begins_name)) {
-    error.kind = FindingKind::unsupported;
-    error.title = fmt::format("the emulator does not have `{}`", name.substr(0, name.find('\'')));
-    error.cure =
-        "This program needs a GPU and nvcc. docs/cuda-programs.md lists what the emulator has.";
+    refuse_as_absent(error, name.substr(0, name.find('\'')));
   }
 }
 
@@ -86,11 +113,12 @@ std::optional<Finding> link_error(std::string_view log, const std::string& file)
   const std::size_t at = log.find(kMarker);
   if (at == std::string_view::npos) return std::nullopt;
   const std::string_view rest = log.substr(at + kMarker.size());
-  Finding finding{.kind = FindingKind::compile_error,
-                  .place = {file},
-                  .title = "link error",
-                  .label = fmt::format("`{}` is never defined", rest.substr(0, rest.find("'\n"))),
-                  .cure = "The whole program must be in this file and those that it includes."};
+  Finding finding{
+      .kind = FindingKind::compile_error,
+      .place = {file},
+      .title = "link error",
+      .label = fmt::format("`{}` is never defined", rest.substr(0, rest.find("'\n"))),
+      .cure = "Name every source file of the program, as in `lockstep run main.cu more.cpp`."};
   const std::string named = fs::path(file).filename().string() + ':';
   const std::size_t line = log.rfind(named, at);
   if (line != std::string_view::npos) {
@@ -103,10 +131,11 @@ std::optional<Finding> link_error(std::string_view log, const std::string& file)
 Job job_for(const std::vector<std::string>& command, const BuildRequest& request,
             const fs::path& folder) {
   Job job{.command = command,
-          .readable = {fs::absolute(request.source).parent_path()},
           .writable = {folder},
           .environment = {"LC_ALL=C", "TMPDIR=" + folder.string()},
           .timeout_seconds = request.timeout_seconds};
+  for (const fs::path& each : request.sources())
+    job.readable.push_back(fs::absolute(each).parent_path());
   for (const fs::path& each : request.include_folders) job.readable.push_back(fs::absolute(each));
   return job;
 }
@@ -157,6 +186,8 @@ void Compiler::finish() {
   if (trim(log).empty())
     throw MachineError(fmt::format("{} stopped without saying why.", program_));
   if (const std::optional<Finding> unlinked = link_error(log, file)) throw KernelError(*unlinked);
+  const std::optional<Finding> foreign = toolkit_header(log);
+  if (foreign && request_->target == Target::emulator) throw KernelError(*foreign);
   std::vector<Finding> errors = compile_error(log, file).findings();
   for (Finding& error : errors) explain(error, request_->target);
   // The rest follow from what is missing.

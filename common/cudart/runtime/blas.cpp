@@ -1,0 +1,210 @@
+#include "cudart/runtime/blas.hpp"
+
+#include <fmt/core.h>
+
+#include "cudart/runtime/copies.hpp"
+#include "support/errors.hpp"
+
+namespace lockstep::cudart::blas {
+namespace {
+
+constexpr Statuses<cublasStatus_t> kStatuses{CUBLAS_STATUS_SUCCESS, CUBLAS_STATUS_NOT_INITIALIZED,
+                                             CUBLAS_STATUS_INVALID_VALUE,
+                                             CUBLAS_STATUS_EXECUTION_FAILED};
+Handles<cublasHandle_t, Context> contexts("cublasCreate");
+
+cublasStatus_t copy_columns(const char* name, cudaMemcpyKind kind, int rows, int columns,
+                            int element_bytes, const void* from, int from_leading, void* to,
+                            int to_leading) {
+  return kStatuses.call(name, [&](Runtime& runtime) {
+    if (std::min({rows, columns, element_bytes - 1, from_leading - 1, to_leading - 1}) < 0)
+      runtime.refuse_argument(cudaErrorInvalidValue, "a negative size, or a step below 1",
+                              "Check the order of its arguments.");
+    const auto bytes = [&](int count) { return static_cast<std::size_t>(count) * element_bytes; };
+    issue_copy(runtime, {to, bytes(to_leading)}, {from, bytes(from_leading)},
+               {bytes(rows), static_cast<std::size_t>(columns)}, kind, std::nullopt);
+  });
+}
+
+cublasStatus_t copy_vector(const char* name, cudaMemcpyKind kind, int n, int element_bytes,
+                           const void* from, int from_step, void* to, int to_step) {
+  return from_step == 1 && to_step == 1 && n > 0
+             ? copy_columns(name, kind, n, 1, element_bytes, from, n, to, n)
+             : copy_columns(name, kind, 1, n, element_bytes, from, from_step, to, to_step);
+}
+
+}  // namespace
+
+const Library& open_blas() {
+  static const auto* const library = new Library("libopenblas.so.0");
+  if (*library) return *library;
+  throw Unavailable(
+      "the emulator's cuBLAS needs OpenBLAS. Install it with: sudo apt-get install libopenblas0");
+}
+
+std::size_t bytes_of(cudaDataType type) {
+  if (type == CUDA_R_64F) return sizeof(double);
+  return type == CUDA_R_32F ? sizeof(float) : sizeof(std::uint16_t);
+}
+
+double load(const void* data, cudaDataType type, std::size_t index) {
+  if (type == CUDA_R_64F) return static_cast<const double*>(data)[index];
+  if (type == CUDA_R_32F) return static_cast<const float*>(data)[index];
+  const std::uint16_t bits = static_cast<const std::uint16_t*>(data)[index];
+  return type == CUDA_R_16F ? static_cast<float>(std::bit_cast<_Float16>(bits))
+                            : std::bit_cast<float>(std::uint32_t{bits} << 16);
+}
+
+void store(void* data, cudaDataType type, std::size_t index, double value) {
+  const auto single = static_cast<float>(value);
+  const auto bits = std::bit_cast<std::uint32_t>(single);
+  switch (type) {
+    case CUDA_R_64F: static_cast<double*>(data)[index] = value; break;
+    case CUDA_R_32F: static_cast<float*>(data)[index] = single; break;
+    case CUDA_R_16F: static_cast<_Float16*>(data)[index] = static_cast<_Float16>(single); break;
+    case CUDA_R_16BF:
+      // To the nearest, and to an even last digit from halfway.
+      static_cast<std::uint16_t*>(data)[index] =
+          static_cast<std::uint16_t>((bits + 0x7FFF + ((bits >> 16) & 1U)) >> 16);
+  }
+}
+
+Factor Call::factor(const char* name, const void* pointer, cudaDataType type) {
+  if (context.has_scalars_on_device) {
+    operands_.push_back({name, pointer, Operand::kIn, bytes_of(type)});
+    return {pointer, type};
+  }
+  const Allocation* allocation = runtime.memory.around(pointer);
+  if (pointer == nullptr || (allocation != nullptr && !allocation->is_on_both_sides())) {
+    runtime.refuse_argument(
+        cudaErrorInvalidValue, fmt::format("no host pointer for `{}`", name),
+        "Pass the address of a host variable, or call cublasSetPointerMode first.");
+  }
+  return {.known = load(pointer, type)};
+}
+
+void Call::vector(const char* name, const void* data, Operand::Use use, std::size_t element_bytes,
+                  int n, int step) {
+  if (n > 0) {
+    operands_.push_back({name, data, use, element_bytes,
+                         step == 0 ? 1 : static_cast<std::size_t>(n),
+                         element_bytes * std::abs(step)});
+  }
+}
+
+void Call::matrix(const char* name, const void* data, Operand::Use use, std::size_t element_bytes,
+                  cublasOperation_t how, int rows, int columns, int leading) {
+  if (how != CUBLAS_OP_N) std::swap(rows, columns);
+  if (rows < 0 || columns < 0)
+    runtime.refuse_argument(cudaErrorInvalidValue, "a negative size",
+                            "Check the order of its arguments.");
+  if (leading < std::max(rows, 1)) {
+    runtime.refuse_argument(
+        cudaErrorInvalidValue,
+        fmt::format("a leading dimension of {} for `{}`, whose columns have {} elements", leading,
+                    name, rows),
+        "cuBLAS stores a matrix column by column. For matrices stored row by row, compute the "
+        "transpose of the product: swap a with b, and m with n.");
+  }
+  operands_.push_back({name, data, use, element_bytes * rows, static_cast<std::size_t>(columns),
+                       element_bytes * leading});
+}
+
+void Call::issue(const std::function<void()>& compute) {
+  issue_library_call(runtime, context.stream, std::exchange(operands_, {}), compute);
+}
+
+void Call::issue_with_result(void* result, std::size_t bytes,
+                             const std::function<void()>& compute) {
+  if (context.has_scalars_on_device) {
+    operands_.push_back({"result", result, Operand::kOut, bytes});
+    issue(compute);
+    return;
+  }
+  const Allocation* allocation = runtime.memory.around(result);
+  if (result == nullptr || (allocation != nullptr && !allocation->is_on_both_sides())) {
+    runtime.refuse_argument(
+        cudaErrorInvalidValue, "no host pointer for its result",
+        "Pass the address of a host variable, or call cublasSetPointerMode first.");
+  }
+  const std::size_t stream = runtime.stream(context.stream);
+  issue(compute);
+  runtime.scheduler.wait(runtime.scheduler.tail(stream));
+}
+
+cublasStatus_t call(const char* name, cublasHandle_t handle,
+                    const std::function<void(Call&)>& body) {
+  return kStatuses.call(name, [&](Runtime& runtime) {
+    Call gathered(runtime, contexts.of(runtime, handle));
+    body(gathered);
+  });
+}
+
+}  // namespace lockstep::cudart::blas
+
+using namespace lockstep::cudart;
+
+cublasStatus_t cublasCreate(cublasHandle_t* handle) {
+  return blas::kStatuses.call(__func__, [&](Runtime& runtime) {
+    runtime.result(handle) = runtime.new_handle<cublasHandle_t>();
+    blas::contexts.add(*handle, {});
+  });
+}
+
+cublasStatus_t cublasDestroy(cublasHandle_t handle) {
+  return blas::kStatuses.call(__func__, [&](Runtime& runtime) {
+    blas::contexts.erase(runtime, handle);
+    runtime.scheduler.wait_for_everything();
+  });
+}
+
+cublasStatus_t cublasSetStream(cublasHandle_t handle, cudaStream_t stream) {
+  return blas::call(__func__, handle, [&](blas::Call& call) { call.context.stream = stream; });
+}
+
+cublasStatus_t cublasGetStream(cublasHandle_t handle, cudaStream_t* stream) {
+  return blas::call(__func__, handle,
+                    [&](blas::Call& call) { call.runtime.result(stream) = call.context.stream; });
+}
+
+cublasStatus_t cublasSetPointerMode(cublasHandle_t handle, cublasPointerMode_t mode) {
+  return blas::call(__func__, handle, [&](blas::Call& call) {
+    call.context.has_scalars_on_device = mode == CUBLAS_POINTER_MODE_DEVICE;
+  });
+}
+
+// A mode only allows less precision, and never asks for it.
+cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t /*mode*/) {
+  return blas::call(__func__, handle, [](blas::Call& /*call*/) {});
+}
+
+cublasStatus_t cublasSetMatrix(int rows, int columns, int element_bytes, const void* from,
+                               int from_leading, void* to, int to_leading) {
+  return blas::copy_columns(__func__, cudaMemcpyHostToDevice, rows, columns, element_bytes, from,
+                            from_leading, to, to_leading);
+}
+
+cublasStatus_t cublasGetMatrix(int rows, int columns, int element_bytes, const void* from,
+                               int from_leading, void* to, int to_leading) {
+  return blas::copy_columns(__func__, cudaMemcpyDeviceToHost, rows, columns, element_bytes, from,
+                            from_leading, to, to_leading);
+}
+
+cublasStatus_t cublasSetVector(int n, int element_bytes, const void* from, int from_step, void* to,
+                               int to_step) {
+  return blas::copy_vector(__func__, cudaMemcpyHostToDevice, n, element_bytes, from, from_step, to,
+                           to_step);
+}
+
+cublasStatus_t cublasGetVector(int n, int element_bytes, const void* from, int from_step, void* to,
+                               int to_step) {
+  return blas::copy_vector(__func__, cudaMemcpyDeviceToHost, n, element_bytes, from, from_step, to,
+                           to_step);
+}
+
+const char* cublasGetStatusName(cublasStatus_t status) {
+#define LOCKSTEP_CUBLAS_NAME(name, number) \
+  case number: return "CUBLAS_STATUS_" #name;
+  switch (status) { LOCKSTEP_CUBLAS_STATUSES(LOCKSTEP_CUBLAS_NAME) }
+  return "an unknown status";
+}

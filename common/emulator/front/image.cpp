@@ -87,6 +87,8 @@ Image::Kernel Image::compile(const std::string& name,
     unit.signature.place.file = unit.user_file(declared->getFile()).value_or("");
   unit.outside_variables = addresses;
   take_kernel(unit, std::move(module), *kernel);
+  // A library's kernel has no line that the user could look at.
+  if (unit.signature.place.file.empty()) unit.signature.place = {};
   rewrite(unit, options);
   Signature signature = unit.signature;
   return {std::move(signature), link(std::move(unit), options)};

@@ -144,9 +144,6 @@ bool translate_intrinsic(llvm::CallInst& site) {
 
 void vet_call(const Unit& unit, llvm::CallInst& site) {
   const auto place = [&] { return unit.places_of(site).front(); };
-  if (site.isInlineAsm())
-    refuse(place(), "inline assembly (`asm`, PTX)",
-           "Use the intrinsic function that does the same.");
   const llvm::Function* callee = site.getCalledFunction();
   if (callee == nullptr)
     refuse(place(), "a call through a function pointer or a virtual function",
@@ -173,6 +170,7 @@ void flatten(Unit& unit) {
   };
   while (inline_calls(unit) && has_indirect_call()) promote_function_pointers(unit);
   llvm::removeUnreachableBlocks(*unit.entry);
+  translate_inline_ptx(unit);
 
   for (llvm::Instruction& instruction :
        llvm::make_early_inc_range(llvm::instructions(*unit.entry))) {

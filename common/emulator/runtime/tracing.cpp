@@ -57,6 +57,7 @@ TracedPass run_traced(const BoundLaunch& launch, const trace::Trace& subject,
   trace::Tracer tracer(launch.program->model, launch.program->watchlist, launch.geometry,
                        runner.memory(), subject, keep);
   runner.send_events_to(tracer, max_steps);
+  runner.allow_for_progress();
   std::optional<std::uint64_t> faulty;
   std::optional<Finding> fatal;
   for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group) {

@@ -154,10 +154,11 @@ TEST_CASE("dividing by zero gives a value, as on a GPU", "[kernel-files]") {
       sandbox.write("k.cu",
                     "__global__ void k(int* x, int least, int zero) { x[0] = 7 / zero + least / "
                     "(zero - 1) + 7 % zero; x[1] = 9; }");
-  const auto report =
-      lockstep_json({GENERATE("inspect", "run"), kernel, "--groups", "1", "--group-size", "1",
-                     "--arg", "i32[2]", "--arg", "i32=-2147483648", "--arg", "i32=0"});
-  CHECK(report["exit"] == 0);
+  const std::string command = GENERATE("inspect", "run");
+  const auto report = lockstep_json({command, kernel, "--groups", "1", "--group-size", "1", "--arg",
+                                     "i32[2]", "--arg", "i32=-2147483648", "--arg", "i32=0"});
+  CHECK(report["exit"] == (command == "inspect" ? 1 : 0));
+  for (const auto& finding : report["findings"]) CHECK(finding["kind"] != "crash");
   CHECK(report["buffers"][0]["head"][1] == 9);
 }
 

@@ -44,7 +44,7 @@ TEST_CASE("a warning is named as the likely cause of a wrong result", "[cases]")
 
 TEST_CASE("a warning is shown, and does not fail a right answer", "[cases]") {
   const std::string text =
-      Answer("copy.cu", kCopy, "{ target[i] == 0; target[i] = source[i]; }").text();
+      Answer("copy.cu", kCopy, "{ source[i] == 0; target[i] = source[i]; }").text();
   CHECK_SAYS(text, "1 passed");
   CHECK_SAYS(text, "warning: the result of this comparison is not used");
 }

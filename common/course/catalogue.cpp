@@ -61,7 +61,8 @@ void read_description(Lesson& lesson, const fs::path& file) {
   lesson.speed_points = table.number("speed_points", 0);
   lesson.speed_ratio = table.number("speed_ratio", lesson.speed_ratio, 0.01);
   lesson.virtual_gpu = table.flag("virtual_gpu");
-  for (const TomlTable& entry : table.tables("hint", {"text", "steps", "opencl", "cuda", "vulkan"})) {
+  for (const TomlTable& entry :
+       table.tables("hint", {"text", "steps", "opencl", "cuda", "vulkan"})) {
     Hint& hint = lesson.hints.emplace_back(Hint{entry.text("text")});
     hint.steps = steps_of_hint(document, lesson.hints.size() - 1, file);
     for (const Backend backend : kBackends) {

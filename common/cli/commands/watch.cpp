@@ -292,8 +292,9 @@ class Watcher {
     if (!extra.empty()) below += extra + '\n';
     if (!notice_.empty()) below += style.wrap(style.paint(Tone::warning, notice_), "") + '\n';
     Rows footer = screen_.rows_of(below);
-    for (std::string& row : screen_.key_rows({"t text", "h hint", "a advice", "n next",
-                                              "p previous", "l list", "g language", "0-9 thread", "m memory", "q quit"})) {
+    for (std::string& row :
+         screen_.key_rows({"t text", "h hint", "a advice", "n next", "p previous", "l list",
+                           "g language", "0-9 thread", "m memory", "q quit"})) {
       footer.push_back(std::move(row));
     }
 

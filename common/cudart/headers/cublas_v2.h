@@ -7,7 +7,9 @@
 
 #include "cublas_api.h"
 
-inline const char* cublasGetStatusString(cublasStatus_t status) { return cublasGetStatusName(status); }
+inline const char* cublasGetStatusString(cublasStatus_t status) {
+  return cublasGetStatusName(status);
+}
 
 // clang-format off
 #define LOCKSTEP_PRODUCT cublasHandle_t handle, cublasOperation_t a_is, cublasOperation_t b_is, int m, int n, int k

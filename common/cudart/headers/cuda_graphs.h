@@ -1,4 +1,5 @@
-// Graphs, whether built node by node or captured from streams. The runtime itself includes this too.
+// Graphs, whether built node by node or captured from streams. The runtime itself includes this
+// too.
 #pragma once
 #include "cuda_arrays.h"
 

@@ -206,7 +206,10 @@ inline cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int
 template <class T>
 cudaChannelFormatDesc cudaCreateChannelDesc() {
   const auto first = [](auto value) {
-    if constexpr (__is_class(T)) return value.x; else return value;
+    if constexpr (__is_class(T))
+      return value.x;
+    else
+      return value;
   };
   using Channel = decltype(first(T()));
   constexpr int bits = 8 * sizeof(Channel), count = sizeof(T) / sizeof(Channel);

@@ -40,7 +40,9 @@ LOCKSTEP_BUILTIN double __lockstep_channel_at(const __lockstep_image& image, int
   if (image.kind == cudaChannelFormatKindFloat)
     return bytes == 4 ? *(const float*)at : (float)*(const _Float16*)at;
   const bool is_signed = image.kind == cudaChannelFormatKindSigned;
-  long value = bytes == 4 ? *(const int*)at : bytes == 2 ? *(const short*)at : *(const signed char*)at;
+  long value = bytes == 4   ? *(const int*)at
+               : bytes == 2 ? *(const short*)at
+                            : *(const signed char*)at;
   if (!is_signed) value &= (1L << 8 * bytes) - 1;
   if (image.reading.readMode == cudaReadModeElementType) return value;
   return fmax((double)value / ((1L << ((8 * bytes) - is_signed)) - 1), -1.0);
@@ -62,7 +64,8 @@ LOCKSTEP_BUILTIN T __lockstep_gather(Read read) {
 
 /// Filters along the first `Axes` axes. The third is otherwise `layer`.
 template <class T, int Axes>
-LOCKSTEP_BUILTIN T __lockstep_sample(cudaTextureObject_t texture, float x, float y, float z, int layer) {
+LOCKSTEP_BUILTIN T __lockstep_sample(cudaTextureObject_t texture, float x, float y, float z,
+                                     int layer) {
   const __lockstep_image image = *(const __lockstep_image*)texture;
   const bool is_linear = image.reading.filterMode == cudaFilterModeLinear;
   const float coordinates[3] = {x, y, z};
@@ -84,8 +87,9 @@ LOCKSTEP_BUILTIN T __lockstep_sample(cudaTextureObject_t texture, float x, float
       for (int axis = 0; axis < Axes; ++axis)
         weight *= corner >> axis & 1 ? fractions[axis] : 1 - fractions[axis];
       if (weight == 0) continue;
-      sum += weight * __lockstep_channel_at(image, places[0][corner & 1], places[1][corner >> 1 & 1],
-                                            places[2][corner >> 2], channel);
+      sum +=
+          weight * __lockstep_channel_at(image, places[0][corner & 1], places[1][corner >> 1 & 1],
+                                         places[2][corner >> 2], channel);
     }
     return sum;
   });
@@ -116,10 +120,10 @@ LOCKSTEP_BUILTIN T* __lockstep_cell(cudaSurfaceObject_t surface, int x, int y, i
 }
 
 #define LOCKSTEP_LIST(...) __VA_ARGS__
-#define LOCKSTEP_TEXTURE(name, axes, parameters, ...)                               \
-  template <class T>                                                                \
-  LOCKSTEP_BUILTIN T name(cudaTextureObject_t texture, LOCKSTEP_LIST parameters) {  \
-    return __lockstep_sample<T, axes>(texture, __VA_ARGS__);                        \
+#define LOCKSTEP_TEXTURE(name, axes, parameters, ...)                              \
+  template <class T>                                                               \
+  LOCKSTEP_BUILTIN T name(cudaTextureObject_t texture, LOCKSTEP_LIST parameters) { \
+    return __lockstep_sample<T, axes>(texture, __VA_ARGS__);                       \
   }
 LOCKSTEP_TEXTURE(tex1D, 1, (float x), x, 0, 0, 0)
 LOCKSTEP_TEXTURE(tex2D, 2, (float x, float y), x, y, 0, 0)
@@ -128,20 +132,23 @@ LOCKSTEP_TEXTURE(tex1DLayered, 1, (float x, int layer), x, 0, 0, layer)
 LOCKSTEP_TEXTURE(tex2DLayered, 2, (float x, float y, int layer), x, y, 0, layer)
 
 #define LOCKSTEP_BOUNDARY cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap
-#define LOCKSTEP_SURFACE(name, parameters, ...)                                                     \
-  template <class T>                                                                                \
-  LOCKSTEP_BUILTIN T name##read(cudaSurfaceObject_t surface, LOCKSTEP_LIST parameters, LOCKSTEP_BOUNDARY) { \
-    const T* cell = __lockstep_cell<T>(surface, __VA_ARGS__, mode);                                 \
-    return cell != nullptr ? *cell : T();                                                           \
-  }                                                                                                 \
-  template <class T>                                                                                \
-  LOCKSTEP_BUILTIN void name##read(T* to, cudaSurfaceObject_t surface, LOCKSTEP_LIST parameters, LOCKSTEP_BOUNDARY) { \
-    const T* cell = __lockstep_cell<T>(surface, __VA_ARGS__, mode);                                 \
-    *to = cell != nullptr ? *cell : T();                                                            \
-  }                                                                                                 \
-  template <class T>                                                                                \
-  LOCKSTEP_BUILTIN void name##write(T value, cudaSurfaceObject_t surface, LOCKSTEP_LIST parameters, LOCKSTEP_BOUNDARY) { \
-    if (T* cell = __lockstep_cell<T>(surface, __VA_ARGS__, mode)) *cell = value;                    \
+#define LOCKSTEP_SURFACE(name, parameters, ...)                                                  \
+  template <class T>                                                                             \
+  LOCKSTEP_BUILTIN T name##read(cudaSurfaceObject_t surface, LOCKSTEP_LIST parameters,           \
+                                LOCKSTEP_BOUNDARY) {                                             \
+    const T* cell = __lockstep_cell<T>(surface, __VA_ARGS__, mode);                              \
+    return cell != nullptr ? *cell : T();                                                        \
+  }                                                                                              \
+  template <class T>                                                                             \
+  LOCKSTEP_BUILTIN void name##read(T* to, cudaSurfaceObject_t surface, LOCKSTEP_LIST parameters, \
+                                   LOCKSTEP_BOUNDARY) {                                          \
+    const T* cell = __lockstep_cell<T>(surface, __VA_ARGS__, mode);                              \
+    *to = cell != nullptr ? *cell : T();                                                         \
+  }                                                                                              \
+  template <class T>                                                                             \
+  LOCKSTEP_BUILTIN void name##write(T value, cudaSurfaceObject_t surface,                        \
+                                    LOCKSTEP_LIST parameters, LOCKSTEP_BOUNDARY) {               \
+    if (T* cell = __lockstep_cell<T>(surface, __VA_ARGS__, mode)) *cell = value;                 \
   }
 LOCKSTEP_SURFACE(surf1D, (int x), x, 0, 0)
 LOCKSTEP_SURFACE(surf2D, (int x, int y), x, y, 0)

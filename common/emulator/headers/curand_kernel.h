@@ -12,10 +12,10 @@ struct __lockstep_stream {
   unsigned long long position;
   unsigned block[4];
 };
-#define LOCKSTEP_STATE(name, bytes)             \
-  struct name : __lockstep_stream {             \
+#define LOCKSTEP_STATE(name, bytes)                  \
+  struct name : __lockstep_stream {                  \
     char __spare[bytes - sizeof(__lockstep_stream)]; \
-  };                                            \
+  };                                                 \
   typedef name name##_t;
 LOCKSTEP_STATE(curandStateXORWOW, 48)
 LOCKSTEP_STATE(curandStatePhilox4_32_10, 64)
@@ -62,17 +62,17 @@ LOCKSTEP_BUILTIN double curand_uniform_double(__lockstep_stream* state) {
   return ((high << 21 | curand(state) >> 11) + 1) * 0x1p-53;
 }
 
-#define LOCKSTEP_NORMALS(T, suffix)                                                       \
-  LOCKSTEP_BUILTIN T##2 curand_normal2##suffix(__lockstep_stream* state) {                \
-    const T radius = sqrt(-2 * log(curand_uniform##suffix(state)));                       \
-    const T angle = (T)6.283185307179586 * curand_uniform##suffix(state);                 \
-    return {radius * sin(angle), radius * cos(angle)};                                    \
-  }                                                                                       \
-  LOCKSTEP_BUILTIN T curand_normal##suffix(__lockstep_stream* state) {                    \
-    return curand_normal2##suffix(state).x;                                               \
-  }                                                                                       \
+#define LOCKSTEP_NORMALS(T, suffix)                                                             \
+  LOCKSTEP_BUILTIN T##2 curand_normal2##suffix(__lockstep_stream* state) {                      \
+    const T radius = sqrt(-2 * log(curand_uniform##suffix(state)));                             \
+    const T angle = (T)6.283185307179586 * curand_uniform##suffix(state);                       \
+    return {radius * sin(angle), radius * cos(angle)};                                          \
+  }                                                                                             \
+  LOCKSTEP_BUILTIN T curand_normal##suffix(__lockstep_stream* state) {                          \
+    return curand_normal2##suffix(state).x;                                                     \
+  }                                                                                             \
   LOCKSTEP_BUILTIN T curand_log_normal##suffix(__lockstep_stream* state, T mean, T deviation) { \
-    return exp(mean + (deviation * curand_normal##suffix(state)));                        \
+    return exp(mean + (deviation * curand_normal##suffix(state)));                              \
   }
 LOCKSTEP_NORMALS(float, )
 LOCKSTEP_NORMALS(double, _double)

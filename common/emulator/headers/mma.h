@@ -61,7 +61,8 @@ struct fragment {
 template <class T>
 LOCKSTEP_BUILTIN void __check_tile(const T* tile, unsigned stride) {
   if ((size_t)tile % 16 != 0) __lockstep_trap("a wmma tile starts at an aligned address");
-  if (stride * sizeof(T) % 16 != 0) __lockstep_trap("a wmma tile's stride is a multiple of 16 bytes");
+  if (stride * sizeof(T) % 16 != 0)
+    __lockstep_trap("a wmma tile's stride is a multiple of 16 bytes");
   __syncwarp();
 }
 

@@ -188,7 +188,7 @@ class PtxTranslator {
 
   void translate() {
     const std::string& name = now_.name;
-    const std::set<std::string> kHaveEffects{"ld",   "st",     "shfl",      "vote",
+    const std::set<std::string> kHaveEffects{"ld",   "st",   "shfl",   "vote",
                                              "trap", "exit", "membar", "activemask"};
     if (kHaveEffects.contains(name) && !now_.predicate.empty()) give_up();
     if (name == "mov") {

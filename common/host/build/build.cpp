@@ -62,7 +62,8 @@ Words clang_pass(const BuildRequest& request, const Source& source, std::string_
   Words command = split(
       "clang++-19 -c "
       "-Wno-c++11-narrowing -Wno-register -fno-strict-aliasing -fno-finite-loops "
-      "-fno-crash-diagnostics -fno-temp-file -fdebug-compilation-dir=/ " + clang_warning_options(),
+      "-fno-crash-diagnostics -fno-temp-file -fdebug-compilation-dir=/ " +
+          clang_warning_options(),
       ' ');
   append(command, split(options, ' '));
   append(command, source.overlay);
@@ -96,10 +97,11 @@ Words host_pass(const BuildRequest& request, const Source& source, const fs::pat
   const std::string watch =
       "-O1 -Xclang -fsanitize=kernel-address -mllvm -asan-instrumentation-with-call-threshold=0 "
       "-mllvm -asan-stack=0 -mllvm -asan-globals=0 -mllvm -asan-opt-globals=0";
-  Words command = clang_pass(request, source,
-                             "-gline-tables-only -gdwarf-4 -fno-optimize-sibling-calls -fno-plt " +
-                                 (request.watch_host ? watch : "-O2"),
-                             object);
+  Words command =
+      clang_pass(request, source,
+                 "-gline-tables-only -gdwarf-4 -fno-optimize-sibling-calls -fno-plt -fwrapv " +
+                     (request.watch_host ? watch : "-O2"),
+                 object);
   if (source.language != Language::cuda) return command;
   // clang registers kernels only if it has something to embed, and it gets the file's number. The
   // real device code stays in a file of its own, so that the passes can run side by side.

@@ -104,9 +104,11 @@ class Checker::StepCheck {
     verdict_.inspection = inspection_;
     for (const Goal& goal : step_.goals) {
       Goal::Outcome outcome = goal.measure ? goal.measure(inspection_) : Goal::Outcome{true};
-      if (!outcome.met && lesson_.lesson->virtual_gpu) {
+      if (!outcome.met && lesson_.lesson->virtual_gpu && !goal.only_as_written) {
         const Goal::Outcome compiled = goal.measure(compiled_counts());
-        if (compiled.met) outcome = {true, compiled.figure + ", once it is compiled for a GPU"};
+        if (compiled.met) outcome = compiled;
+        if (compiled.met && !outcome.figure.empty())
+          outcome.figure += ", once it is compiled for a GPU";
       }
       if (!outcome.figure.empty()) verdict_.remarks.push_back(outcome.figure);
       std::copy_if(inspection_.findings.begin(), inspection_.findings.end(),
@@ -149,7 +151,7 @@ class Checker::StepCheck {
 
   /// The virtual GPU works in the inspector's process, while the device has the large cases.
   void run_and_estimate() {
-    std::future<SpeedJudge::Outcome> speed;
+    std::shared_future<SpeedJudge::Outcome> speed;
     if (lesson_.inspected && request_.estimates && !request_.tuned) {
       SpeedJudge::Subject subject{lesson_.lesson, &step_, checker_.backend_, folder_,
                                   request_.card};
@@ -166,9 +168,22 @@ class Checker::StepCheck {
       speed = std::async(std::launch::async, &SpeedJudge::estimate, &checker_.speed_, subject,
                          estimator);
     }
-    run_within_limits();
+    try {
+      run_within_limits();
+    } catch (const KernelError& error) {
+      if (!speed.valid() || !may_be_cut_short(error) || !speed.get().is_too_slow()) throw;
+      turn_to_emulator("this driver cuts a thread's long loops short");
+      run_on_device();
+    }
     verdict_.failed_case.clear();
     if (speed.valid()) SpeedJudge::judge(speed.get(), *lesson_.lesson, verdict_);
+  }
+
+  /// lavapipe stops a thread after 65,535 iterations and says nothing, so a kernel that gives all
+  /// the work to a few threads looks wrong there when it is only slow.
+  [[nodiscard]] bool may_be_cut_short(const KernelError& error) const {
+    return checker_.backend_ == Backend::vulkan && lesson_.device.kind == DeviceKind::cpu &&
+           error.findings().front().kind == FindingKind::wrong_result;
   }
 
   void turn_to_emulator(const std::string& why) {

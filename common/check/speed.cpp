@@ -134,15 +134,17 @@ SpeedJudge::Outcome SpeedJudge::estimate(const Subject& subject, const Estimator
   }
 }
 
+bool SpeedJudge::Outcome::is_too_slow() const {
+  return judged && judged->solution_seconds > 0 &&
+         judged->estimate.seconds() > kSlowestAllowed * judged->solution_seconds;
+}
+
 void SpeedJudge::judge(const Outcome& outcome, const Lesson& lesson, StepVerdict& verdict) {
   if (!outcome.trouble.empty())
     verdict.remarks.push_back("its speed could not be estimated: " + outcome.trouble);
   verdict.speed = outcome.shown;
-  if (!outcome.judged || !lesson.virtual_gpu) return;
+  if (!outcome.judged || !outcome.is_too_slow() || !lesson.virtual_gpu) return;
   const StepSpeed& speed = *outcome.judged;
-  if (speed.solution_seconds == 0 ||
-      speed.estimate.seconds() <= kSlowestAllowed * speed.solution_seconds)
-    return;
   const LaunchEstimate whole = speed.estimate.whole();
   verdict.miss_goal(
       fmt::format("to be at most {:g} times slower than the solution", kSlowestAllowed),

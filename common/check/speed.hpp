@@ -43,6 +43,8 @@ class SpeedJudge {
     std::optional<StepSpeed> judged;
     /// Why there is neither.
     std::string trouble;
+
+    [[nodiscard]] bool is_too_slow() const;
   };
 
   Outcome estimate(const Subject& subject, const Estimator& estimator);

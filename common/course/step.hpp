@@ -23,6 +23,9 @@ struct Goal {
   std::function<Outcome(const Inspection&)> measure;
   /// Advice of these kinds misses the goal, and is shown.
   std::vector<FindingKind> forbidden;
+  /// Where Lesson::virtual_gpu holds, a goal is also met by the loads and stores that are left once
+  /// the kernel is compiled for a GPU. Set this if merging them would hide what the goal is about.
+  bool only_as_written = false;
 
   /// Shows the figure of `count` and is always met: for the cost that a later step removes.
   static Goal only_showing(Outcome (*count)(const Inspection&));

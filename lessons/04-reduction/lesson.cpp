@@ -145,7 +145,8 @@ Step step_called(const std::string& title, const std::string& flavour) {
       .description = "for the group's threads to share the additions",
       .cure = "Here they happen one after another. Add in pairs, in eight rounds, as a tree.",
       .measure = shares_the_work,
-      .forbidden = {FindingKind::atomic_contention}};
+      .forbidden = {FindingKind::atomic_contention},
+      .only_as_written = true};
   // A single group comes first, so that the first mistakes are met without a second pass.
   return {.title = title,
           .cases = std::vector<Case>{{.x = 199, .flavour = flavour}} +

@@ -61,7 +61,7 @@ lockstep_add_component(course
 lockstep_add_component(check PUBLIC lockstep_course PRIVATE lockstep_run lockstep_build lockstep_model ${toml} ${json})
 lockstep_add_component(workspace PUBLIC lockstep_check PRIVATE ${json})
 lockstep_add_component(authoring PUBLIC lockstep_course PRIVATE ${toml})
-lockstep_add_component(launch PUBLIC lockstep_course lockstep_trace PRIVATE lockstep_isolated lockstep_build lockstep_model)
+lockstep_add_component(launch PUBLIC lockstep_course lockstep_trace PRIVATE lockstep_isolated lockstep_build lockstep_model lockstep_spirv)
 lockstep_add_component(report PUBLIC lockstep_workspace lockstep_launch lockstep_model
   PRIVATE ${json} PkgConfig::md4c APART trace)
 lockstep_add_component(timing PUBLIC lockstep_report PRIVATE ${json})

@@ -9,7 +9,7 @@ packages_for() {
     libxtensor-dev librandom123-dev libcgif-dev libarchive-dev \
     libkissfft-dev libopenblas0 libthrust-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd \
-    libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers glslc spirv-headers \
+    libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers glslc spirv-{headers,tools} \
     clang-19 llvm-19-dev libclc-19
   [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev libjs-chart.js \
     libclblast-dev libboost-dev libviennacl-dev patchelf pigz

@@ -39,6 +39,78 @@ TEST_CASE("an array goes in and comes out as .npy, with its shape", "[kernel-fil
   CHECK(reinterpret_cast<const float*>(saved.bytes.data())[4] == 10);
 }
 
+TEST_CASE("any numbers that NumPy writes make a buffer", "[kernel-files]") {
+  const Sandbox sandbox;
+  const auto head_of = [&](const std::string& content) {
+    return inspect_text("k.cu", "__global__ void k(void* x) {}",
+                        {"--groups", "1", "--group-size", "1", "--arg",
+                         "@" + sandbox.write("a.npy", content)})["buffers"][0]["head"];
+  };
+  CHECK(head_of(npy_file("'<f4'", "(2, 3)", "True")) == nlohmann::json{1, 3, 5, 2, 4, 6});
+  CHECK(head_of(npy_file("'<c8'", "(3,)")) == nlohmann::json{1, 2, 3, 4, 5, 6});
+  // The float 1 is the bytes 00 00 80 3F, and 2 is 00 00 00 40.
+  CHECK(head_of(npy_file("'>u4'", "(6,)"))[0] == 0x803F);
+  CHECK(head_of(npy_file("'<f2'", "(12,)"))[3] == 2);
+  CHECK(head_of(npy_file("'|i1'", "(24,)"))[2] == -128);
+}
+
+TEST_CASE("short types are filled, passed and saved with their shapes", "[kernel-files]") {
+  const Sandbox sandbox;
+  const std::string out = sandbox.path() / "out.npy";
+  const auto report =
+      inspect_text("k.cu",
+                   "#include <cuda_bf16.h>\n#include <cuda_fp16.h>\n"
+                   "__global__ void k(half* a, __nv_bfloat16* b, short* c, signed char d) {\n"
+                   "  int i = threadIdx.x;\n  a[i] = __float2half(__half2float(a[i]) / 2);\n"
+                   "  b[i] = __float2bfloat16(__bfloat162float(b[i]) + i);\n  c[i] = d * i;\n}",
+                   {"--groups", "1", "--group-size", "4", "--arg", "f16[2,2]:iota", "--arg",
+                    "bf16[4]:ones", "--arg", "i16[4]", "--arg", "i8=-100", "--save", "0=" + out});
+  CHECK(report["buffers"][0]["head"] == nlohmann::json{0, 0.5, 1, 1.5});
+  CHECK(report["buffers"][1]["head"] == nlohmann::json{1, 2, 3, 4});
+  CHECK(report["buffers"][2]["head"] == nlohmann::json{0, -100, -200, -300});
+  const NumpyArray saved = load_npy(out, 1000);
+  CHECK(saved.type == ScalarType::f16);
+  CHECK(saved.shape == std::vector<std::size_t>{2, 2});
+}
+
+TEST_CASE("headers are found through -I and through build options", "[kernel-files]") {
+  const Sandbox sandbox;
+  fs::create_directory(sandbox.path() / "inc");
+  sandbox.write("inc/value.h", "#define VALUE (BASE + 2)\n");
+  const auto [name, text] = GENERATE(table<std::string, std::string>(
+      {{"k.cl", "#include <value.h>\nkernel void k(global int* x) { *x = VALUE; }"},
+       {"k.cu", "#include <value.h>\n__global__ void k(int* x) { *x = VALUE; }"},
+       {"k.comp",
+        "#version 450\n#include <value.h>\nlayout(local_size_x = 1) in;\n"
+        "layout(binding = 0) buffer X { int x; };\nvoid main() { x = VALUE; }"}}));
+  const std::string launch = "\n// launch: --groups 1 --group-size 1 --arg i32[1] ";
+  for (const char* options : {"-I inc -D BASE=5", "--options '-w -Iinc -D BASE=5'"}) {
+    const auto report = lockstep_json({"inspect", sandbox.write(name, text + launch + options)});
+    INFO(report);
+    CHECK(report["buffers"][0]["head"][0] == 7);
+  }
+}
+
+TEST_CASE("a compiled shader's findings name its line, or else its instruction", "[kernel-files]") {
+  const Sandbox sandbox;
+  const std::string glsl =
+      sandbox.write("k.comp",
+                    "#version 450\nlayout(local_size_x = 4) in;\nlayout(set = 1, binding = 3) "
+                    "buffer X { uint x[]; "
+                    "};\nvoid main() {\n  x[gl_GlobalInvocationID.x] = 7;\n}\n");
+  const std::string binary = sandbox.path() / "k.spv";
+  const std::string option = GENERATE("-g", "-O");
+  REQUIRE(run_command({"glslc", option, glsl, "-o", binary}).exit_code == 0);
+  const auto with = [&](const char* command, const char* buffer) {
+    return lockstep_json({command, binary, "--groups", "1", "--group-size", "4", "--arg", buffer});
+  };
+  CHECK(with("run", "u32[4]")["buffers"][0]["head"] == nlohmann::json{7, 7, 7, 7});
+  const auto finding = with("inspect", "u32[3]")["findings"].at(0);
+  CHECK(finding["kind"] == "out-of-bounds");
+  const Words lines = split(read_text(finding["file"].get<std::string>()), '\n');
+  CHECK_SAYS(lines.at(finding["line"].get<std::size_t>() - 1), option == "-g" ? "= 7;" : "OpStore");
+}
+
 TEST_CASE("bad input is refused, with its cause", "[kernel-files]") {
   const Sandbox sandbox;
   const std::string kernel = sandbox.write("twice.cu", kTwice);
@@ -71,12 +143,16 @@ TEST_CASE("bad input is refused, with its cause", "[kernel-files]") {
   CHECK_SAYS(with_file(npy_file("'<f4'", "(6,)").substr(0, 140)), "cut off");
   CHECK_SAYS(with_file(npy_file("'<f4'", "(6,)").substr(0, 40)), "cut off");
   CHECK_SAYS(with_file(npy_file("'<f4'", "(4611686018427387904, 4)")), "cut off");
-  CHECK_SAYS(with_file(npy_file("'<f2'", "(6,)")), "holds <f2");
-  CHECK_SAYS(with_file(npy_file("'>f4'", "(6,)")), "holds >f4");
+  CHECK_SAYS(with_file(npy_file("'<U1'", "(6,)")), "holds <U1");
+  CHECK_SAYS(with("f32[4,0]"), "at least one element");
+  CHECK_SAYS(with("f32[4294967296,4294967296]"), "past the limit");
+  CHECK_SAYS(with("sampler=cubic"), "nearest or linear");
   CHECK_SAYS(with_file(npy_file("[('a', '<f4')]", "(6,)")), "records");
-  CHECK_SAYS(with_file(npy_file("'<f4'", "(2, 3)", "True")), "ascontiguousarray");
   CHECK_SAYS(with_file(npy_file("'<f4'", "(0,)")), "empty array");
 
+  CHECK_SAYS(refusal(kernel, "1", "1", {"--options=-fplugin=x.so"}), "is not known");
+  CHECK_SAYS(refusal(kernel, "1", "1", {"-I", "nowhere"}), "names no folder");
+  CHECK_SAYS(refusal(sandbox.write("text.spv", kTwice), "1", "1", {}), "is not SPIR-V");
   CHECK_SAYS(refusal(kernel, "0", "1", {}), "at least 1");
   CHECK_SAYS(refusal(kernel, "1,1,1,1", "1", {}), "more than three axes");
   CHECK_SAYS(refusal(kernel, "1", "2048", {}), "allows 1 to 1,024");

@@ -158,7 +158,7 @@ void with_raw_vulkan(const KernelSource& source, const std::string& device_name,
   vkGetDeviceQueue(device, family, 0, &queue);
 
   constexpr auto kStage = VK_SHADER_STAGE_COMPUTE_BIT;
-  const std::vector<std::uint32_t> code = spirv::compile_glsl(source, false);
+  const std::vector<std::uint32_t> code = spirv::compile_shader(source, false);
   VkShaderModule module = create(
       device, vkCreateShaderModule,
       {VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO, nullptr, 0, 4 * code.size(), code.data()});

@@ -17,7 +17,7 @@ std::vector<std::byte> value_bytes(const Argument& argument, const Parameter& pa
     std::memcpy(&bytes[offset], &field.bits, size);
     alignment = std::max(alignment, size);
   }
-  // A `short` is given as a 32-bit integer, and loses its upper half here.
+  // A `short` may be given as a 32-bit integer, and then loses its upper half here.
   const bool is_number = parameter.kind == Parameter::Kind::number;
   bytes.resize(is_number ? parameter.bytes : round_up(bytes.size(), alignment));
   return bytes;

@@ -25,6 +25,20 @@ std::optional<std::string> KernelSource::include_folder() const {
   return fs::absolute(file).parent_path().string();
 }
 
+std::vector<std::string> KernelSource::include_folders() const {
+  std::vector<std::string> folders = more_include_folders;
+  if (const auto own = include_folder()) folders.insert(folders.begin(), *own);
+  return folders;
+}
+
+std::optional<std::string> KernelSource::option(std::string_view prefix) const {
+  std::optional<std::string> last;
+  for (const std::string& each : options) {
+    if (each.starts_with(prefix)) last = each.substr(prefix.size());
+  }
+  return last;
+}
+
 std::string KernelSource::text_with_defines() const {
   std::string lines;
   for (const auto& [name, value] : defines) lines += fmt::format("#define {} {}\n", name, value);

@@ -24,6 +24,12 @@ struct KernelSource {
   Defines defines;
   /// GLSL specialisation constants: constant_id to the value's bits.
   std::map<std::uint32_t, std::uint64_t> constants;
+  /// Searched by #include after the file's own folder.
+  std::vector<std::string> more_include_folders;
+  /// For the compiler, as add_build_options() leaves them.
+  std::vector<std::string> options;
+  /// A shader that is compiled already. `text` is then only what its line numbers refer to.
+  std::vector<std::uint32_t> spirv;
 
   /// Throws InputError if the file is missing, empty, binary or too large.
   static KernelSource load(const std::filesystem::path& path, std::string entry = {},
@@ -31,6 +37,10 @@ struct KernelSource {
 
   /// The file's folder, if the text includes anything.
   [[nodiscard]] std::optional<std::string> include_folder() const;
+  /// That one and the others.
+  [[nodiscard]] std::vector<std::string> include_folders() const;
+  /// The rest of the last option that starts with `prefix`, such as "-cl-std=".
+  [[nodiscard]] std::optional<std::string> option(std::string_view prefix) const;
   /// The text after a #define for each define, with its lines still counted from 1. Options would
   /// not do: drivers split them at spaces, and they reach into the compiler's own headers.
   [[nodiscard]] std::string text_with_defines() const;
@@ -72,6 +82,13 @@ struct Parameter {
   /// A number's own type, or the type of a buffer's elements.
   std::optional<NumberType> number;
   Place place;
+  /// From 1 to 3 for an OpenCL image, which is a buffer with an ImageFormat after the last
+  /// argument.
+  std::uint32_t image_axes = 0;
+  /// An OpenCL sampler, which is a number made of the CLK_ constants.
+  bool is_sampler = false;
+  /// A GLSL binding that no code uses.
+  bool is_unused = false;
 };
 
 /// What a compiled kernel expects of a launch.

@@ -27,6 +27,16 @@ double Memory::read(std::size_t offset, std::span<std::byte> to) {
 }
 
 void Pattern::write(std::size_t offset, std::span<std::byte> to) const {
+  if (is_short_float(type)) {
+    for (std::size_t at = 0; at + 2 <= to.size(); at += 2) {
+      float value = 0;
+      Pattern{kind, ScalarType::f32, seed}.write((offset + at) * 2,
+                                                 std::as_writable_bytes(std::span(&value, 1)));
+      const Scalar rounded = Scalar::short_float(type, value);
+      std::memcpy(&to[at], &rounded.bits, 2);
+    }
+    return;
+  }
   visit_type(type, [&]<class T>(T value) {
     for (std::size_t at = 0; at + sizeof(T) <= to.size(); at += sizeof(T)) {
       const std::uint64_t index = (offset + at) / sizeof(T);

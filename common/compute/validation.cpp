@@ -56,6 +56,8 @@ std::string describe(const Argument& argument) {
 bool elements_fit(const Region& region, const Parameter& parameter) {
   // Bytes and shorts are used to carry anything, and floats are handled as integers for atomics.
   if (!region.element || !parameter.number) return true;
+  if (is_short_float(*region.element) && parameter.number->floating)
+    return parameter.number->bytes == 2;
   if (size_of(*region.element) < 4 || parameter.number->bytes < 4) return true;
   return size_of(*region.element) == parameter.number->bytes &&
          (is_floating(*region.element) || !parameter.number->floating);
@@ -82,8 +84,9 @@ bool fits(const Argument& argument, const Parameter& parameter) {
   if (scalar == nullptr || parameter.kind != ParameterKind::number || !parameter.number) {
     return false;
   }
-  const std::size_t wanted = parameter.bytes == 2 ? 4 : parameter.bytes;
-  return size_of(scalar->type) == wanted && is_floating(scalar->type) == parameter.number->floating;
+  const bool is_short = parameter.bytes == 2 && !parameter.number->floating;
+  return (size_of(scalar->type) == parameter.bytes || (is_short && size_of(scalar->type) == 4)) &&
+         is_floating(scalar->type) == parameter.number->floating;
 }
 
 void check_counts(const Signature& kernel, std::span<const Argument> arguments, Backend backend) {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <bit>
 #include <map>
 #include <span>
 #include <sstream>
+#include <utility>
 #if __has_include(<xtensor/io/xnpy.hpp>)
 #include <xtensor/io/xnpy.hpp>
 #else
@@ -55,11 +55,6 @@ class NpyFile {
     return InputError(fmt::format("{} {}", display_path(file_), why));
   }
 
-  [[nodiscard]] InputError order_refusal() const {
-    return refusal(
-        "is in Fortran order, column by column. Save numpy.ascontiguousarray(a) instead.");
-  }
-
   /// The elements' bytes, of which there is at least one.
   [[nodiscard]] std::span<const std::byte> data(std::size_t element_bytes) const {
     const auto rest = std::as_bytes(std::span(content_)).subspan(header_bytes_);
@@ -88,62 +83,98 @@ class NpyFile {
   std::size_t header_bytes_ = 0;
 };
 
-template <class T>
-NumpyNumbers numbers_of(const NpyFile& npy, std::size_t max_count) {
-  const auto data = npy.data(sizeof(T));
-  const std::size_t count = data.size() / sizeof(T);
-  if (count > max_count) {
-    throw npy.refusal(fmt::format("holds {} values, and the limit is {}. Save a sample of it.",
-                                  with_commas(count), with_commas(max_count)));
+/// The same elements in C order, from Fortran's, in which the first index moves fastest.
+std::vector<std::byte> by_rows(std::span<const std::byte> stored,
+                               const std::vector<std::size_t>& shape, std::size_t element_bytes) {
+  std::vector<std::byte> rows(stored.size());
+  for (std::size_t from = 0; from < stored.size() / element_bytes; ++from) {
+    std::size_t rest = from;
+    std::size_t to = 0;
+    for (const std::size_t length : shape) {
+      to = (to * length) + (rest % length);
+      rest /= length;
+    }
+    std::memcpy(&rows[to * element_bytes], &stored[from * element_bytes], element_bytes);
   }
-  if (npy.by_columns && npy.shape.size() > 2) throw npy.order_refusal();
-  const std::size_t rows = npy.by_columns && npy.shape.size() == 2 ? npy.shape[0] : 1;
+  return rows;
+}
 
-  NumpyNumbers numbers{npy.shape, std::vector<double>(count)};
-  for (std::size_t stored = 0; stored < count; ++stored) {
-    std::array<std::byte, sizeof(T)> bytes{};
-    std::ranges::copy(data.subspan(stored * sizeof(T), sizeof(T)), bytes.begin());
-    if (npy.dtype.starts_with('>')) std::ranges::reverse(bytes);
-    numbers.values[(stored % rows * (count / rows)) + (stored / rows)] =
-        static_cast<double>(std::bit_cast<T>(bytes));
+/// Puts `convert` of each element in its place.
+template <class From, class Convert>
+void convert_each(NumpyArray& array, ScalarType to, Convert convert) {
+  const std::vector<std::byte> old = std::exchange(array.bytes, {});
+  array.type = to;
+  array.bytes.resize(old.size() / sizeof(From) * size_of(to));
+  for (std::size_t i = 0; i < old.size() / sizeof(From); ++i) {
+    From value{};
+    std::memcpy(&value, &old[i * sizeof(From)], sizeof value);
+    const Scalar converted = convert(value);
+    std::memcpy(&array.bytes[i * size_of(to)], &converted.bits, size_of(to));
   }
-  return numbers;
+}
+
+NumpyArray array_in(const NpyFile& npy) {
+  static const std::map<std::string, std::string> kPartOf{
+      {"b1", "u1"}, {"c8", "f4"}, {"c16", "f8"}, {"c32", "f16"}};
+  const std::string element = npy.dtype.empty() ? "" : npy.dtype.substr(1);
+  const std::string part = kPartOf.contains(element) ? kPartOf.at(element) : element;
+  // NumPy counts bytes, so its "f16" is a long double.
+  const bool is_long = part == "f16";
+  const auto* type = std::ranges::find(kScalarTypes, is_long ? "f8" : part,
+                                       [](ScalarType each) { return dtype_of(each).substr(1); });
+  if (type == kScalarTypes.end() || *type == ScalarType::bf16) {
+    throw npy.refusal(
+        fmt::format("holds {}, but must hold numbers. Convert it, as with a.astype(numpy.float32).",
+                    npy.dtype));
+  }
+  const std::size_t part_bytes = is_long ? sizeof(long double) : size_of(*type);
+  const std::size_t parts = element.starts_with('c') ? 2 : 1;
+  const auto data = npy.data(part_bytes * parts);
+
+  NumpyArray array{*type, npy.shape,
+                   npy.by_columns ? by_rows(data, npy.shape, part_bytes * parts)
+                                  : std::vector(data.begin(), data.end())};
+  if (parts == 2) array.shape.push_back(2);
+  for (std::size_t at = 0; npy.dtype.starts_with('>') && at < data.size(); at += part_bytes)
+    std::ranges::reverse(std::span(array.bytes).subspan(at, part_bytes));
+  if (is_long)
+    convert_each<long double>(array, ScalarType::f64, [](long double value) {
+      return Scalar::of(static_cast<double>(value));
+    });
+  return array;
 }
 
 }  // namespace
 
 NumpyArray load_npy(const fs::path& file, std::size_t max_bytes) {
-  const NpyFile npy(file, max_bytes);
-  const auto* type = std::find_if(kScalarTypes.begin(), kScalarTypes.end(),
-                                  [&](ScalarType each) { return dtype_of(each) == npy.dtype; });
-  if (type == kScalarTypes.end()) {
-    throw npy.refusal(fmt::format(
-        "holds {}, but a buffer is little-endian float32, float64, int32, uint32, int64, uint64 or "
-        "uint8. Convert it, as with a.astype(numpy.float32).",
-        npy.dtype));
-  }
-  if (npy.by_columns && npy.shape.size() > 1) throw npy.order_refusal();
-  const auto data = npy.data(size_of(*type));
-  return {*type, npy.shape, {data.begin(), data.end()}};
+  return array_in(NpyFile(file, max_bytes));
+}
+
+NumpyArray widened(NumpyArray array) {
+  if (const ScalarType type = array.type; is_short_float(type))
+    convert_each<std::uint16_t>(array, ScalarType::f32,
+                                [&](std::uint16_t bits) { return Scalar{type, bits}.widened(); });
+  return array;
 }
 
 NumpyNumbers load_npy_numbers(const fs::path& file, std::size_t max_count) {
-  static const std::map<std::string, NumpyNumbers (*)(const NpyFile&, std::size_t)> kReaders{
-      {"f4", numbers_of<float>},        {"f8", numbers_of<double>},
-      {"i1", numbers_of<std::int8_t>},  {"u1", numbers_of<std::uint8_t>},
-      {"i2", numbers_of<std::int16_t>}, {"u2", numbers_of<std::uint16_t>},
-      {"i4", numbers_of<std::int32_t>}, {"u4", numbers_of<std::uint32_t>},
-      {"i8", numbers_of<std::int64_t>}, {"u8", numbers_of<std::uint64_t>},
-      {"b1", numbers_of<std::uint8_t>}};
   const NpyFile npy(file, max_count * sizeof(double));
-  const auto reader = kReaders.find(npy.dtype.empty() ? "" : npy.dtype.substr(1));
-  if (reader == kReaders.end()) {
-    throw npy.refusal(fmt::format(
-        "holds {}, but must hold float32, float64, integers or booleans. Convert it, as with "
-        "a.astype(numpy.float32).",
-        npy.dtype));
+  const NumpyArray array = array_in(npy);
+  if (array.shape != npy.shape)
+    throw npy.refusal("holds complex numbers, but must hold real ones. Save a.real or abs(a).");
+  const std::size_t each = size_of(array.type);
+  const std::size_t count = array.bytes.size() / each;
+  if (count > max_count) {
+    throw npy.refusal(fmt::format("holds {} values, and the limit is {}. Save a sample of it.",
+                                  with_commas(count), with_commas(max_count)));
   }
-  return reader->second(npy, max_count);
+  NumpyNumbers numbers{array.shape, std::vector<double>(count)};
+  for (std::size_t i = 0; i < count; ++i) {
+    Scalar value{array.type};
+    std::memcpy(&value.bits, &array.bytes[i * each], each);
+    numbers.values[i] = value.visit([](auto number) { return static_cast<double>(number); });
+  }
+  return numbers;
 }
 
 std::string numpy_shape(const std::vector<std::size_t>& shape) {
@@ -154,6 +185,7 @@ std::string numpy_shape(const std::vector<std::size_t>& shape) {
 }
 
 std::string encode_npy(const NumpyArray& array) {
+  if (array.type == ScalarType::bf16) return encode_npy(widened(array));
   std::ostringstream out;
   xt::detail::write_header(out, dtype_of(array.type), false, array.shape);
   out.write(reinterpret_cast<const char*>(array.bytes.data()), std::ssize(array.bytes));

@@ -15,8 +15,13 @@ struct NumpyArray {
   std::vector<std::byte> bytes;
 };
 
-/// Throws InputError for a file that is cut off, too large, or of a kind that no kernel can take.
+/// Takes any numbers, in either order of bytes and of axes. Booleans become u8, long doubles f64,
+/// and complex numbers pairs along a last axis. Throws InputError for a file that is cut off, too
+/// large, or holds anything else.
 NumpyArray load_npy(const std::filesystem::path& file, std::size_t max_bytes);
+
+/// With f32 in place of f16 or bf16.
+NumpyArray widened(NumpyArray array);
 
 /// A NumPy array's values in C order, whatever they were stored as.
 struct NumpyNumbers {
@@ -24,14 +29,14 @@ struct NumpyNumbers {
   std::vector<double> values;
 };
 
-/// For data that the host converts: also takes booleans, short integers, big-endian numbers and
-/// tables in Fortran order. Throws InputError, as for more than `max_count` values.
+/// For data that the host converts: any real numbers. Throws InputError, as for more than
+/// `max_count` values.
 NumpyNumbers load_npy_numbers(const std::filesystem::path& file, std::size_t max_count);
 
 /// "(150, 4)", as NumPy prints it.
 std::string numpy_shape(const std::vector<std::size_t>& shape);
 
-/// The bytes of a .npy file.
+/// The bytes of a .npy file. NumPy has no bf16, which is written as f32.
 std::string encode_npy(const NumpyArray& array);
 void save_npy(const std::filesystem::path& file, const NumpyArray& array);
 

@@ -3,6 +3,7 @@
 #include "backends/isolated/isolated.hpp"
 #include "compute/validation.hpp"
 #include "launch/profile.hpp"
+#include "launch/ready_launch.hpp"
 #include "launch/subgroup_sizes.hpp"
 #include "support/errors.hpp"
 
@@ -20,35 +21,6 @@ KernelRun::Head head_of(const BufferSpec& buffer, Memory& memory, std::size_t in
   }
   return head;
 }
-
-/// A launch with its kernel and its buffers on a device.
-struct ReadyLaunch {
-  ReadyLaunch(const LaunchSpec& spec, Device& device) : kernel(device.compile(spec.source)) {
-    Launch launch{kernel.get(), spec.shape};
-    for (const ArgumentSpec& argument : spec.arguments) {
-      const auto* buffer = std::get_if<BufferSpec>(&argument);
-      if (buffer == nullptr) {
-        launch.arguments.push_back(std::get<Argument>(argument));
-        continue;
-      }
-      auto& memory = memories[launch.arguments.size()];
-      memory = device.allocate(buffer->count * size_of(buffer->array.type));
-      if (buffer->pattern) {
-        memory->generate(*buffer->pattern);
-      } else if (buffer->array.bytes.empty()) {
-        memory->poison();
-      }
-      memory->write(0, buffer->array.bytes);
-      launch.arguments.emplace_back(Region{memory.get(), 0, memory->bytes(), buffer->array.type});
-    }
-    batch = {.commands = {launch}, .timestamps = true};
-  }
-
-  std::unique_ptr<Kernel> kernel;
-  /// By argument.
-  std::map<std::size_t, std::unique_ptr<Memory>> memories;
-  Batch batch;
-};
 
 std::unique_ptr<Device> open_for(const LaunchSpec& spec, const DeviceOptions& wanted) {
   std::unique_ptr<Device> device = open_isolated(spec.backend, wanted);
@@ -68,13 +40,10 @@ NumpyArray array_of(const LaunchSpec& spec, std::size_t index, Memory& memory) {
 SubgroupTrial trial_of(const LaunchSpec& spec, ReadyLaunch& ready, const Device& device,
                        const Inspection& inspection) {
   SubgroupTrial trial{device.info().subgroup_size, inspection};
-  for (const auto& [index, memory] : ready.memories) {
-    if (memory->bytes() > kMaxInspectedBytes) continue;
-    const auto position =
-        static_cast<std::size_t>(std::distance(ready.memories.begin(), ready.memories.find(index)));
-    const std::size_t parameter = spec.backend == Backend::vulkan ? position : index;
-    trial.buffers.emplace_back(ready.kernel->signature().parameters.at(parameter).name,
-                               array_of(spec, index, *memory));
+  for (const auto& [index, buffer] : ready.buffers) {
+    if (buffer.memory->bytes() > kMaxInspectedBytes) continue;
+    trial.buffers.emplace_back(ready.name_of(buffer),
+                               widened(array_of(spec, index, *buffer.memory)));
   }
   return trial;
 }
@@ -97,17 +66,16 @@ void try_other_subgroups(const LaunchSpec& spec, DeviceOptions wanted, const Sub
 
 void launch(const LaunchSpec& spec, const DeviceOptions& wanted, Device& device, KernelRun& run) {
   ReadyLaunch ready(spec, device);
-  auto& [kernel, memories, batch] = ready;
-  const Timing timing = device.queue().run(batch);
+  const Timing timing = device.queue().run(ready.batch);
   if (!device.info().emulated()) run.timing = timing;
   run.inspection = device.take_inspection();
-  for (const auto& [index, memory] : memories) {
-    const std::size_t parameter = spec.backend == Backend::vulkan ? run.buffers.size() : index;
-    run.buffers.push_back(head_of(std::get<BufferSpec>(spec.arguments[index]), *memory, index));
-    run.buffers.back().name = kernel->signature().parameters.at(parameter).name;
+  for (const auto& [index, buffer] : ready.buffers) {
+    run.buffers.push_back(
+        head_of(std::get<BufferSpec>(spec.arguments[index]), *buffer.memory, index));
+    run.buffers.back().name = ready.name_of(buffer);
   }
   for (const auto& [index, file] : spec.saves)
-    save_npy(file, array_of(spec, index, *memories[index]));
+    save_npy(file, array_of(spec, index, *ready.buffers[index].memory));
   Inspection& seen = run.inspection;
   if (!spec.has_subgroup_size && !seen.subgroup_uses.empty() && !has_error(seen.findings))
     try_other_subgroups(spec, wanted, trial_of(spec, ready, device, seen), seen.findings);

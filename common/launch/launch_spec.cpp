@@ -4,6 +4,7 @@
 #include <regex>
 
 #include "course/random.hpp"
+#include "spirv/binary.hpp"
 #include "support/files.hpp"
 #include "support/numbers.hpp"
 #include "support/text.hpp"
@@ -19,7 +20,8 @@ ScalarType type_named(const std::string& name, const std::string& where) {
     if (name_of(type) == lowercase(name)) return type;
   }
   throw InputError(
-      fmt::format("in {}, \"{}\" is not a type. The types are f32, f64, i32, u32, i64, u64 and u8.",
+      fmt::format("in {}, \"{}\" is not a type. The types are f32, f64, i32, u32, i64, u64, f16, "
+                  "bf16, i16, u16, i8 and u8.",
                   where, name));
 }
 
@@ -31,9 +33,36 @@ Scalar parse_scalar(const std::string& text, const std::string& where) {
         "u32=1000, and shared memory as shared[1024].",
         where));
   }
-  return visit_type(type_named(std::string(trim(text.substr(0, equals))), where), [&]<class T>(T) {
-    return Scalar::of(parse_number<T>(trim(std::string_view(text).substr(equals + 1)), where));
-  });
+  const ScalarType type = type_named(std::string(trim(text.substr(0, equals))), where);
+  const std::string_view number = trim(std::string_view(text).substr(equals + 1));
+  if (is_short_float(type)) return Scalar::short_float(type, parse_number<float>(number, where));
+  return visit_type(type, [&]<class T>(T) { return Scalar::of(parse_number<T>(number, where)); });
+}
+
+/// Makes the number that OpenCL C's constants would.
+Scalar parse_sampler(const std::string& text, const std::string& where) {
+  constexpr std::uint32_t kNormalised = 1;
+  constexpr std::uint32_t kAddressing = 0xE;
+  constexpr std::uint32_t kFilter = 0x30;
+  // Each word's bits, and the bits that it replaces.
+  static const std::map<std::string, std::pair<std::uint32_t, std::uint32_t>> kWords{
+      {"normalized", {kNormalised, 0}},    {"none", {0, kAddressing}},
+      {"clamp_to_edge", {2, kAddressing}}, {"clamp", {4, kAddressing}},
+      {"repeat", {6, kAddressing}},        {"mirrored_repeat", {8, kAddressing}},
+      {"nearest", {0x10, kFilter}},        {"linear", {0x20, kFilter}}};
+  std::uint32_t bits = kWords.at("nearest").first | kWords.at("clamp_to_edge").first;
+  for (const std::string& word : split(lowercase(text), ',')) {
+    const auto found = kWords.find(std::string(trim(word)));
+    if (found == kWords.end()) {
+      throw InputError(
+          fmt::format("in {}, \"{}\" is not known. A sampler takes nearest or linear; none, "
+                      "clamp_to_edge, clamp, "
+                      "repeat or mirrored_repeat; and normalized.",
+                      where, word));
+    }
+    bits = (bits & ~found->second.second) | found->second.first;
+  }
+  return Scalar::of(bits);
 }
 
 Extent parse_extent(const std::string& text, const std::string& option) {
@@ -69,7 +98,8 @@ std::vector<T> filled(Pattern::Kind fill, std::size_t count, Random& random) {
   if (fill < Pattern::Kind::iota) return std::vector<T>(count, fill == Pattern::Kind::ones ? 1 : 0);
   if (fill == Pattern::Kind::random) {
     // Small enough to serve as keys and to add without overflow.
-    constexpr T kLargest = std::is_floating_point_v<T> ? 1 : 255;
+    constexpr auto kLargest = static_cast<T>(
+        std::is_floating_point_v<T> ? 1 : std::min<double>(255, std::numeric_limits<T>::max()));
     return random.uniform<T>(count, 0, kLargest);
   }
   std::vector<T> values(count);
@@ -98,15 +128,22 @@ class ArgumentReader {
       }
       return record;
     }
+    if (constexpr std::string_view kSampler = "sampler="; lowercase(text).starts_with(kSampler))
+      return parse_sampler(text.substr(kSampler.size()), where);
     std::smatch match;
     if (!std::regex_match(text, match, kArray)) return parse_scalar(text, where);
 
-    const auto count = parse_number<std::size_t>(match.str(2), where);
+    std::vector<std::size_t> shape;
+    std::size_t count = 1;
+    for (const std::string& length : split(match.str(2), ',')) {
+      shape.push_back(parse_number<std::size_t>(trim(length), where));
+      if (__builtin_mul_overflow(count, shape.back(), &count)) count = SIZE_MAX;
+    }
     if (count == 0) throw InputError(fmt::format("{} needs at least one element.", where));
     if (lowercase(match.str(1)) == "shared" && !match[3].matched) {
       return SharedBytes{parse_number<std::uint32_t>(match.str(2), where)};
     }
-    BufferSpec buffer{{type_named(match.str(1), where), {count}}, count};
+    BufferSpec buffer{{type_named(match.str(1), where), shape}, count};
     const Pattern::Kind fill =
         match[3].matched ? fill_named(match.str(3), where) : Pattern::Kind::zeros;
     if (const std::size_t each = size_of(buffer.array.type);
@@ -118,6 +155,10 @@ class ArgumentReader {
     if (count * size_of(buffer.array.type) >= least_generated_)
       buffer.pattern = {fill, buffer.array.type, random_.bits()};
     if (!match[3].matched || buffer.pattern) return buffer;
+    if (is_short_float(buffer.array.type)) {
+      buffer.pattern = {fill, buffer.array.type, random_.bits()};
+      return buffer;
+    }
     visit_type(buffer.array.type, [&]<class T>(T) {
       const std::vector<T> values = filled<T>(fill, count, random_);
       const auto bytes = std::as_bytes(std::span(values));
@@ -151,7 +192,16 @@ class ArgumentReader {
   Random random_;
 };
 
-void add_definitions(KernelSource& source, const LaunchWords& words) {
+/// `folder` is where a relative -I starts.
+void add_definitions(LaunchSpec& spec, const LaunchWords& words, const fs::path& folder) {
+  KernelSource& source = spec.source;
+  for (const std::string& options : words.options)
+    add_build_options(source, spec.backend, options, folder);
+  for (const std::string& each : words.include_folders) {
+    if (!fs::is_directory(folder / each))
+      throw InputError(fmt::format("-I {} names no folder.", each));
+    source.more_include_folders.push_back(fs::absolute(folder / each));
+  }
   for (const std::string& define : words.defines) {
     const auto [name, value] = parse_define(define);
     source.defines[name] = value;
@@ -165,6 +215,14 @@ void add_definitions(KernelSource& source, const LaunchWords& words) {
     source.constants[parse_number<std::uint32_t>(constant.substr(0, equals), where)] =
         parse_scalar(constant.substr(equals + 1), where).bits;
   }
+}
+
+KernelSource load_binary(const FileRequest& request) {
+  const std::string bytes = read_bytes(request.file, spirv::kMaxBinaryBytes);
+  KernelSource source = spirv::source_of_binary(std::as_bytes(std::span(bytes)), request.file);
+  if (spirv::is_listing(source.file) && request.notify)
+    request.notify(std::string(spirv::kHowToGetLines));
+  return source;
 }
 
 void add_save(LaunchSpec& spec, const std::string& save) {
@@ -196,24 +254,18 @@ std::string launch_comment(const std::string& text) {
   return words;
 }
 
-std::pair<std::string, std::string> parse_define(const std::string& define) {
-  static const std::regex kName(R"([A-Za-z_]\w{0,255}(\([\w, .]{0,255}\))?)");
-  const std::size_t equals = define.find('=');
-  if (!std::regex_match(define.substr(0, equals), kName) || contains(define, "\n")) {
-    throw InputError(fmt::format("cannot read -D {}. Write it as -D NAME=VALUE.", define));
-  }
-  return {define.substr(0, equals), equals == std::string::npos ? "1" : define.substr(equals + 1)};
-}
-
 LaunchSpec read_launch(const FileRequest& request, const LaunchLimits& limits) {
   const fs::path file = request.file;
-  const std::optional<Backend> backend = backend_of_extension(file.extension().string());
+  const bool is_compiled = lowercase(file.extension().string()) == ".spv";
+  const std::optional<Backend> backend =
+      is_compiled ? Backend::vulkan : backend_of_extension(file.extension().string());
   if (!backend && request.backends.size() != 1) {
-    throw InputError(
-        fmt::format("cannot tell the language of {}. Name it .cl, .cu or .comp, or give --backend.",
-                    request.file));
+    throw InputError(fmt::format(
+        "cannot tell the language of {}. Name it .cl, .cu, .comp or .spv, or give --backend.",
+        request.file));
   }
-  LaunchSpec spec{backend ? *backend : request.backends.front(), KernelSource::load(file)};
+  LaunchSpec spec{backend ? *backend : request.backends.front(),
+                  is_compiled ? load_binary(request) : KernelSource::load(file)};
   if (!request.backends.empty() && request.backends != std::vector{spec.backend}) {
     throw InputError(
         fmt::format("{} is for {}. Leave out --backend.", request.file, words(spec.backend).title));
@@ -225,8 +277,8 @@ LaunchSpec read_launch(const FileRequest& request, const LaunchLimits& limits) {
     return (typed.*field).empty() ? stored.*field : typed.*field;
   };
   spec.source.entry = choose(&LaunchWords::kernel);
-  add_definitions(spec.source, stored);
-  add_definitions(spec.source, typed);
+  add_definitions(spec, stored, file.parent_path());
+  add_definitions(spec, typed, {});
   spec.shape = {parse_extent(choose(&LaunchWords::groups), "--groups"),
                 parse_extent(choose(&LaunchWords::group_size), "--group-size")};
   if (const std::string lanes = choose(&LaunchWords::subgroup_size); !lanes.empty()) {

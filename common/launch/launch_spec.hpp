@@ -2,6 +2,7 @@
 
 #include <variant>
 
+#include "compute/build_options.hpp"
 #include "course/npy.hpp"
 #include "launch/request.hpp"
 
@@ -38,9 +39,6 @@ struct LaunchSpec {
   /// Files to write afterwards, by the index of their argument.
   std::vector<std::pair<std::size_t, std::string>> saves;
 };
-
-/// The name and the value of a -D. Throws InputError.
-std::pair<std::string, std::string> parse_define(const std::string& define);
 
 /// Reads the file and its `// launch:` comment, which the command line overrides option by option.
 /// Throws InputError.

@@ -21,7 +21,8 @@ namespace {
 cudart::BuildRequest build_request(const FileRequest& request) {
   const LaunchWords& launch = request.launch;
   if (!(launch.groups + launch.group_size + launch.subgroup_size + launch.kernel).empty() ||
-      !launch.constants.empty() || !launch.arguments.empty() || !request.saves.empty()) {
+      !launch.constants.empty() || !launch.arguments.empty() || !launch.options.empty() ||
+      !request.saves.empty()) {
     throw InputError(
         fmt::format("{} has a main(), so it makes its own launches. Give it only -D, -I and "
                     "arguments after --.",
@@ -29,7 +30,7 @@ cudart::BuildRequest build_request(const FileRequest& request) {
   }
   cudart::BuildRequest build{.source = request.file};
   build.more_sources.assign(request.program.sources.begin(), request.program.sources.end());
-  for (const std::string& folder : request.program.include_folders) {
+  for (const std::string& folder : request.launch.include_folders) {
     if (!fs::is_directory(folder)) throw InputError(fmt::format("-I {} names no folder.", folder));
     build.include_folders.emplace_back(folder);
   }
@@ -130,7 +131,7 @@ bool is_cuda_program(const FileRequest& request) {
                            : request.backends == std::vector{Backend::cuda} &&
                                  by_name.value_or(Backend::cuda) == Backend::cuda;
   if (!is_cuda) return false;
-  const std::vector<std::string>& folders = request.program.include_folders;
+  const std::vector<std::string>& folders = request.launch.include_folders;
   return std::ranges::any_of(
       cudart::texts_of(
           {.source = request.file, .include_folders = {folders.begin(), folders.end()}}),

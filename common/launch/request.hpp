@@ -15,11 +15,13 @@ struct LaunchWords {
   std::vector<std::string> defines;
   std::vector<std::string> constants;
   std::vector<std::string> arguments;
+  std::vector<std::string> include_folders;
+  /// Each is a string of them, for add_build_options().
+  std::vector<std::string> options;
 };
 
 /// What only a whole program takes.
 struct ProgramWords {
-  std::vector<std::string> include_folders;
   std::vector<std::string> arguments;
   /// Besides the first file.
   std::vector<std::string> sources;

@@ -8,10 +8,7 @@ namespace {
 using Json = OrderedJson;
 
 Json scalar_json(const Scalar& scalar) {
-  return visit_type(scalar.type, [&](auto value) {
-    std::memcpy(&value, &scalar.bits, sizeof value);
-    return Json(value);
-  });
+  return scalar.visit([](auto value) { return Json(value); });
 }
 
 Json speed_json(const StepSpeed& speed) {

@@ -14,10 +14,7 @@ namespace {
 
 std::string text_of(const Scalar& scalar) {
   if (scalar.bits == kPoisonWord || scalar.bits == kPoisonWord * 0x100000001U) return "unset";
-  return visit_type(scalar.type, [&](auto value) {
-    std::memcpy(&value, &scalar.bits, sizeof value);
-    return fmt::format("{}", value);
-  });
+  return scalar.visit([](auto value) { return fmt::format("{}", value); });
 }
 
 std::string conclusion(const KernelRun& run, const Style& style) {

@@ -19,12 +19,16 @@ class InterfaceReader {
 
   Interface read() {
     Signature& signature = result_.signature;
-    signature.name = "main";
+    choose_entry();
     signature.place = first_mention(source_, "local_size_x");
     if (signature.place.line == 0) signature.place = first_mention(source_, "main");
     for (const Instruction& in : module_.instructions()) {
-      if (in.op() == spv::OpExecutionMode && in[2] == spv::ExecutionModeLocalSize) {
+      const bool is_mode = (in.op() == spv::OpExecutionMode || in.op() == spv::OpExecutionModeId) &&
+                           in[1] == result_.entry;
+      if (is_mode && in[2] == spv::ExecutionModeLocalSize) {
         signature.fixed_group_size = {in[3], in[4], in[5]};
+      } else if (is_mode && in[2] == spv::ExecutionModeLocalSizeId) {
+        read_group_size(in.words.subspan(3));
       } else if (in.op() == spv::OpVariable) {
         read_variable(in[2], static_cast<spv::StorageClass>(in[3]));
       } else if (const Id id = result_of(in)) {
@@ -36,14 +40,26 @@ class InterfaceReader {
   }
 
  private:
+  void choose_entry() {
+    std::vector<Id> functions;
+    std::vector<std::string> names;
+    for (const Instruction& in : module_.instructions()) {
+      if (in.op() != spv::OpEntryPoint || in[1] != spv::ExecutionModelGLCompute) continue;
+      functions.push_back(in[2]);
+      names.push_back(in.text(3));
+    }
+    const std::size_t chosen = source_.spirv.empty() ? 0 : source_.choose_entry(names);
+    result_.entry = functions.at(chosen);
+    result_.signature.name = names.at(chosen);
+  }
+
   [[noreturn]] void refuse(const std::string& name, const std::string& detail) const {
     throw KernelError(Finding{
         .kind = FindingKind::unsupported,
         .place = first_mention(source_, name),
         .title = fmt::format("cannot bind `{}`", name),
         .detail = detail,
-        .cure =
-            "Use plain `buffer` or `uniform` blocks in set 0, with bindings 0, 1, 2 and so on."});
+        .cure = "Use plain `buffer` or `uniform` blocks, with bindings 0, 1, 2 and so on."});
   }
 
   [[nodiscard]] std::optional<NumberType> number_type(Id type) const {
@@ -86,12 +102,16 @@ class InterfaceReader {
     if (const auto constant_id = module_.decoration(id, spv::DecorationSpecId)) {
       result_.constant_bytes[*constant_id] = static_cast<std::uint32_t>(packed_bytes(in[1]));
     }
-    if (module_.decoration(id, spv::DecorationBuiltIn) != spv::BuiltInWorkgroupSize) return;
+    if (module_.decoration(id, spv::DecorationBuiltIn) == spv::BuiltInWorkgroupSize)
+      read_group_size(in.words.subspan(3));
+  }
+
+  void read_group_size(std::span<const Id> constants) {
     std::array<std::uint32_t, 3> fixed{};
     for (std::size_t axis = 0; axis < 3; ++axis) {
-      const auto constant_id = module_.decoration(in[3 + axis], spv::DecorationSpecId);
+      const auto constant_id = module_.decoration(constants[axis], spv::DecorationSpecId);
       result_.group_size_ids.at(axis) = constant_id;
-      fixed.at(axis) = constant_id ? 0 : module_.definition(in[3 + axis])[3];
+      fixed.at(axis) = constant_id ? 0 : module_.definition(constants[axis])[3];
     }
     result_.signature.fixed_group_size = {fixed[0], fixed[1], fixed[2]};
   }
@@ -100,14 +120,19 @@ class InterfaceReader {
     const Id type = module_.pointee_of(variable);
     switch (storage) {
       case spv::StorageClassWorkgroup:
+        if (module_.decoration(type, spv::DecorationBlock) && ++shared_blocks_ > 1)
+          refuse(module_.name(type), "Several `shared` blocks would be views of the same bytes.");
         result_.signature.static_shared_bytes += packed_bytes(type);
         break;
       case spv::StorageClassPushConstant: read_pushed(type, "", 0, 0); break;
       case spv::StorageClassUniformConstant:
+        if (!module_.is_used(variable)) break;
         refuse(module_.name(variable), "Lockstep passes buffers, not images or samplers.");
       case spv::StorageClassUniform:
       case spv::StorageClassStorageBuffer:
-        read_binding(variable, type, storage == spv::StorageClassUniform);
+        read_binding(variable, type,
+                     storage == spv::StorageClassUniform &&
+                         !module_.decoration(type, spv::DecorationBufferBlock));
         break;
       default: break;
     }
@@ -116,6 +141,7 @@ class InterfaceReader {
   void read_binding(Id variable, Id type, bool is_uniform) {
     const Instruction& block = module_.definition(type);
     std::string name = module_.name(variable);
+    if (block.op() != spv::OpTypeStruct && !module_.is_used(variable)) return;
     if (block.op() != spv::OpTypeStruct) refuse(name, "It is an array of blocks.");
     const bool one_member = block.size() == 3;
     const std::string member = module_.name(type, 0);
@@ -126,24 +152,23 @@ class InterfaceReader {
     }
 
     const std::uint32_t binding = module_.decoration(variable, spv::DecorationBinding).value_or(0);
-    if (module_.decoration(variable, spv::DecorationDescriptorSet).value_or(0) != 0) {
-      refuse(module_.name(type), "It is not in descriptor set 0.");
-    }
     if (binding >= kMaxBindings) refuse(module_.name(type), "Bindings go up to 63.");
     std::vector<Parameter>& parameters = result_.signature.parameters;
     while (parameters.size() <= binding) {
-      parameters.push_back(
-          {.kind = Parameter::Kind::buffer, .name = fmt::format("binding {}", parameters.size())});
+      parameters.push_back({.kind = Parameter::Kind::buffer,
+                            .name = fmt::format("binding {}", parameters.size()),
+                            .is_unused = true});
       result_.bindings.emplace_back();
     }
     Parameter& parameter = parameters[binding];
+    parameter.is_unused &= !module_.is_used(variable);
     if (result_.bindings[binding].variable != 0) {
       // A second view of one buffer, such as vec4 beside float: either type will do.
       parameter.number.reset();
       return;
     }
     result_.bindings[binding] = {variable, is_uniform};
-    parameter.name = name;
+    if (!name.empty()) parameter.name = name;
     parameter.place = first_mention(source_, module_.name(type));
     if (one_member) parameter.number = number_type(block[2]);
   }
@@ -183,6 +208,7 @@ class InterfaceReader {
   const KernelSource& source_;
   Interface result_;
   std::vector<Parameter> pushed_;
+  int shared_blocks_ = 0;
 };
 
 }  // namespace

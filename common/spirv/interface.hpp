@@ -17,6 +17,7 @@ struct Interface {
   };
 
   Signature signature;
+  Id entry = 0;
   std::vector<Binding> bindings;
   /// One for each number in the push-constant block.
   std::vector<std::uint32_t> push_offsets;
@@ -33,7 +34,7 @@ struct Interface {
       const KernelSource& source, const Extent& group_size) const;
 };
 
-/// Throws KernelError (unsupported) for images, samplers and descriptor sets other than 0.
+/// Throws KernelError (unsupported) for images and samplers that are used.
 Interface interface_of(const Module& module, const KernelSource& source);
 
 /// The first line of `source` that has `word` as a whole word outside a comment. SPIR-V records no

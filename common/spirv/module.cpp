@@ -14,22 +14,55 @@ namespace {
 constexpr std::size_t kHeaderWords = 5;
 constexpr std::size_t kBoundWord = 3;
 
-}  // namespace
-
 std::vector<std::uint32_t> compile_glsl(const KernelSource& source, bool debug) {
   std::vector<std::string> command{
       "glslc", "-fshader-stage=compute", "--target-env=vulkan1.1", "-O0", "-o", "-"};
+  command.insert(command.end(), source.options.begin(), source.options.end());
   if (debug) command.emplace_back("-g");
   // Nothing may come before #version, so here the defines are options.
   for (const auto& [name, value] : source.defines)
     command.push_back(fmt::format("-D{}={}", name, value));
-  if (const auto folder = source.include_folder()) command.push_back(fmt::format("-I{}", *folder));
+  for (const std::string& folder : source.include_folders()) command.push_back("-I" + folder);
   command.emplace_back("-");
 
   const CommandResult result = run_command(command, source.text);
   if (result.exit_code != 0) throw compile_error(result.errors, source.file);
   std::vector<std::uint32_t> words(result.output.size() / sizeof(std::uint32_t));
   std::memcpy(words.data(), result.output.data(), words.size() * sizeof(std::uint32_t));
+  return words;
+}
+
+std::pair<std::uint32_t, std::uint32_t> set_and_binding(const Module& module, Id variable) {
+  return {module.decoration(variable, spv::DecorationDescriptorSet).value_or(0),
+          module.decoration(variable, spv::DecorationBinding).value_or(0)};
+}
+
+}  // namespace
+
+BindingPlaces binding_places(const Module& module) {
+  BindingPlaces places;
+  for (const Instruction& in : module.instructions()) {
+    if (in.op() == spv::OpDecorate && in[2] == spv::DecorationBinding)
+      places[set_and_binding(module, in[1])] = 0;
+  }
+  std::uint32_t next = 0;
+  for (auto& [slot, place] : places) {
+    place = slot.first == 0 ? slot.second : next;
+    next = place + 1;
+  }
+  return places;
+}
+
+std::vector<std::uint32_t> compile_shader(const KernelSource& source, bool debug) {
+  const Module module(source.spirv.empty() ? compile_glsl(source, debug) : source.spirv);
+  const BindingPlaces places = binding_places(module);
+  std::vector<std::uint32_t> words = module.words();
+  for (const Instruction& in : module.instructions()) {
+    if (in.op() != spv::OpDecorate) continue;
+    const auto number = static_cast<std::size_t>(in.words.data() - module.words().data()) + 3;
+    if (in[2] == spv::DecorationDescriptorSet) words[number] = 0;
+    if (in[2] == spv::DecorationBinding) words[number] = places.at(set_and_binding(module, in[1]));
+  }
   return words;
 }
 
@@ -57,6 +90,17 @@ Module::Module(std::vector<std::uint32_t> words)
       default: break;
     }
   }
+}
+
+bool Module::is_used(Id id) const {
+  const auto code = std::ranges::find(instructions_, spv::OpFunction, &Instruction::op);
+  return std::any_of(code, instructions_.end(), [&](const Instruction& in) {
+    return in.op() != spv::OpLine && std::ranges::find(in.words, id) != in.words.end();
+  });
+}
+
+bool Module::has(spv::Op op) const {
+  return std::ranges::find(instructions_, op, &Instruction::op) != instructions_.end();
 }
 
 bool Module::has_capability(spv::Capability capability) const {

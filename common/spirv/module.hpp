@@ -29,10 +29,7 @@ struct Instruction {
   }
 };
 
-/// Runs glslc. With `debug`, the result has names and line numbers. Throws KernelError.
-std::vector<std::uint32_t> compile_glsl(const KernelSource& source, bool debug);
-
-/// A module from glslc, indexed by id.
+/// A valid module, indexed by id.
 class Module {
  public:
   static constexpr std::uint32_t kWhole = ~0U;
@@ -54,6 +51,9 @@ class Module {
   /// A decoration's first operand, or 0 if it has none.
   [[nodiscard]] std::optional<std::uint32_t> decoration(Id id, spv::Decoration which,
                                                         std::uint32_t member = kWhole) const;
+  /// Whether any function's code names the id. A literal that happens to equal it counts too.
+  [[nodiscard]] bool is_used(Id id) const;
+  [[nodiscard]] bool has(spv::Op op) const;
   [[nodiscard]] bool has_capability(spv::Capability capability) const;
 
  private:
@@ -63,6 +63,15 @@ class Module {
   std::map<std::pair<Id, std::uint32_t>, std::string> names_;
   std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;
 };
+
+/// Where each pair of a set and a binding goes when all the sets are made one. Set 0 keeps its
+/// numbers, and the others follow in order.
+using BindingPlaces = std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>;
+BindingPlaces binding_places(const Module& module);
+
+/// The source's SPIR-V, from glslc unless it has its own, with all its bindings in set 0. With
+/// `debug`, glslc adds names and line numbers. Throws KernelError.
+std::vector<std::uint32_t> compile_shader(const KernelSource& source, bool debug);
 
 /// The id that an instruction defines; 0 if it defines none.
 Id result_of(const Instruction& instruction);

@@ -11,6 +11,7 @@
 #include "support/descriptor.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
+#include "support/text.hpp"
 
 namespace lockstep {
 namespace {
@@ -45,6 +46,17 @@ fs::path user_cache_folder() {
   if (fs::path chosen = folder_in("XDG_CACHE_HOME"); !chosen.empty()) return chosen;
   const fs::path home = folder_in("HOME");
   return home.empty() ? home : home / ".cache";
+}
+
+fs::path keep_text(const fs::path& name, std::string_view text) {
+  const fs::path cache = user_cache_folder();
+  if (cache.empty())
+    throw MachineError("there is no folder for a cache. Set XDG_CACHE_HOME to one.");
+  const fs::path folder =
+      cache / "lockstep" / "sources" / fmt::format("{:08x}", stable_hash(text) >> 32U);
+  make_folder(folder);
+  write_atomically(folder / name, text);
+  return folder / name;
 }
 
 void require_disk_room() {

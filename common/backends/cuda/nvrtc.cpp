@@ -122,8 +122,8 @@ CompiledKernel compile_with_nvrtc(const KernelSource& source, int capability) {
   if (known.empty()) throw Misfit(misfit_of({"the card", capability, 0, nvrtc_version()}));
   const int architecture = std::ranges::max(known);
   const bool knows_card = architecture == capability;
-  std::vector<std::string> options;
-  if (const auto folder = source.include_folder()) options.push_back(fmt::format("-I{}", *folder));
+  std::vector<std::string> options = source.options;
+  for (const std::string& folder : source.include_folders()) options.push_back("-I" + folder);
   options.insert(options.end(),
                  {fmt::format("-arch={}_{}", knows_card ? "sm" : "compute", architecture),
                   nvrtc_version() >= kFirstWithCxx20 ? "-std=c++20" : "-std=c++17", "-lineinfo",

@@ -22,10 +22,8 @@ std::vector<std::pair<std::string, std::string>> numbers_given(const Launch& lau
   for (std::size_t i = 0; i < std::min(parameters.size(), arguments.size()); ++i) {
     const auto* scalar = std::get_if<Scalar>(&arguments[i]);
     if (scalar == nullptr) continue;
-    numbers.emplace_back(parameters[i].name, visit_type(scalar->type, [&](auto value) {
-                           std::memcpy(&value, &scalar->bits, sizeof value);
-                           return fmt::format("{}", value);
-                         }));
+    numbers.emplace_back(parameters[i].name,
+                         scalar->visit([](auto value) { return fmt::format("{}", value); }));
   }
   return numbers;
 }

@@ -32,9 +32,11 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceInfo, backend, id, name, driver, kind, 
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(DeviceOptions, selector, inspect, subgroup_size, max_steps,
                                    quick_compile, validate, card, estimates, inspects_samples)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Pattern, kind, type, seed)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSource, file, text, entry, defines, constants)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(KernelSource, file, text, entry, defines, constants,
+                                   more_include_folders, options, spirv)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(NumberType, bytes, floating)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, kind, name, bytes, number, place)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Parameter, kind, name, bytes, number, place, image_axes,
+                                   is_sampler, is_unused)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Signature, name, place, parameters, fixed_group_size,
                                    max_group_threads, static_shared_bytes, needs_dynamic_shared)
 

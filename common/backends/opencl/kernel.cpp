@@ -10,11 +10,18 @@ namespace {
 
 Parameter parameter_of(const cl::Kernel& kernel, cl_uint index) {
   static const std::map<std::string, NumberType> kNumbers{
-      {"char", {1}}, {"uchar", {1}}, {"short", {2}}, {"ushort", {2}},      {"int", {4}},
-      {"uint", {4}}, {"long", {8}},  {"ulong", {8}}, {"float", {4, true}}, {"double", {8, true}}};
+      {"char", {1}},       {"uchar", {1}},       {"short", {2}},       {"ushort", {2}},
+      {"int", {4}},        {"uint", {4}},        {"long", {8}},        {"ulong", {8}},
+      {"half", {2, true}}, {"float", {4, true}}, {"double", {8, true}}};
 
   Parameter parameter{.name = kernel.getArgInfo<CL_KERNEL_ARG_NAME>(index)};
   const std::string type = kernel.getArgInfo<CL_KERNEL_ARG_TYPE_NAME>(index);
+  if (type == "sampler_t" || (type.starts_with("image") && type.ends_with("_t"))) {
+    throw KernelError(Finding{
+        .kind = FindingKind::unsupported,
+        .title = fmt::format("only the emulator can pass the `{}` `{}`", type, parameter.name),
+        .cure = "Add --device emulator."});
+  }
   const auto number = kNumbers.find(type.substr(0, type.find_first_of("*123468")));
   if (number != kNumbers.end()) parameter.number = number->second;
 
@@ -61,10 +68,12 @@ std::string_view language_for(const cl::Device& device, const KernelSource& sour
 
 std::unique_ptr<ClKernel> build(const cl::Context& context, const cl::Device& device,
                                 const KernelSource& source) {
-  std::string options = fmt::format("-cl-std={} -cl-kernel-arg-info", language_for(device, source));
-  if (const std::optional<std::string> folder = source.include_folder()) {
-    options += contains(*folder, " ") ? fmt::format(" -I \"{}\"", *folder) : " -I " + *folder;
-  }
+  std::string options = "-cl-kernel-arg-info";
+  if (!source.option("-cl-std="))
+    options += fmt::format(" -cl-std={}", language_for(device, source));
+  for (const std::string& option : source.options) options += ' ' + option;
+  for (const std::string& folder : source.include_folders())
+    options += contains(folder, " ") ? fmt::format(" -I \"{}\"", folder) : " -I " + folder;
 
   cl::Program program(context, source.text_with_defines());
   try {

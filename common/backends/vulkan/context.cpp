@@ -84,7 +84,7 @@ Instance::Instance(bool validate) {
   } catch (const std::runtime_error&) {
     throw Unavailable(kNoDriver);
   }
-  const vk::ApplicationInfo application("lockstep", 1, "lockstep", 1, VK_API_VERSION_1_1);
+  const vk::ApplicationInfo application("lockstep", 1, "lockstep", 1, VK_API_VERSION_1_2);
   vk::InstanceCreateInfo info({}, &application);
   const std::array extensions{VK_EXT_DEBUG_UTILS_EXTENSION_NAME,
                               VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME};

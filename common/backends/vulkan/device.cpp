@@ -113,9 +113,15 @@ void require_capabilities(const spirv::Module& module, const DeviceInfo& device,
           .getProperties2<vk::PhysicalDeviceProperties2, vk::PhysicalDeviceSubgroupProperties>()
           .get<vk::PhysicalDeviceSubgroupProperties>()
           .supportedOperations;
+  // Vulkan 1.1 takes SPIR-V up to 1.3, and 1.2 up to 1.5.
+  const bool is_new = context.physical.getProperties().apiVersion >= VK_API_VERSION_1_2;
+  const std::uint32_t minor_version = (module.words()[1] >> 8U) & 0xFFU;
   for (const spirv::Instruction& in : module.instructions()) {
     if (in.op() != spv::OpCapability) continue;
     std::string lacks;
+    if (minor_version > (is_new ? 5 : 3))
+      lacks = fmt::format("the features of SPIR-V 1.{} here", minor_version);
+    if (in[1] == spv::CapabilityWorkgroupMemoryExplicitLayoutKHR) lacks = "`shared` blocks here";
     if (in[1] == spv::CapabilityFloat64 && !device.features.doubles) lacks = "doubles";
     if (in[1] == spv::CapabilityInt64 && !device.features.int64) lacks = "64-bit integers";
     if (in[1] >= spv::CapabilityGroupNonUniform && in[1] <= spv::CapabilityGroupNonUniformQuad) {
@@ -148,7 +154,7 @@ VulkanDevice::VulkanDevice(DeviceInfo info, std::unique_ptr<Context> context)
     : Device(std::move(info)), context_(std::move(context)), staging_(*context_) {}
 
 std::unique_ptr<Kernel> VulkanDevice::compile(const KernelSource& source) {
-  const spirv::Module module(spirv::compile_glsl(source, false));
+  const spirv::Module module(spirv::compile_shader(source, false));
   require_capabilities(module, info(), *context_, source.file);
   return guarded([&] {
     return std::make_unique<Shader>(*context_, source, module, spirv::interface_of(module, source));

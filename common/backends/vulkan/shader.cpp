@@ -64,7 +64,8 @@ vk::Pipeline Shader::pipeline(const Extent& group_size) const {
   }
   const vk::SpecializationInfo constants(entries.size(), entries.data(),
                                          values.size() * sizeof(std::uint64_t), values.data());
-  vk::PipelineShaderStageCreateInfo stage({}, kCompute, *module_, "main", &constants);
+  vk::PipelineShaderStageCreateInfo stage({}, kCompute, *module_, signature().name.c_str(),
+                                          &constants);
   // Unless it is asked, a driver may use fewer lanes than it reports, or leave subgroups part
   // empty.
   const SubgroupControl& control = context_->subgroups;

@@ -20,12 +20,11 @@ namespace {
 
 KernelRun try_kernel(const FileRequest& request, const std::string& html) {
   const ProgramWords& words = request.program;
-  if (!words.include_folders.empty() || !words.arguments.empty()) {
-    throw InputError(fmt::format(
-        "{} is only for a CUDA program with a main(). A kernel takes --arg, and includes files "
-        "from its own folder.",
-        words.arguments.empty() ? "-I"
-                                : fmt::format("an argument such as \"{}\"", words.arguments[0])));
+  if (!words.arguments.empty()) {
+    throw InputError(
+        fmt::format("an argument such as \"{}\" is only for a CUDA program with a main(). A kernel "
+                    "takes --arg.",
+                    words.arguments[0]));
   }
   if (!request.estimates.cards.empty())
     return profile_kernel(read_launch(request, kProfileLimits), request);

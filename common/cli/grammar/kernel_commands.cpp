@@ -20,10 +20,13 @@ void add_launch_options(CLI::App& app, LaunchWords& launch) {
     app.add_option(name, values, help)->type_name(type)->allow_extra_args(false);
   };
   repeated("-D", launch.defines, "NAME=VALUE", "Define a macro");
+  repeated("-I", launch.include_folders, "DIR", "Where headers are");
+  repeated("--options", launch.options, "TEXT",
+           "Options for the kernel's compiler, such as -cl-std=CL2.0 or --target-env=vulkan1.2");
   repeated("--constant", launch.constants, "ID=TYPE=VALUE", "Set a GLSL specialisation constant");
   repeated("--arg", launch.arguments, "SPEC",
-           "The next argument: f32[1000], f32[1000]:iota|zeros|ones|random, @data.npy, u32=1000, "
-           "{f32=1,i32=2} or shared[1024]");
+           "The next argument: f32[1000], f16[64,100]:iota|zeros|ones|random, @data.npy, u32=1000, "
+           "{f32=1,i32=2}, shared[1024] or sampler=linear,clamp");
 }
 
 CLI::App& add_kernel_command(Grammar& grammar, const char* name, const char* help,
@@ -31,7 +34,8 @@ CLI::App& add_kernel_command(Grammar& grammar, const char* name, const char* hel
   const auto program = std::make_shared<ProgramWords>();
   CLI::App& app = grammar.command(name, help, program, run);
   Options& options = grammar.options;
-  app.add_option("file", options.file, "A .cl, .cu or .comp file, or a .cu program with a main()")
+  app.add_option("file", options.file,
+                 "A .cl, .cu, .comp or .spv file, or a .cu program with a main()")
       ->required();
   app.add_option("arguments", program->arguments,
                  "A program's other source files, and after -- the arguments of its main()");
@@ -42,9 +46,6 @@ CLI::App& add_kernel_command(Grammar& grammar, const char* name, const char* hel
       words.erase(words.begin());
     }
   });
-  app.add_option("-I", program->include_folders, "Where a program's headers are")
-      ->type_name("DIR")
-      ->allow_extra_args(false);
   add_launch_options(app, options.launch);
   add_number(app, "--seed", options.seed, "For :random buffers (0)");
 
@@ -62,7 +63,7 @@ void add_trace_command(Grammar& grammar) {
   CLI::App& app =
       grammar.command("trace", "Show what the threads of one group did", words, trace_file);
   Options& options = grammar.options;
-  app.add_option("file", options.file, "A .cl, .cu or .comp file, or a lesson")->required();
+  app.add_option("file", options.file, "A .cl, .cu, .comp or .spv file, or a lesson")->required();
   app.add_option("--group", words->group, "Which group; by default the first with an error, or 0")
       ->type_name("X[,Y[,Z]]");
   app.add_option("--thread", words->thread, "Follow one thread of the group")
@@ -89,7 +90,7 @@ void add_kernel_commands(Grammar& grammar) {
   add_number(inspect, "--max-steps", options.device.max_steps,
              "Loop iterations after which a group counts as hung (50000000)");
   inspect.get_option("file")->description(
-      "A .cl, .cu or .comp file, a .cu program with a main(), or a lesson");
+      "A .cl, .cu, .comp or .spv file, a .cu program with a main(), or a lesson");
   add_lesson_options(inspect, options);
   add_trace_command(grammar);
 
@@ -103,7 +104,7 @@ void add_kernel_commands(Grammar& grammar) {
   CLI::App& profile = add_kernel_command(
       grammar, "profile", "Estimate a kernel's time on a card, line by line", profile_file);
   profile.get_option("file")->description(
-      "A .cl, .cu or .comp file, a .cu program with a main(), or a lesson");
+      "A .cl, .cu, .comp or .spv file, a .cu program with a main(), or a lesson");
   profile.add_option("--html", options.html, "Write a heat map, a memory chart and the roofline")
       ->type_name("FILE");
   add_number(profile, "--step", options.step,
@@ -124,7 +125,7 @@ LaunchWords parse_launch_comment(const std::string& words) {
   } catch (const CLI::ParseError& error) {
     throw InputError(
         fmt::format("in the `// launch:` comment: {}. It takes --groups, --group-size, "
-                    "--subgroup-size, --kernel, -D, --constant and --arg.",
+                    "--subgroup-size, --kernel, -D, -I, --options, --constant and --arg.",
                     error.what()));
   }
   return launch;

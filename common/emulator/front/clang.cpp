@@ -2,10 +2,11 @@
 
 #include <fmt/core.h>
 #include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "compute/image.hpp"
 #include "emulator/front/declarations.hpp"
+#include "emulator/front/opencl.hpp"
 #include "findings/compiler_log.hpp"
 #include "findings/empty_bodies.hpp"
 #include "support/errors.hpp"
@@ -17,7 +18,7 @@ namespace lockstep::emulator {
 namespace {
 
 std::vector<std::string> clang_command(Backend backend, const KernelSource& source,
-                                       bool corrects_libclc) {
+                                       const std::vector<std::string>& extra_headers) {
   // -O1 without its passes: the code is as written, but has the lifetimes of its variables. Without
   // -funroll-loops, every loop would be marked as one that may not be unrolled.
   std::vector<std::string> command = split(
@@ -30,8 +31,7 @@ std::vector<std::string> clang_command(Backend backend, const KernelSource& sour
       backend == Backend::cuda
           ? clang_cuda_options(kEmulatedCard) +
                 " -x cuda --cuda-device-only -nostdinc -std=c++20 -fno-threadsafe-statics"
-          : "-x cl -cl-std=CL1.2 --target=nvptx64--nvidiacl "
-            "-Xclang -cl-ext=+cl_khr_int64_base_atomics,+cl_khr_int64_extended_atomics";
+          : opencl_options(source);
   for (std::string& word : split(language, ' ')) command.push_back(std::move(word));
 
   const std::filesystem::path headers = share_folder() / "emulator";
@@ -41,56 +41,23 @@ std::vector<std::string> clang_command(Backend backend, const KernelSource& sour
   }
   command.insert(command.end(),
                  {"-include", headers / (backend == Backend::cuda ? "cuda.cuh" : "opencl.clh")});
-  if (corrects_libclc) command.insert(command.end(), {"-include", headers / "opencl_rare.clh"});
-  if (const auto folder = source.include_folder()) command.push_back(fmt::format("-I{}", *folder));
+  for (const std::string& name : extra_headers)
+    command.insert(command.end(), {"-include", headers / name});
+  for (const std::string& folder : source.include_folders()) command.push_back("-I" + folder);
   command.emplace_back("-");
   return command;
 }
 
-ClangOutput run_clang(Backend backend, const KernelSource& source, bool corrects_libclc) {
+ClangOutput run_clang(Backend backend, const KernelSource& source,
+                      const std::vector<std::string>& extra_headers) {
   std::string text = source.text_with_defines();
   if (contains(source.entry, "<"))
     text += fmt::format("void __lockstep_instantiate() {{ (void)&{}; }}\n", source.entry);
-  CommandResult result = run_command(clang_command(backend, source, corrects_libclc), text);
+  CommandResult result = run_command(clang_command(backend, source, extra_headers), text);
   if (result.exit_code != 0) throw compile_error(result.errors, source.file);
   std::vector<Finding> warnings = empty_body_warnings(source.text, source.file);
   collect_warnings(compile_warnings(result.errors, source.file), warnings);
   return {std::move(result.output), warnings};
-}
-
-/// Whether the kernel calls a function that opencl_rare.clh replaces. The compiled code is asked,
-/// since a macro can make a name that is nowhere in the text.
-bool calls_a_corrected_function(const llvm::Module& module) {
-  constexpr std::array kCorrected{"sub_sat", "mad_sat", "tgamma",    "lgamma",
-                                  "ldexp",   "nan",     "smoothstep"};
-  return llvm::any_of(module, [&](const llvm::Function& function) {
-    return function.isDeclaration() &&
-           llvm::is_contained(kCorrected, unmangled(function.getName().str()));
-  });
-}
-
-/// libclc is large, and a kernel that calls none of it need not wait for it.
-void link_libclc(llvm::Module& module) {
-  const bool is_needed = llvm::any_of(module, [](const llvm::Function& function) {
-    return function.isDeclaration() && function.getName().starts_with("_Z");
-  });
-  if (!is_needed) return;
-  llvm::SMDiagnostic problem;
-  // The self-contained archive brings its own.
-  const std::filesystem::path packed = installation_root() / "system" / "libclc.bc";
-  auto library =
-      llvm::getLazyIRFileModule(std::filesystem::exists(packed) ? packed.c_str() : LOCKSTEP_LIBCLC,
-                                problem, module.getContext());
-  if (library) {
-    library->setTargetTriple(module.getTargetTriple());
-    library->setDataLayout(module.getDataLayout());
-  }
-  if (!library ||
-      llvm::Linker::linkModules(module, std::move(library), llvm::Linker::LinkOnlyNeeded)) {
-    throw Unavailable(
-        "cannot load OpenCL's built-in functions. Install them with: sudo apt-get install "
-        "libclc-19");
-  }
 }
 
 /// The number that nvvm.annotations gives `function` under `key`; 0 if there is none.
@@ -117,21 +84,44 @@ llvm::Function& choose_kernel(llvm::Module& module, const KernelSource& source) 
   return *kernels[source.choose_entry(names)];
 }
 
+/// Makes the `LockstepImage` of headers/opencl_images.clh, whose format is the argument `format`.
+llvm::Value* describe_image(llvm::IRBuilder<>& builder, llvm::Value* pixels, std::uint32_t format) {
+  llvm::Type* fields = llvm::ArrayType::get(builder.getInt32Ty(), ImageFormat::kFields);
+  auto* type = llvm::StructType::get(builder.getContext(), {pixels->getType(), fields});
+  llvm::Value* image = builder.CreateAlloca(type);
+  builder.CreateStore(pixels, image);
+  llvm::Value* given = builder.CreateIntToPtr(
+      call(builder, kArgumentCall, builder.getInt64Ty(), {builder.getInt32(format)}),
+      builder.getPtrTy());
+  for (unsigned i = 0; i < ImageFormat::kFields; ++i) {
+    builder.CreateStore(
+        builder.CreateAlignedLoad(builder.getInt32Ty(),
+                                  builder.CreateConstGEP2_32(fields, given, 0, i), llvm::Align(1)),
+        builder.CreateConstGEP2_32(fields, builder.CreateStructGEP(type, image, 1), 0, i));
+  }
+  return image;
+}
+
 void call_from_entry(Unit& unit, llvm::Function& kernel) {
   llvm::IRBuilder<> builder(unit.begin_entry());
   std::vector<llvm::Value*> arguments;
+  auto next_format = narrow<std::uint32_t>(kernel.arg_size());
   for (const llvm::Argument& parameter : kernel.args()) {
+    const Parameter& described = unit.signature.parameters[parameter.getArgNo()];
     llvm::Type* type = parameter.getType();
     llvm::Value* index = builder.getInt32(parameter.getArgNo());
-    if (type->isPointerTy() && !parameter.hasByValAttr()) {
+    if (type->isPointerTy() && !parameter.hasByValAttr() && !described.is_sampler) {
       llvm::Value* address = call(builder, kAddressCall, builder.getPtrTy(), {index});
+      if (described.image_axes != 0)
+        address =
+            describe_image(builder, builder.CreateAddrSpaceCast(address, type), next_format++);
       arguments.push_back(builder.CreateAddrSpaceCast(address, type));
       continue;
     }
     llvm::Value* bits = call(builder, kArgumentCall, builder.getInt64Ty(), {index});
-    if (parameter.hasByValAttr()) {
+    if (parameter.hasByValAttr() || described.is_sampler) {
       arguments.push_back(builder.CreateIntToPtr(bits, type));
-    } else if (unit.signature.parameters[parameter.getArgNo()].kind == Parameter::Kind::record) {
+    } else if (described.kind == Parameter::Kind::record) {
       arguments.push_back(builder.CreateAlignedLoad(
           type, builder.CreateIntToPtr(bits, builder.getPtrTy()), llvm::Align(1)));
     } else {
@@ -165,15 +155,16 @@ void take_kernel(Unit& unit, std::unique_ptr<llvm::Module> module, llvm::Functio
 Unit compile_with_clang(Backend backend, const KernelSource& source, ClangOutput& compiled) {
   Unit unit(backend, source.file);
   const bool is_first = compiled.bitcode.empty();
-  if (is_first) compiled = run_clang(backend, source, false);
+  if (is_first) compiled = run_clang(backend, source, {});
   std::unique_ptr<llvm::Module> module = read_bitcode(compiled.bitcode, *unit.context);
-  if (is_first && backend == Backend::opencl && calls_a_corrected_function(*module)) {
-    compiled = run_clang(backend, source, true);
+  if (const auto more = extra_opencl_headers(*module);
+      is_first && backend == Backend::opencl && !more.empty()) {
+    compiled = run_clang(backend, source, more);
     module = read_bitcode(compiled.bitcode, *unit.context);
   }
   unit.program.model.warnings = compiled.warnings;
   llvm::Function& kernel = choose_kernel(*module, source);
-  if (backend == Backend::opencl) link_libclc(*module);
+  if (backend == Backend::opencl) link_opencl_library(*module);
   take_kernel(unit, std::move(module), kernel);
   return unit;
 }

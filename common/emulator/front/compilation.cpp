@@ -12,7 +12,7 @@ Compilation::Compilation(Backend backend, KernelSource source, CompileOptions op
     program({}, options);
     return;
   }
-  shader_ = std::make_unique<spirv::Module>(spirv::compile_glsl(source_, true));
+  shader_ = std::make_unique<spirv::Module>(spirv::compile_shader(source_, true));
   interface_ = spirv::interface_of(*shader_, source_);
   signature_ = interface_->signature;
   if (signature_.fixed_group_size.count() != 0) program(signature_.fixed_group_size, options);

@@ -5,6 +5,8 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 
+#include "compute/image.hpp"
+
 namespace lockstep::emulator {
 namespace {
 
@@ -101,6 +103,22 @@ void describe_parameter(Unit& unit, const llvm::Argument& argument,
   inspect::Variable variable{.name = parameter.name, .place = parameter.place, .is_dynamic = true};
 
   llvm::Type* type = argument.hasByValAttr() ? argument.getParamByValType() : argument.getType();
+  // OpenCL's images and samplers look like pointers in the code, but not in the kernel's metadata.
+  const llvm::MDNode* types = argument.getParent()->getMetadata("kernel_arg_base_type");
+  const llvm::StringRef spelt =
+      types == nullptr
+          ? ""
+          : llvm::cast<llvm::MDString>(types->getOperand(argument.getArgNo()))->getString();
+  if (spelt.starts_with("image") && spelt.ends_with("_t")) {
+    if (!llvm::is_contained({"image1d_t", "image2d_t", "image3d_t"}, spelt))
+      refuse(parameter.place, fmt::format("`{}`", spelt.str()),
+             "Pass the pixels in a plain image or a buffer.");
+    parameter.image_axes = spelt[std::size("image") - 1] - '0';
+  }
+  if (spelt == "sampler_t") {
+    parameter.is_sampler = true;
+    type = llvm::Type::getInt32Ty(*unit.context);
+  }
   if (type->isPointerTy()) {
     const llvm::DIType* element = declared != nullptr ? inner(declared->getType()) : nullptr;
     variable.space = space_of(type->getPointerAddressSpace());
@@ -111,30 +129,26 @@ void describe_parameter(Unit& unit, const llvm::Argument& argument,
     variable.points_to_const = declared != nullptr && points_to_const(declared->getType());
     variable.is_restrict = argument.hasNoAliasAttr();
     variable.parts[0].is_padded = is_three_vector(element);
-  } else if (type->isTargetExtTy()) {
-    refuse(parameter.place, "images and samplers");
   } else {
     parameter.bytes =
         narrow<std::uint32_t>(unit.module->getDataLayout().getTypeAllocSize(type).getFixedValue());
     const bool is_number = type->isIntegerTy() || type->isFloatingPointTy();
     parameter.kind = is_number ? Parameter::Kind::number : Parameter::Kind::record;
     if (is_number) parameter.number = NumberType{parameter.bytes, type->isFloatingPointTy()};
-    if (declared != nullptr)
+    if (declared != nullptr && !parameter.is_sampler)
       find_pointers(unit, plain(declared->getType()), {argument.getArgNo(), 0, parameter.name});
   }
   unit.signature.parameters.push_back(parameter);
   unit.add_variable(variable);
 }
 
-/// OpenCL's images and samplers look like pointers in the code, but not in the kernel's metadata.
-void refuse_images(const Unit& unit, const llvm::Function& kernel) {
-  const llvm::MDNode* types = kernel.getMetadata("kernel_arg_base_type");
-  for (unsigned i = 0; types != nullptr && i < types->getNumOperands(); ++i) {
-    const llvm::StringRef name = llvm::cast<llvm::MDString>(types->getOperand(i))->getString();
-    if (name == "sampler_t" || (name.starts_with("image") && name.ends_with("_t"))) {
-      refuse(unit.signature.parameters[i].place, fmt::format("`{}`", name.str()),
-             "Pass the pixels in a buffer.");
-    }
+void add_image_formats(Unit& unit) {
+  for (const Parameter& image : std::vector(unit.signature.parameters)) {
+    if (image.image_axes == 0) continue;
+    const std::string name = "the format of " + image.name;
+    unit.signature.parameters.push_back(
+        {Parameter::Kind::record, name, 4 * ImageFormat::kFields, {}, image.place});
+    unit.add_variable({.name = name, .place = image.place, .is_dynamic = true});
   }
 }
 
@@ -177,7 +191,7 @@ void describe_parameters(Unit& unit, llvm::Function& kernel) {
                        });
   for (const llvm::Argument& argument : kernel.args())
     describe_parameter(unit, argument, declared[argument.getArgNo() + 1]);
-  refuse_images(unit, kernel);
+  add_image_formats(unit);
 }
 
 void describe_variables(Unit& unit) {

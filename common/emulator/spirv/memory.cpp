@@ -37,7 +37,9 @@ void Translator::describe_parameters() {
       for (std::uint32_t member = 0; member < count_of(record); ++member) {
         variable.is_restrict |= shader_.decoration(record, spv::DecorationRestrict, member) ||
                                 shader_.decoration(declared, spv::DecorationRestrict);
-        variable.parts.push_back({prefix + shader_.name(record, member), offset_of(record, member),
+        const std::string name = shader_.name(record, member);
+        variable.parts.push_back({name.empty() ? parameter.name : prefix + name,
+                                  offset_of(record, member),
                                   strides_of(element_of(record, member))});
         note_fields(i, member, element_of(record, member));
         const std::vector<std::size_t>& strides = variable.parts.back().strides;
@@ -53,6 +55,12 @@ void Translator::describe_parameters() {
 /// into one called "indexable" to index it.
 std::string Translator::source_name(Id variable) const {
   std::string name = shader_.name(variable);
+  // A stripped shader's arrays must be watched too, and its listing calls them by their numbers.
+  if (name.empty() &&
+      (!source_.spirv.empty() || shader_.definition(variable)[3] == spv::StorageClassWorkgroup)) {
+    const std::string block = shader_.name(shader_.pointee_of(variable));
+    return block.empty() ? '%' + std::to_string(variable) : block;
+  }
   if (name != "param" && name != "indexable") return name;
   const std::vector<In>& all = shader_.instructions();
   std::uint32_t line = 0;

@@ -1,18 +1,39 @@
 #include "emulator/spirv/translate.hpp"
 
 #include <fmt/core.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Transforms/Utils/Local.h>
 
 #include "emulator/spirv/translator.hpp"
 #include "findings/compiler_log.hpp"
+#include "spirv/binary.hpp"
 
 namespace lockstep::emulator {
+namespace {
+
+void move_values_into_memory(llvm::Function& function) {
+  std::vector<llvm::Instruction*> carried;
+  std::vector<llvm::PHINode*> joins;
+  for (llvm::Instruction& each : llvm::instructions(function)) {
+    if (!llvm::isa<llvm::AllocaInst>(each) &&
+        (each.isUsedOutsideOfBlock(each.getParent()) ||
+         llvm::any_of(each.users(), llvm::IsaPred<llvm::PHINode>)))
+      carried.push_back(&each);
+    if (auto* join = llvm::dyn_cast<llvm::PHINode>(&each)) joins.push_back(join);
+  }
+  for (llvm::Instruction* each : carried) llvm::DemoteRegToStack(*each);
+  for (llvm::PHINode* join : joins) llvm::DemotePHIToStack(join);
+}
+
+}  // namespace
 
 Unit translate_shader(const spirv::Module& shader, const spirv::Interface& interface,
                       const KernelSource& source,
                       const std::map<std::uint32_t, std::uint64_t>& constants) {
   Unit unit(Backend::vulkan, source.file);
   unit.signature = interface.signature;
-  unit.program.model.warnings = shader_warnings(source.text, source.file);
+  if (!spirv::is_listing(source.file))
+    unit.program.model.warnings = shader_warnings(source.text, source.file);
   Translator(unit, shader, interface, source, constants).run();
   return unit;
 }
@@ -32,20 +53,23 @@ Translator::Translator(Unit& unit, const spirv::Module& shader, const spirv::Int
 }
 
 void Translator::run() {
-  Id main = 0;
   for (const In& in : shader_.instructions()) {
-    if (in.op() == spv::OpEntryPoint) main = in[2];
+    if (in.op() == spv::OpSource && in.size() > 3 && main_file_ == 0) main_file_ = in[3];
     if (in.op() == spv::OpCapability && in[1] == spv::CapabilityGroupNonUniform)
       has_subgroups_ = true;
   }
   describe_parameters();
-  for (const In& in : shader_.instructions()) translate(in);
+  std::uint32_t number = 0;
+  for (const In& in : shader_.instructions()) {
+    if (spirv::is_listing(source_.file)) set_line(main_file_, ++number);
+    translate(in);
+  }
   debug_.finalize();
 
   builder_.SetInsertPoint(unit_.begin_entry());
   builder_.SetCurrentDebugLocation({});
   for (const auto& initialise : initialisers_) initialise();
-  builder_.CreateCall(function(main));
+  builder_.CreateCall(function(interface_.entry));
   builder_.CreateRetVoid();
 }
 
@@ -63,12 +87,16 @@ void Translator::translate(const In& in) {
     case spv::OpAccessChain:
     case spv::OpInBoundsAccessChain: pointers_[in[2]] = access_chain(in); return;
     case spv::OpStore: store(pointer(in[1]), operand(in[2])); return;
+    case spv::OpCopyMemory: store(pointer(in[1]), load(pointer(in[2]))); return;
     case spv::OpControlBarrier: barrier(in); return;
     case spv::OpMemoryBarrier: fence(in[1], in[2]); return;
     case spv::OpAtomicStore: atomic(in); return;
     case spv::OpLoad: result = load(pointer(in[3])); break;
     case spv::OpArrayLength: result = array_length(in); break;
-    case spv::OpExtInst: result = library_call(in); break;
+    case spv::OpExtInst:
+      if (shader_.definition(in[3]).text(2).starts_with("NonSemantic.Shader.DebugInfo")) return;
+      result = library_call(in);
+      break;
     case spv::OpUndef: result = llvm::Constant::getNullValue(type(in[1])); break;
     default:
       result = compute(in.op(), in, 3);
@@ -84,7 +112,10 @@ void Translator::translate(const In& in) {
 
 bool Translator::translate_control(const In& in) {
   switch (in.op()) {
-    case spv::OpLine: set_line(in[1], in[2]); break;
+    case spv::OpLine:
+      if (!spirv::is_listing(source_.file)) set_line(in[1], in[2]);
+      break;
+    case spv::OpNop:
     case spv::OpNoLine:
     case spv::OpSelectionMerge: break;
     case spv::OpLoopMerge: loop_ends_[in[1]] = in[2]; break;
@@ -149,15 +180,35 @@ void Translator::begin_function(const In& in) {
 
 void Translator::end_function() {
   for (const In& in : std::exchange(joins_, {})) {
-    for (std::size_t at = 3; at < in.size(); at += 2) {
-      llvm::cast<llvm::PHINode>(values_[in[2]])->addIncoming(operand(in[at]), block(in[at + 1]));
+    auto* join = llvm::cast<llvm::PHINode>(values_[in[2]]);
+    // LLVM wants a value for each edge, and SPIR-V gives one for each block.
+    for (llvm::BasicBlock* from : llvm::predecessors(join->getParent())) {
+      for (std::size_t at = 3; at < in.size(); at += 2) {
+        if (block(in[at + 1]) == from) join->addIncoming(operand(in[at]), from);
+      }
     }
   }
+  keep_breaks_in_their_loops();
   function_ = nullptr;
 }
 
+/// To LLVM the code before a `break` is outside the loop, and lanes would meet there from different
+/// iterations. An edge that is never taken keeps it inside.
+void Translator::keep_breaks_in_their_loops() {
+  // Optimised SPIR-V carries values between blocks, and a new edge could pass by their definitions.
+  if (!breaks_.empty() && !source_.spirv.empty()) move_values_into_memory(*function_);
+  for (const auto& [jump, loop_end] : std::exchange(breaks_, {})) {
+    builder_.SetInsertPoint(jump);
+    builder_.CreateCondBr(call(builder_, kOpaqueTrueCall, builder_.getInt1Ty()),
+                          jump->getSuccessor(0), loop_end);
+    builder_.SetInsertPoint(jump->getParent());
+    jump->eraseFromParent();
+  }
+}
+
 void Translator::set_line(Id file, std::uint32_t line) {
-  file_ = debug_.createFile(shader_.definition(file).text(2), "");
+  file_ = debug_.createFile(
+      file == main_file_ ? std::string(kSourceAlias) : shader_.definition(file).text(2), "");
   line_ = line;
   if (function_ == nullptr) return;
   llvm::DIScope* scope = debug_.createLexicalBlockFile(function_->getSubprogram(), file_);
@@ -165,15 +216,9 @@ void Translator::set_line(Id file, std::uint32_t line) {
 }
 
 void Translator::branch(Id target) {
-  const auto loop = loop_ends_.find(target);
-  if (!has_subgroups_ || loop == loop_ends_.end()) {
-    builder_.CreateBr(block(target));
-    return;
-  }
-  // To LLVM the code before a `break` is outside the loop, and lanes would meet there from
-  // different iterations. An edge that is never taken keeps it inside.
-  builder_.CreateCondBr(call(builder_, kOpaqueTrueCall, builder_.getInt1Ty()), block(target),
-                        block(loop->second));
+  llvm::BranchInst* jump = builder_.CreateBr(block(target));
+  if (has_subgroups_ && loop_ends_.contains(target))
+    breaks_.emplace_back(jump, block(loop_ends_.at(target)));
 }
 
 llvm::Function* Translator::function(Id id) {

@@ -50,6 +50,7 @@ class Translator {
   bool translate_control(const In& in);
   void begin_function(const In& in);
   void end_function();
+  void keep_breaks_in_their_loops();
   void set_line(Id file, std::uint32_t line);
   void branch(Id target);
   llvm::Function* function(Id id);
@@ -157,6 +158,10 @@ class Translator {
   /// The continue target of each loop, by its merge block.
   std::map<Id, Id> loop_ends_;
   std::vector<In> joins_;
+  /// Each jump out of a loop of this function, with the loop's continue target.
+  std::vector<std::pair<llvm::BranchInst*, llvm::BasicBlock*>> breaks_;
+  /// The string that names the shader's own file.
+  Id main_file_ = 0;
   /// Stores that set global variables up, made at the start of each invocation.
   std::vector<std::function<void()>> initialisers_;
   llvm::Function* function_ = nullptr;

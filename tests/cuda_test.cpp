@@ -9,7 +9,7 @@
 #include "course/catalogue.hpp"
 #include "helpers.hpp"
 #include "host/build/build.hpp"
-#include "launch/launch_spec.hpp"
+#include "launch/kernel_file.hpp"
 #include "support/library.hpp"
 
 namespace lockstep::test::cuda {
@@ -90,7 +90,7 @@ TEST_CASE("NVRTC compiles every CUDA case that the emulator does", "[nvrtc]") {
     if (file.extension() != ".cu") continue;
     INFO(file);
     const KernelSource source =
-        read_launch({.file = file, .parse_comment = cli::parse_launch_comment}, {1 << 28, 1 << 26})
+        read_launch({.file = file, .parse_comment = cli::parse_launch_comment}, kInspectLimits)
             .source;
     const Words expected = directive(source.text, "expect");
     const auto compile = [&] { lockstep::cuda::compile_with_nvrtc(source, kHopper); };

@@ -232,7 +232,7 @@ TEST_CASE("bad data is refused, with the place and the remedy", "[demo]") {
   CHECK_SAYS(said(good_x, good_y, "degree=2"), "needs two columns");
   CHECK_SAYS(said(good_x.substr(0, good_x.size() - 1), good_y), "cut off");
   CHECK_SAYS(said(npy({0, 3}, {}), good_y), "empty");
-  CHECK_SAYS(said(replace_all(good_x, "<f8", "<c8"), good_y), "astype");
+  CHECK_SAYS(said(replace_all(good_x, "<f8", "<c8"), good_y), "Save a.real");
   CHECK_SAYS(said("1,2,3\n", good_y), "not a .npy file");
   CHECK_SAYS(refusal(sandbox, "22", {"x=x.npy"}), "two files");
 }

@@ -134,6 +134,31 @@ TEST_CASE("A long loop that is cut short counts in full", "[estimates]") {
   CHECK(is_near(seconds(chains("double", "v100")) / seconds(chains("float", "v100")), 2, 0.25));
 }
 
+TEST_CASE("A shader's loop up to a push constant is cut short too", "[estimates]") {
+  const json result = profile("fill.comp", R"(#version 450
+      layout(local_size_x = 1) in;
+      layout(binding = 0) buffer X { float x[]; };
+      layout(push_constant) uniform P { uint n; };
+      void main() { for (uint k = 0; k < n; ++k) x[k] = 1.0; })",
+                              "--groups 1 --group-size 1 --arg f32[16000000] --arg u32=16000000");
+  // No card stores more than once a cycle from one thread.
+  CHECK(seconds(result) > 16e6 / 2e9);
+}
+
+TEST_CASE("A goal is met by the loads that a card would make", "[estimates]") {
+  const Sandbox sandbox;
+  REQUIRE(lockstep({"init", sandbox.path()}).exit_code == 0);
+  const fs::path solved = source_folder() / "solutions/13-matmul";
+  sandbox.write("13-matmul/launch.toml", read_text(solved / "launch.toml"));
+  sandbox.write("13-matmul/blocked.cu",
+                replace_all(read_text(solved / "blocked.cu"), "a_value * b_values[j]",
+                            "a_value * b_tiles[j][k][tx]"));
+  const json step = lockstep_json({"check", "13", "--backend", "cuda", "--workspace",
+                                   sandbox.path()})["results"][0]["steps"][2];
+  CHECK(step["status"] == "pass");
+  CHECK_SAYS(step["remarks"].dump(), "once it is compiled for a GPU");
+}
+
 TEST_CASE("A kernel with a race gets a time beside its finding", "[estimates]") {
   const json result = profile("racy.cu", R"(__global__ void racy(float* y) {
       __shared__ float tile[32][32];

@@ -143,7 +143,7 @@ TEST_CASE("bad input is refused, with its cause", "[kernel-files]") {
   CHECK_SAYS(with_file(npy_file("'<f4'", "(6,)").substr(0, 140)), "cut off");
   CHECK_SAYS(with_file(npy_file("'<f4'", "(6,)").substr(0, 40)), "cut off");
   CHECK_SAYS(with_file(npy_file("'<f4'", "(4611686018427387904, 4)")), "cut off");
-  CHECK_SAYS(with_file(npy_file("'<U1'", "(6,)")), "holds <U1");
+  CHECK_SAYS(with_file(npy_file("'<U1'", "(6,)")), "array of plain numbers");
   CHECK_SAYS(with("f32[4,0]"), "at least one element");
   CHECK_SAYS(with("f32[4294967296,4294967296]"), "past the limit");
   CHECK_SAYS(with("sampler=cubic"), "nearest or linear");

@@ -244,7 +244,10 @@ TEST_CASE("a trace has the findings of inspect, for every known kernel", "[trace
   };
   for (const fs::path& file : sorted_entries(source_folder() / "tests" / "cases")) {
     INFO(file);
-    CHECK(errors_of(lockstep_json({"trace", file, "--thread", "0", "--timeout", "120"})) ==
+    // The events come first, and parsing them all would take longer than making them.
+    const std::string trace =
+        lockstep({"trace", file, "--thread", "0", "--timeout", "120", "--json"}).output;
+    CHECK(errors_of(Json::parse('{' + trace.substr(trace.rfind("\"findings\":")))) ==
           errors_of(lockstep_json({"inspect", file, "--timeout", "120"})));
   }
 }

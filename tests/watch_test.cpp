@@ -127,10 +127,10 @@ TEST_CASE("one key shows what a thread did, and one shows shared memory after a 
   Screen screen(sandbox.path());
   screen.await("Which language");
   screen.press('2');
-  for (const char* next : {"Lesson 2: ", "Lesson 3: ", "Lesson 4: "}) {
-    screen.await("--seed");
+  for (const int lesson : {1, 2, 3}) {
+    screen.await(fmt::format("fail  0{}-", lesson));
     screen.press('n');
-    screen.await(next);
+    screen.await(fmt::format("Lesson {}: ", lesson + 1));
   }
   screen.await("wrong result");
   screen.press('5');

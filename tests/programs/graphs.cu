@@ -46,7 +46,11 @@ int main(int count, char** arguments) {
   amount = 0;  // The node has its own copy.
   cudaGraphAddMemsetNode(&fill, graph, nullptr, 0, &sevens);
   cudaGraphAddMemcpyNode1D(&download, graph, &launch, 1, seen, x, sizeof seen, cudaMemcpyDeviceToHost);
+#if __CUDACC_VER_MAJOR__ == 12
   cudaGraphAddDependencies(graph, &fill, &launch, 1);
+#else
+  cudaGraphAddDependencies(graph, &fill, &launch, nullptr, 1);
+#endif
   cudaGraphInstantiate(&executable, graph);
   cudaGraphLaunch(executable, second);
   cudaStreamSynchronize(second);

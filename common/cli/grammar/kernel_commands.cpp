@@ -37,8 +37,9 @@ CLI::App& add_kernel_command(Grammar& grammar, const char* name, const char* hel
   app.add_option("file", options.file,
                  "A .cl, .cu, .comp or .spv file, or a .cu program with a main()")
       ->required();
-  app.add_option("arguments", program->arguments,
-                 "A program's other source files, and after -- the arguments of its main()");
+  app.add_option("sources", program->arguments, "A program's other source files");
+  // `sources` takes these too. CLI11 reads on past -- only while a positional is still unfilled.
+  app.add_option("arguments", "After --, the arguments of the program's main()");
   app.callback([program, &grammar] {
     std::vector<std::string>& words = program->arguments;
     while (words.size() > grammar.words_after_dashes && is_source_name(words.front())) {

@@ -43,6 +43,10 @@ cudaError_t cudaGraphExecDestroy(cudaGraphExec_t executable);
 inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, unsigned long long flags = 0) {
   return cudaGraphInstantiateWithFlags(executable, graph, flags);
 }
+// The form of CUDA 13, for edges with no data.
+inline cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from, const cudaGraphNode_t* to, decltype(nullptr), size_t count) {
+  return cudaGraphAddDependencies(graph, from, to, count);
+}
 // The forms of CUDA 11.
 inline cudaError_t cudaGraphInstantiate(cudaGraphExec_t* executable, cudaGraph_t graph, cudaGraphNode_t*, char*, size_t) {
   return cudaGraphInstantiateWithFlags(executable, graph);

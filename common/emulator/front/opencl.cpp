@@ -119,11 +119,14 @@ std::string opencl_options(const KernelSource& source) {
       "+cl_khr_int64_extended_atomics,+cl_khr_fp16,+cl_khr_3d_image_writes",
       version);
   if (version == "CL3.0") {
-    for (const char* feature :
-         {"fp64", "int64", "images", "read_write_images", "3d_image_writes",
-          "generic_address_space", "program_scope_global_variables", "atomic_order_acq_rel",
-          "atomic_order_seq_cst", "atomic_scope_device", "atomic_scope_all_devices", "subgroups"})
+    for (const char* feature : {"fp64", "int64", "images", "read_write_images", "3d_image_writes",
+                                "generic_address_space", "program_scope_global_variables",
+                                "atomic_order_acq_rel", "atomic_order_seq_cst", "subgroups"})
       options += fmt::format(",+__opencl_c_{}", feature);
+    // Clang's headers look for these, but the compiler itself does not know them.
+    for (const char* feature :
+         {"atomic_scope_device", "atomic_scope_all_devices", "work_group_collective_functions"})
+      options += fmt::format(" -D__opencl_c_{}", feature);
   }
   if (source.option("-cl-single-precision-constant")) options += " -cl-single-precision-constant";
   return options;

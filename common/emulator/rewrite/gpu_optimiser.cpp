@@ -151,6 +151,18 @@ void separate_memories(Unit& unit) {
   }
 }
 
+/// A shader loads a push constant at each use, and no store can change it in between.
+void fix_push_constants(Unit& unit) {
+  for (llvm::Instruction& instruction : llvm::instructions(*unit.entry)) {
+    auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+    if (load == nullptr) continue;
+    auto* block =
+        llvm::dyn_cast<llvm::IntToPtrInst>(llvm::getUnderlyingObject(load->getPointerOperand(), 0));
+    if (block != nullptr && as_call_of(block->getOperand(0), kArgumentCall) != nullptr)
+      load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(*unit.context, {}));
+  }
+}
+
 struct LoopBody {
   unsigned size = 0;
   bool uses_local_array = false;
@@ -310,6 +322,7 @@ void optimise_for_gpu(Unit& unit) {
   unit.run_passes("function(sroa,early-cse)", true);
   expand_copies(unit);
   separate_memories(unit);
+  if (unit.program.model.backend == Backend::vulkan) fix_push_constants(unit);
   unit.run_passes(kSimplify, true);
   unroll_whole_loops(unit);
   unroll_inner_loops(unit);

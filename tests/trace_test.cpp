@@ -304,8 +304,8 @@ TEST_CASE("the page steps through a reduction by keyboard and mouse", "[trace-pa
     note(text("#source").includes("/script" + String.fromCharCode(62, 60) + "script"));
   )") == Words{"Barrier 3 of 5, on line 19, after round 2",
                "24 28 32 36 16 18 20 22 8 9 10 11 12 13 14 15", "16,8,4,2,1",
-               "partial[1] = 28 Written by thread 1 on line 17, from partial[5] = 18, written by "
-               "thread 5 on line 17 partial[1] = 10, written by thread 1 on line 17",
+               ("partial[1] = 28 Written by thread 1 on line 17, from partial[5] = 18, written by "
+                "thread 5 on line 17 partial[1] = 10, written by thread 1 on line 17"),
                "partial[2] = 32", "17 4 n = 30 i = 5 t = 5 group = 0 stride = 4", "0,1,2,3,0,1,2,3",
                "true", "120", "true"});
 }

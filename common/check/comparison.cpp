@@ -177,8 +177,8 @@ class Comparison {
     }
     if (lacks_last_group()) {
       return fmt::format(
-          "The first {} are right, which is a whole number of groups. Round the number of groups "
-          "up, "
+          "The first {} are right, which is a whole number of groups. If the number of groups was "
+          "rounded down, round it up, "
           "as in `(n + size - 1) / size`, and see that the last group handles what is left.",
           with_commas(first_));
     }

@@ -166,7 +166,7 @@ std::optional<Conflict> ShadowMemory::write(const HappensBefore& order, const Pa
     if (!other) other = unordered(atomics_, cell, order);
     bool same_value = false;
     // Two updates have met already, when this thread read.
-    if (!other && !follows_latest && !(updates && latest.role == kUpdate)) {
+    if (!other && !follows_latest && (!updates || latest.role != kUpdate)) {
       other = latest;
       const bool hides_read = latest.role == kUpdate ||
                               (latest.role == kWriteAfterRead && order.is_of_earlier_group(latest));

@@ -30,8 +30,8 @@ T apply(std::uint32_t operation, T a, T b) {
     return operation == kLockstepAdd ? a + b : a * b;
   } else {
     // Unsigned, so that overflow wraps.
-    const auto x = static_cast<std::uint64_t>(a);
-    const auto y = static_cast<std::uint64_t>(b);
+    const auto x = std::uint64_t{static_cast<std::make_unsigned_t<T>>(a)};
+    const auto y = std::uint64_t{static_cast<std::make_unsigned_t<T>>(b)};
     switch (operation) {
       case kLockstepAdd: return static_cast<T>(x + y);
       case kLockstepMultiply: return static_cast<T>(x * y);

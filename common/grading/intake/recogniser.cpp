@@ -33,10 +33,11 @@ std::optional<std::size_t> position_of(const std::vector<std::string>& words,
 /// The extension that the file should have had: ".cu" for copy.cu.txt, or for CUDA in copy.cpp.
 std::string proper_extension(const SourceFile& file) {
   const std::string name = file.path.filename();
-  const std::vector<std::string> endings =
+  std::vector<std::string> endings =
       plain_words(name.substr(std::min(name.find('.'), name.size())));
-  for (auto ending = endings.rbegin(); ending != endings.rend(); ++ending) {
-    if (contains(" cu cl comp toml ", fmt::format(" {} ", *ending))) return '.' + *ending;
+  std::ranges::reverse(endings);
+  for (const std::string& ending : endings) {
+    if (contains(" cu cl comp toml ", fmt::format(" {} ", ending))) return '.' + ending;
   }
   if (contains(file.text, "__global__")) return ".cu";
   // A host program may have its kernel in a string.

@@ -215,7 +215,8 @@ std::string Roll::with_marks(const std::vector<std::optional<double>>& marks, do
   const std::optional<std::size_t> id = column_among(heading_, "id");
   for (std::size_t i = 0; i < students_.size(); ++i) {
     Row& row = rows.emplace_back(students_[i].row);
-    if (marks[i] && lowercase(row[marks_]) != "ex") row[marks_] = fmt::format("{}", *marks[i]);
+    const std::optional<double> mark = marks[i];
+    if (mark && lowercase(row[marks_]) != "ex") row[marks_] = fmt::format("{}", *mark);
     if (kind_ == Kind::canvas && id) row[*id] = students_[i].id;
   }
   if (kind_ != Kind::canvas) return sheet_text(rows);

@@ -193,8 +193,8 @@ void open_way_to(const CellAddress& cell, const Paths& paths) {
 }  // namespace
 
 std::string_view name_of(Isolation isolation) {
-  constexpr std::array<std::string_view, 3> kNames{"none", "user", "bubblewrap"};
-  return kNames.at(static_cast<std::size_t>(isolation));
+  constexpr std::array<std::string_view, 3> kWords{"none", "user", "bubblewrap"};
+  return kWords.at(static_cast<std::size_t>(isolation));
 }
 
 bool is_within(const fs::path& path, const fs::path& folder) {

@@ -110,3 +110,7 @@ file(GLOB parts CONFIGURE_DEPENDS *.cmake)
 foreach(part IN LISTS parts)
   include("${part}")
 endforeach()
+
+# These go through many kernels or programs, and take from half a minute to two each.
+set_tests_properties(bench-rows differential solutions-on-the-emulator nvrtc clangd-programs pack
+  alone-opencl.cpp alone-vulkan.cpp alone-cuda.cu tuned-estimates grading-exports PROPERTIES LABELS full)

@@ -88,6 +88,9 @@ llvm::CallInst* as_call_of(llvm::Value* value, llvm::StringRef name);
 /// The variable that starts at this pointer, if that is known.
 inspect::VariableId variable_behind(const llvm::Value* object);
 
+/// Whether this pointer is the start of the push constants, or of a struct passed by value.
+bool is_argument_block(llvm::Value* object);
+
 /// The built-in that `value` is a call of; null if it is anything else.
 const BuiltinTraits* builtin_of(const llvm::Value* value);
 

@@ -152,13 +152,11 @@ class ArgumentReader {
       return buffer;
     }
     take(buffer);
-    if (count * size_of(buffer.array.type) >= least_generated_)
+    // filled() has no C++ type for a short float.
+    const bool fills_short_floats = match[3].matched && is_short_float(buffer.array.type);
+    if (fills_short_floats || count * size_of(buffer.array.type) >= least_generated_)
       buffer.pattern = {fill, buffer.array.type, random_.bits()};
     if (!match[3].matched || buffer.pattern) return buffer;
-    if (is_short_float(buffer.array.type)) {
-      buffer.pattern = {fill, buffer.array.type, random_.bits()};
-      return buffer;
-    }
     visit_type(buffer.array.type, [&]<class T>(T) {
       const std::vector<T> values = filled<T>(fill, count, random_);
       const auto bytes = std::as_bytes(std::span(values));
@@ -219,7 +217,7 @@ void add_definitions(LaunchSpec& spec, const LaunchWords& words, const fs::path&
 
 KernelSource load_binary(const FileRequest& request) {
   const std::string bytes = read_bytes(request.file, spirv::kMaxBinaryBytes);
-  KernelSource source = spirv::source_of_binary(std::as_bytes(std::span(bytes)), request.file);
+  KernelSource source = spirv::source_of_binary(bytes, request.file);
   if (spirv::is_listing(source.file) && request.notify)
     request.notify(std::string(spirv::kHowToGetLines));
   return source;

@@ -55,7 +55,7 @@ std::string listing_of(std::string_view bytes) {
 
 }  // namespace
 
-KernelSource source_of_binary(std::span<const std::byte> bytes, const std::string& name) {
+KernelSource source_of_binary(std::string_view bytes, const std::string& name) {
   KernelSource source;
   source.spirv.resize(bytes.size() / sizeof(std::uint32_t));
   std::memcpy(source.spirv.data(), bytes.data(), source.spirv.size() * sizeof(std::uint32_t));
@@ -63,18 +63,17 @@ KernelSource source_of_binary(std::span<const std::byte> bytes, const std::strin
     throw InputError(
         fmt::format("{} is not SPIR-V. Make that with: glslc -g shader.comp -o shader.spv", name));
   }
-  const std::string_view raw(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   const CommandResult check =
       run_command({"spirv-val", "--target-env", "vulkan1.3", "--scalar-block-layout",
                    "--workgroup-scalar-block-layout", "-"},
-                  raw);
+                  bytes);
   if (check.exit_code != 0) {
     throw InputError(
         fmt::format("{} is not a valid shader for Vulkan. Compile it again. spirv-val says: {}",
                     name, split(check.errors + check.output, '\n').front()));
   }
   if (take_glsl(Module(source.spirv), source)) return source;
-  source.text = listing_of(raw);
+  source.text = listing_of(bytes);
   source.file = display_path(
       keep_text(fs::path(name).filename().replace_extension(kListingExtension), source.text));
   return source;

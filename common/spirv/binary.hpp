@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "compute/kernel.hpp"
 
 namespace lockstep::spirv {
@@ -11,7 +9,7 @@ inline constexpr std::size_t kMaxBinaryBytes = std::size_t{16} << 20;
 /// Makes a source of a compiled shader, which messages call `name`. Its lines are those of its
 /// GLSL, if it was compiled with -g, and otherwise those of a listing of its instructions. Throws
 /// InputError if it is not valid SPIR-V for Vulkan.
-KernelSource source_of_binary(std::span<const std::byte> bytes, const std::string& name);
+KernelSource source_of_binary(std::string_view bytes, const std::string& name);
 
 /// Whether findings name instructions, and not lines of GLSL.
 bool is_listing(const std::string& file);

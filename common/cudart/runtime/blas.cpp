@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "compute/scalar.hpp"
 #include "cudart/runtime/copies.hpp"
 #include "support/errors.hpp"
 
@@ -12,6 +13,10 @@ constexpr Statuses<cublasStatus_t> kStatuses{CUBLAS_STATUS_SUCCESS, CUBLAS_STATU
                                              CUBLAS_STATUS_INVALID_VALUE,
                                              CUBLAS_STATUS_EXECUTION_FAILED};
 Handles<cublasHandle_t, Context> contexts("cublasCreate");
+
+ScalarType short_float_of(cudaDataType type) {
+  return type == CUDA_R_16F ? ScalarType::f16 : ScalarType::bf16;
+}
 
 cublasStatus_t copy_columns(const char* name, cudaMemcpyKind kind, int rows, int columns,
                             int element_bytes, const void* from, int from_leading, void* to,
@@ -50,22 +55,19 @@ std::size_t bytes_of(cudaDataType type) {
 double load(const void* data, cudaDataType type, std::size_t index) {
   if (type == CUDA_R_64F) return static_cast<const double*>(data)[index];
   if (type == CUDA_R_32F) return static_cast<const float*>(data)[index];
-  const std::uint16_t bits = static_cast<const std::uint16_t*>(data)[index];
-  return type == CUDA_R_16F ? static_cast<float>(std::bit_cast<_Float16>(bits))
-                            : std::bit_cast<float>(std::uint32_t{bits} << 16);
+  const Scalar stored{short_float_of(type), static_cast<const std::uint16_t*>(data)[index]};
+  return stored.visit([](auto value) { return static_cast<double>(value); });
 }
 
 void store(void* data, cudaDataType type, std::size_t index, double value) {
   const auto single = static_cast<float>(value);
-  const auto bits = std::bit_cast<std::uint32_t>(single);
   switch (type) {
     case CUDA_R_64F: static_cast<double*>(data)[index] = value; break;
     case CUDA_R_32F: static_cast<float*>(data)[index] = single; break;
-    case CUDA_R_16F: static_cast<_Float16*>(data)[index] = static_cast<_Float16>(single); break;
+    case CUDA_R_16F:
     case CUDA_R_16BF:
-      // To the nearest, and to an even last digit from halfway.
       static_cast<std::uint16_t*>(data)[index] =
-          static_cast<std::uint16_t>((bits + 0x7FFF + ((bits >> 16) & 1U)) >> 16);
+          static_cast<std::uint16_t>(Scalar::short_float(short_float_of(type), single).bits);
   }
 }
 

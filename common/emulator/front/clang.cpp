@@ -157,8 +157,9 @@ Unit compile_with_clang(Backend backend, const KernelSource& source, ClangOutput
   const bool is_first = compiled.bitcode.empty();
   if (is_first) compiled = run_clang(backend, source, {});
   std::unique_ptr<llvm::Module> module = read_bitcode(compiled.bitcode, *unit.context);
-  if (const auto more = extra_opencl_headers(*module);
-      is_first && backend == Backend::opencl && !more.empty()) {
+  std::vector<std::string> more;
+  if (is_first && backend == Backend::opencl) more = extra_opencl_headers(*module);
+  if (!more.empty()) {
     compiled = run_clang(backend, source, more);
     module = read_bitcode(compiled.bitcode, *unit.context);
   }

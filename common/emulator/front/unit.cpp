@@ -126,6 +126,11 @@ inspect::VariableId variable_behind(const llvm::Value* object) {
       .value_or(inspect::kUnknownVariable);
 }
 
+bool is_argument_block(llvm::Value* object) {
+  auto* cast = llvm::dyn_cast<llvm::IntToPtrInst>(object);
+  return cast != nullptr && as_call_of(cast->getOperand(0), kArgumentCall) != nullptr;
+}
+
 const BuiltinTraits* builtin_of(const llvm::Value* value) {
   const auto* site = llvm::dyn_cast<llvm::CallInst>(value);
   return site != nullptr ? builtin_named(site->getCalledOperand()->getName()) : nullptr;

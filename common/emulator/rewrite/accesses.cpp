@@ -89,9 +89,7 @@ class AccessWatcher {
 
   /// The emulator's own state, arguments passed by value, and the tables of built-in functions.
   bool is_ours(llvm::Value* base) {
-    if (base == editor_.thread()) return true;
-    if (auto* cast = llvm::dyn_cast<llvm::IntToPtrInst>(base))
-      return as_call_of(cast->getOperand(0), kArgumentCall) != nullptr;
+    if (base == editor_.thread() || is_argument_block(base)) return true;
     const auto* global = llvm::dyn_cast<llvm::GlobalVariable>(base);
     if (global == nullptr || !global->isConstant()) return false;
     const inspect::VariableId id = variable_behind(base);

@@ -155,10 +155,8 @@ void separate_memories(Unit& unit) {
 void fix_push_constants(Unit& unit) {
   for (llvm::Instruction& instruction : llvm::instructions(*unit.entry)) {
     auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
-    if (load == nullptr) continue;
-    auto* block =
-        llvm::dyn_cast<llvm::IntToPtrInst>(llvm::getUnderlyingObject(load->getPointerOperand(), 0));
-    if (block != nullptr && as_call_of(block->getOperand(0), kArgumentCall) != nullptr)
+    if (load != nullptr &&
+        is_argument_block(llvm::getUnderlyingObject(load->getPointerOperand(), 0)))
       load->setMetadata(llvm::LLVMContext::MD_invariant_load, llvm::MDNode::get(*unit.context, {}));
   }
 }

@@ -16,12 +16,8 @@ bool is_steady(const llvm::Loop& loop, llvm::Value* value, int depth = 8) {
   if (depth == 0) return false;
   if (const BuiltinTraits* builtin = builtin_of(value)) return builtin->builtin == Builtin::id;
   if (as_call_of(value, kArgumentCall) != nullptr) return true;
-  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(value)) {
-    // A push constant, or a member of a struct that is passed by value.
-    auto* cast =
-        llvm::dyn_cast<llvm::IntToPtrInst>(llvm::getUnderlyingObject(load->getPointerOperand()));
-    return cast != nullptr && as_call_of(cast->getOperand(0), kArgumentCall) != nullptr;
-  }
+  if (auto* load = llvm::dyn_cast<llvm::LoadInst>(value))
+    return is_argument_block(llvm::getUnderlyingObject(load->getPointerOperand()));
   return llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::FreezeInst>(value) &&
          llvm::all_of(instruction->operands(),
                       [&](llvm::Value* each) { return is_steady(loop, each, depth - 1); });

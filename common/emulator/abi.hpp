@@ -15,7 +15,7 @@ class GroupRunner;
 /// What the threads of the running group have in common.
 struct GroupState {
   /// By LockstepId. The entries that differ between threads are in ThreadState.
-  std::array<std::uint32_t, 16> ids{};
+  std::array<std::uint32_t, kLockstepGlobalOffset + 3> ids{};
   /// One for each parameter: an address, or a number's bits. See Unit for GLSL.
   const std::uint64_t* arguments = nullptr;
   std::byte* shared = nullptr;
@@ -53,8 +53,8 @@ struct ThreadState {
 
 /// How generated code is run.
 enum class Schedule : std::uint8_t {
-  /// One call runs a whole row of threads along x, from start to end.
-  rows,
+  /// One call runs the whole group, in loops over its threads.
+  groups,
   /// One call runs one thread from start to end.
   threads,
   /// A thread stops at each barrier, warp operation or spin, and is resumed through its frame.

@@ -9,7 +9,18 @@
 
 namespace lockstep::emulator {
 
-enum class Builtin : std::uint8_t { id, barrier, fence, shuffle, collective, print, trap, libm };
+enum class Builtin : std::uint8_t {
+  id,
+  barrier,
+  fence,
+  shuffle,
+  collective,
+  print,
+  trap,
+  heap,
+  tensor,
+  libm
+};
 
 struct BuiltinTraits {
   /// Whether the result can differ between lanes that pass the same arguments.
@@ -29,10 +40,10 @@ struct BuiltinTraits {
 };
 
 /// In the order of Builtin.
-inline constexpr std::array<BuiltinTraits, 8> kBuiltins = [] {
+inline constexpr std::array<BuiltinTraits, 10> kBuiltins = [] {
   using Divergence = BuiltinTraits::Divergence;
   using Suspension = BuiltinTraits::Suspension;
-  return std::array<BuiltinTraits, 8>{{
+  return std::array<BuiltinTraits, 10>{{
       {Builtin::id, "__lockstep_id", Divergence::for_a_thread_id},
       {Builtin::barrier, "__lockstep_barrier", Divergence::never, Suspension::group},
       {Builtin::fence, "__lockstep_fence"},
@@ -40,6 +51,8 @@ inline constexpr std::array<BuiltinTraits, 8> kBuiltins = [] {
       {Builtin::collective, "__lockstep_collective", Divergence::always, Suspension::warp},
       {Builtin::print, "__lockstep_printf"},
       {Builtin::trap, "__lockstep_trap", Divergence::never, Suspension::for_good},
+      {Builtin::heap, "__lockstep_heap", Divergence::always},
+      {Builtin::tensor, "__lockstep_tensor"},
       {.builtin = Builtin::libm, .name = "__lockstep_libm_", .is_prefix = true},
   }};
 }();

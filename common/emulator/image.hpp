@@ -24,6 +24,9 @@ class Image {
   /// `bitcode` comes from clang's device pass.
   explicit Image(std::string bitcode) : bitcode_(std::move(bitcode)) {}
 
+  [[nodiscard]] bool has_function(const std::string& name) const;
+  /// The name of the function or variable whose address `pointer` starts with.
+  [[nodiscard]] std::string target_of(const std::string& pointer) const;
   /// Throws KernelError if a variable starts with a value that the emulator cannot make.
   [[nodiscard]] std::vector<Symbol> symbols() const;
   /// `addresses` says where each symbol lives. Throws KernelError for what cannot be followed.
@@ -34,6 +37,9 @@ class Image {
  private:
   std::string bitcode_;
 };
+
+/// Compiles a file of CUDA kernels to what an Image takes. Throws KernelError.
+std::string compile_image(const KernelSource& source);
 
 /// The user's line that an instruction of a host program comes from, and then the calls that it was
 /// inlined through. `offset` counts from where the executable is loaded.

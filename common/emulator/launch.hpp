@@ -1,12 +1,16 @@
 #pragma once
 
 #include <cstdio>
+#include <functional>
 
 #include "compute/batch.hpp"
 #include "emulator/program.hpp"
 #include "support/mapping.hpp"
 
 namespace lockstep::emulator {
+
+/// Among an OpenCL kernel's options: it heeds BoundLaunch::global_offset.
+inline constexpr const char* kGlobalOffsetOption = "-DLOCKSTEP_GLOBAL_OFFSET";
 
 /// A buffer's bytes and, when inspecting, a flag for each that says whether it has been written.
 class HostBuffer {
@@ -64,6 +68,14 @@ struct BoundLaunch {
   inspect::Surroundings* surroundings = nullptr;
   /// Where printf writes.
   std::FILE* output = stdout;
+  /// OpenCL's. It counts only in a kernel that is compiled with kGlobalOffsetOption.
+  std::array<std::uint32_t, 3> global_offset{};
+  /// For a whole program: allocates `bytes`, or else frees a block. Any core may call it.
+  std::function<void*(std::size_t bytes, void* freed)> heap;
+  /// Whether its groups may wait for each other.
+  bool is_cooperative = true;
+  /// The inspector starts afresh after a barrier of the whole grid, and calls this first.
+  std::function<void()> before_next_phase;
 
  private:
   void bind_variables(std::size_t parameters, std::size_t extern_bytes);

@@ -43,6 +43,8 @@ struct Program {
   void (*entry)(ThreadState*) = nullptr;
   Schedule schedule = Schedule::threads;
   bool has_warp_operations = false;
+  /// The sites at which a thread waits for every group.
+  std::vector<inspect::SiteId> grid_barriers;
   /// Where dynamic shared memory starts.
   std::size_t static_shared_bytes = 0;
   std::size_t private_bytes = 0;

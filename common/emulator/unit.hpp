@@ -23,6 +23,8 @@ inline constexpr const char* kAddressCall = "lockstep.address";
 inline constexpr const char* kArgumentCall = "lockstep.argument";
 /// i1 (): true, but hidden from LLVM, to keep a `break` inside its loop.
 inline constexpr const char* kOpaqueTrueCall = "lockstep.true";
+/// i1 (): whether the kernel is compiled for the virtual GPU.
+inline constexpr const char* kIsModelledCall = "lockstep.is_modelled";
 
 /// On an alloca or a global: its index in KernelModel::variables.
 inline constexpr const char* kVariableTag = "lockstep.variable";
@@ -93,6 +95,9 @@ bool is_argument_block(llvm::Value* object);
 
 /// The built-in that `value` is a call of; null if it is anything else.
 const BuiltinTraits* builtin_of(const llvm::Value* value);
+
+/// What stands for a function's address. It is the same in every kernel, and is no real address.
+std::uint64_t number_of(const llvm::Function& function);
 
 /// Every call of the function `name` in the module.
 std::vector<llvm::CallInst*> calls_of(const Unit& unit, llvm::StringRef name);

@@ -51,6 +51,7 @@ const std::vector<Figure>& figures() {
       {"f64_lanes", 1, 128, times(1, &Card::f64_lanes)},
       {"integer_lanes", 16, 128, times(1, &Card::integer_lanes)},
       {"special_lanes", 1, 128, times(1, &Card::special_lanes)},
+      {"tensor_lanes", 16, 8192, times(1, &Card::tensor_lanes)},
       {"multiply_add_slots", 1, 4, times(1, &Card::multiply_add_slots)},
       {"f64_latency", 1, 1000, times(1, &Card::f64_latency)},
       {"l1_kib", 48, 2048, times(kKibi, &Card::l1_bytes)},

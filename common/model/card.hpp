@@ -24,6 +24,8 @@ struct Card {
   double f64_lanes = 0;
   double integer_lanes = 0;
   double special_lanes = 0;
+  /// Multiply-adds of halves into floats, by way of wmma.
+  double tensor_lanes = 0;
   /// The issue slots that a multiply-add takes, on average, to read its three registers.
   double multiply_add_slots = 0;
   double f64_latency = 0;

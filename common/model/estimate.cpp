@@ -32,6 +32,8 @@ std::map<std::string, double> counters_of(const SampledLaunch& launch, const Lau
       const Instruction& instruction = listing.instructions[i];
       counters["warp_instructions"] += instruction.count * sample.warp_visits[block];
       counters["thread_instructions"] += instruction.count * sample.thread_visits[block];
+      if (instruction.pipe == Pipe::tensor)
+        counters["tensor_operations"] += 2 * kTensorPart * sample.warp_visits[block];
       counters["f32_operations"] +=
           instruction.pipe != Pipe::twice ? instruction.flops * sample.thread_visits[block] : 0;
       counters["f64_operations"] +=

@@ -22,6 +22,7 @@ std::vector<Unit> units_of(const LaunchTime& time) {
                           {"double", {kTwice}},
                           {"integer", {kInteger}},
                           {"special", {kSpecial}},
+                          {"tensor", {kTensor}},
                           {"issue", {kIssue}}};
   for (Unit& unit : units) {
     for (const Resource resource : unit.resources) unit.busy += time.busy(resource);
@@ -63,6 +64,7 @@ std::string unit_in_words(const Unit& unit, const LaunchEstimate& estimate, cons
     return fmt::format("{}, at {:.1f} passes a request", say.shared_memory,
                        each("shared", "passes"));
   if (unit.word == "special") return "the units for divisions, roots, exponentials and conversions";
+  if (unit.word == "tensor") return "the tensor cores";
   if (unit.word == "issue")
     return "the number of instructions, of which a scheduler issues one a cycle";
   return fmt::format("arithmetic on {}s", unit.word);

@@ -12,6 +12,8 @@ namespace lockstep::model {
 
 inline constexpr std::uint32_t kNone = ~0U;
 
+inline constexpr double kTensorPart = 512;
+
 /// The part of a multiprocessor that carries an instruction out.
 enum class Pipe : std::uint8_t {
   /// Takes an issue slot and nothing more.
@@ -22,6 +24,8 @@ enum class Pipe : std::uint8_t {
   twice,
   /// Reciprocals, roots, exponentials and conversions.
   special,
+  /// kTensorPart of the multiply-adds in a product of two tiles.
+  tensor,
   // The results of the rest arrive after a time that is known only in the run.
   load,
   store,

@@ -243,7 +243,7 @@ class Multiprocessor {
 
   void compute(Warp& warp, const Step& step, float weight) {
     double done = warp.now + step.span;
-    for (const Resource resource : {kIssue, kInteger, kSingle, kTwice, kSpecial}) {
+    for (const Resource resource : {kIssue, kInteger, kSingle, kTwice, kSpecial, kTensor}) {
       const double cycles = step.cycles[resource];
       if (cycles == 0) continue;
       result_.busy[warp.step][resource] += cycles * weight / kSchedulers;

@@ -16,6 +16,9 @@ constexpr std::uint32_t kWorkingRegisters = 12;
 // Latencies that have been the same since Volta.
 constexpr double kArithmeticLatency = 4;
 constexpr double kSpecialLatency = 18;
+constexpr double kTensorLatency = 24;
+// One instruction does four of the listing's parts.
+constexpr double kTensorSlots = 0.25;
 constexpr double kBranchLatency = 12;
 
 bool has_late_result(Pipe pipe) {
@@ -168,7 +171,7 @@ class Stepper {
   void add_cost(Step& step, std::uint32_t i, double start) {
     const Instruction& instruction = listing_.instructions[i];
     const double count = instruction.count;
-    const double slots = count * (instruction.is_multiply_add ? card_.multiply_add_slots : 1);
+    double slots = count * (instruction.is_multiply_add ? card_.multiply_add_slots : 1);
     const auto occupy = [&](Resource resource, double lanes) {
       step.cycles[resource] += count * kModelLanes * kSchedulers / lanes;
     };
@@ -182,6 +185,11 @@ class Stepper {
     if (instruction.pipe == Pipe::special) {
       occupy(kSpecial, card_.special_lanes);
       latency = kSpecialLatency;
+    }
+    if (instruction.pipe == Pipe::tensor) {
+      occupy(kTensor, card_.tensor_lanes * kModelLanes / kTensorPart);
+      latency = kTensorLatency;
+      slots *= kTensorSlots;
     }
     step.cycles[kIssue] += slots;
     issued_ += slots;

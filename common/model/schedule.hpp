@@ -19,13 +19,14 @@
 
 namespace lockstep::model {
 
-/// What warps queue for. Each scheduler has its own of the first five.
+/// What warps queue for. Each scheduler has its own of the first six.
 enum Resource : std::uint8_t {
   kIssue,
   kInteger,
   kSingle,
   kTwice,
   kSpecial,
+  kTensor,
   kL1,
   kShared,
   kL2Read,

@@ -111,7 +111,8 @@ class InterfaceReader {
     for (std::size_t axis = 0; axis < 3; ++axis) {
       const auto constant_id = module_.decoration(constants[axis], spv::DecorationSpecId);
       result_.group_size_ids.at(axis) = constant_id;
-      fixed.at(axis) = constant_id ? 0 : module_.definition(constants[axis])[3];
+      result_.default_group_size.at(axis) = module_.definition(constants[axis])[3];
+      fixed.at(axis) = constant_id ? 0 : result_.default_group_size.at(axis);
     }
     result_.signature.fixed_group_size = {fixed[0], fixed[1], fixed[2]};
   }
@@ -230,6 +231,16 @@ std::map<std::uint32_t, std::uint64_t> Interface::specialisation(const KernelSou
     if (const auto& id = group_size_ids.at(axis)) values[*id] = group_size[axis];
   }
   return values;
+}
+
+Extent Interface::group_size(const std::map<std::uint32_t, std::uint64_t>& constants) const {
+  const auto along = [&](std::size_t axis) {
+    const std::optional<std::uint32_t>& id = group_size_ids.at(axis);
+    if (!id) return signature.fixed_group_size[axis];
+    return constants.contains(*id) ? static_cast<std::uint32_t>(constants.at(*id))
+                                   : default_group_size.at(axis);
+  };
+  return {along(0), along(1), along(2)};
 }
 
 Interface interface_of(const Module& module, const KernelSource& source) {

@@ -24,11 +24,15 @@ struct Interface {
   std::uint32_t push_bytes = 0;
   /// The specialisation constant that sets the group size on each axis, where there is one.
   std::array<std::optional<std::uint32_t>, 3> group_size_ids;
+  /// The group size, if none of those is set.
+  std::array<std::uint32_t, 3> default_group_size{};
   /// The size in bytes of each specialisation constant, by constant_id.
   std::map<std::uint32_t, std::uint32_t> constant_bytes;
 
   /// The push-constant block for arguments that are in parameter order.
   [[nodiscard]] std::vector<std::byte> push_constants(const std::vector<Argument>& ordered) const;
+  /// As a pipeline with these constants has it.
+  [[nodiscard]] Extent group_size(const std::map<std::uint32_t, std::uint64_t>& constants) const;
   /// The source's own constants, and those that set the group size.
   [[nodiscard]] std::map<std::uint32_t, std::uint64_t> specialisation(
       const KernelSource& source, const Extent& group_size) const;

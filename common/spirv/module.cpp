@@ -37,9 +37,7 @@ std::pair<std::uint32_t, std::uint32_t> set_and_binding(const Module& module, Id
           module.decoration(variable, spv::DecorationBinding).value_or(0)};
 }
 
-/// Where each pair of a set and a binding goes when all the sets are made one. Set 0 keeps its
-/// numbers, and the others follow in order.
-using BindingPlaces = std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>;
+}  // namespace
 
 BindingPlaces binding_places(const Module& module) {
   BindingPlaces places;
@@ -54,8 +52,6 @@ BindingPlaces binding_places(const Module& module) {
   }
   return places;
 }
-
-}  // namespace
 
 std::vector<std::uint32_t> compile_shader(const KernelSource& source, bool debug) {
   const Module module(source.spirv.empty() ? compile_glsl(source, debug) : source.spirv);

@@ -64,6 +64,11 @@ class Module {
   std::map<std::tuple<Id, std::uint32_t, std::uint32_t>, std::uint32_t> decorations_;
 };
 
+/// Where each pair of a set and a binding goes when all the sets are made one. Set 0 keeps its
+/// numbers, and the others follow in order.
+using BindingPlaces = std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t>;
+BindingPlaces binding_places(const Module& module);
+
 /// The source's SPIR-V, from glslc unless it has its own, with all its bindings in set 0. With
 /// `debug`, glslc adds names and line numbers. Throws KernelError.
 std::vector<std::uint32_t> compile_shader(const KernelSource& source, bool debug);

@@ -15,4 +15,4 @@ __global__ void activate(float* x)
     x[threadIdx.x] = post(f(x[threadIdx.x] - 2));
 }
 // launch: --groups 1 --group-size 8 --arg f32[8]:iota
-// expect: unsupported 15
+// expect: clean

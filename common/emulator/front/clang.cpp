@@ -7,6 +7,7 @@
 #include "compute/image.hpp"
 #include "emulator/front/declarations.hpp"
 #include "emulator/front/opencl.hpp"
+#include "emulator/image.hpp"
 #include "findings/compiler_log.hpp"
 #include "findings/empty_bodies.hpp"
 #include "support/errors.hpp"
@@ -135,6 +136,10 @@ void call_from_entry(Unit& unit, llvm::Function& kernel) {
 }
 
 }  // namespace
+
+std::string compile_image(const KernelSource& source) {
+  return run_clang(Backend::cuda, source, {}).bitcode;
+}
 
 std::unique_ptr<llvm::Module> read_bitcode(std::string_view bitcode, llvm::LLVMContext& context) {
   llvm::SMDiagnostic problem;

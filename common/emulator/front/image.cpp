@@ -13,9 +13,16 @@
 namespace lockstep::emulator {
 namespace {
 
-/// Writes a constant over zeros. Returns false if it holds an address.
+/// Writes a constant over zeros. Returns false if it holds a variable's address.
 bool lay_out(const llvm::Constant& value, const llvm::DataLayout& layout, std::byte* to) {
   if (value.isNullValue() || llvm::isa<llvm::UndefValue>(value)) return true;
+  if (const auto* function = llvm::dyn_cast<llvm::Function>(&value)) {
+    const std::uint64_t number = number_of(*function);
+    std::memcpy(to, &number, sizeof number);
+    return true;
+  }
+  if (const auto* cast = llvm::dyn_cast<llvm::ConstantExpr>(&value))
+    return cast->isCast() && lay_out(*cast->getOperand(0), layout, to);
   if (const auto* data = llvm::dyn_cast<llvm::ConstantDataSequential>(&value)) {
     std::memcpy(to, data->getRawDataValues().data(), data->getRawDataValues().size());
     return true;
@@ -47,11 +54,33 @@ Place declaration_of(const llvm::GlobalVariable& global, const Unit& unit) {
   return {unit.user_file(declared->getFile()).value_or(""), declared->getLine()};
 }
 
+/// An object may outlive the kernel that made it, so all kernels need the same table of its virtual
+/// functions.
+std::unique_ptr<llvm::Module> with_shared_tables(std::unique_ptr<llvm::Module> module) {
+  for (llvm::GlobalVariable& global : module->globals()) {
+    if (global.getName().starts_with("_ZTV") && !global.isDeclaration()) global.setConstant(false);
+  }
+  return module;
+}
+
 }  // namespace
+
+bool Image::has_function(const std::string& name) const {
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> module = read_bitcode(bitcode_, context);
+  return module->getFunction(name) != nullptr;
+}
+
+std::string Image::target_of(const std::string& pointer) const {
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> module = read_bitcode(bitcode_, context);
+  const llvm::GlobalVariable* holder = module->getNamedGlobal(pointer);
+  return holder != nullptr ? holder->getInitializer()->stripPointerCasts()->getName().str() : "";
+}
 
 std::vector<Image::Symbol> Image::symbols() const {
   Unit unit(Backend::cuda, {});
-  unit.adopt(read_bitcode(bitcode_, *unit.context));
+  unit.adopt(with_shared_tables(read_bitcode(bitcode_, *unit.context)));
   const llvm::DataLayout& layout = unit.module->getDataLayout();
   std::vector<Symbol> symbols;
   for (const llvm::GlobalVariable& global : unit.module->globals()) {
@@ -77,7 +106,7 @@ Image::Kernel Image::compile(const std::string& name,
                              const std::map<std::string, std::byte*>& addresses,
                              const CompileOptions& options) const {
   Unit unit(Backend::cuda, {});
-  std::unique_ptr<llvm::Module> module = read_bitcode(bitcode_, *unit.context);
+  std::unique_ptr<llvm::Module> module = with_shared_tables(read_bitcode(bitcode_, *unit.context));
   llvm::Function* kernel = module->getFunction(name);
   if (kernel == nullptr || kernel->isDeclaration()) {
     refuse({}, fmt::format("`{}`, which was not compiled for the device", unmangled(name)),

@@ -5,6 +5,7 @@
 #include <llvm/Linker/Linker.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include "emulator/launch.hpp"
 #include "support/errors.hpp"
 #include "support/installation.hpp"
 #include "support/text.hpp"
@@ -129,6 +130,7 @@ std::string opencl_options(const KernelSource& source) {
       options += fmt::format(" -D__opencl_c_{}", feature);
   }
   if (source.option("-cl-single-precision-constant")) options += " -cl-single-precision-constant";
+  if (source.option(kGlobalOffsetOption)) options += fmt::format(" {}", kGlobalOffsetOption);
   return options;
 }
 

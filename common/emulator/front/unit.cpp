@@ -11,6 +11,7 @@
 #include "support/errors.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
+#include "support/text.hpp"
 
 namespace lockstep::emulator {
 
@@ -86,6 +87,7 @@ void Unit::run_passes(const char* pipeline, bool for_gpu) const {
   const std::unique_ptr<LLVMOpaquePassBuilderOptions, void (*)(LLVMPassBuilderOptionsRef)> options(
       LLVMCreatePassBuilderOptions(), LLVMDisposePassBuilderOptions);
   LLVMPassBuilderOptionsSetLoopVectorization(options.get(), 1);
+  LLVMPassBuilderOptionsSetSLPVectorization(options.get(), 1);
   auto* machine =
       reinterpret_cast<LLVMTargetMachineRef>(for_gpu ? &gpu_machine() : &host_machine());
   if (LLVMErrorRef error =
@@ -134,6 +136,11 @@ bool is_argument_block(llvm::Value* object) {
 const BuiltinTraits* builtin_of(const llvm::Value* value) {
   const auto* site = llvm::dyn_cast<llvm::CallInst>(value);
   return site != nullptr ? builtin_named(site->getCalledOperand()->getName()) : nullptr;
+}
+
+std::uint64_t number_of(const llvm::Function& function) {
+  // Even, since a pointer to a member function uses its lowest bit.
+  return (stable_hash(function.getName()) | (std::uint64_t{1} << 62U)) & ~std::uint64_t{15};
 }
 
 std::vector<llvm::CallInst*> calls_of(const Unit& unit, llvm::StringRef name) {

@@ -10,6 +10,8 @@
 //   u64  __lockstep_collective(flags, mask, value, cluster_size)
 //   int  __lockstep_printf(format, ...)
 //   void __lockstep_trap(text)
+//   ptr  __lockstep_heap(bytes, freed)            allocates, or else frees
+//   f32  __lockstep_tensor(sum, a, b)             for the model: 512 multiply-adds of a tensor core
 //   T    __lockstep_libm_NAME(...)                 the host's function NAME
 #pragma once
 
@@ -24,6 +26,8 @@ enum LockstepId {
   kLockstepLocalIndex = 12,
   kLockstepSubgroupSize = 13,
   kLockstepDimensions = 14,
+  /// With an axis added.
+  kLockstepGlobalOffset = 15,
 };
 
 /// The same bits as inspect::Reach.
@@ -31,6 +35,8 @@ enum LockstepReach {
   kLockstepOrdersShared = 1,
   kLockstepOrdersGlobal = 2,
   kLockstepReachesDevice = 4,
+  /// Only for a barrier: it waits for every group of the launch.
+  kLockstepWholeGrid = 8,
 };
 
 /// The flags of a shuffle or a collective are one from each group below, added together.

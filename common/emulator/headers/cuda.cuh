@@ -28,9 +28,15 @@ __device__ unsigned long __lockstep_collective(unsigned flags, unsigned long mas
                                                unsigned long value, unsigned cluster_size);
 __host__ __device__ int __lockstep_printf(const char* format, ...);
 __host__ __device__ void __lockstep_trap(const char* text);
+#ifdef LOCKSTEP_WHOLE_PROGRAM
+__device__ void* __lockstep_heap(size_t bytes, void* freed);
+LOCKSTEP_STANDARD void* malloc(size_t bytes) { return __lockstep_heap(bytes, nullptr); }
+LOCKSTEP_STANDARD void free(void* pointer) { __lockstep_heap(0, pointer); }
+#else
 // Declared so that a call is refused by name.
 __device__ void* malloc(size_t bytes);
 __device__ void free(void* pointer);
+#endif
 }
 #ifndef LOCKSTEP_WHOLE_PROGRAM
 namespace std {

@@ -1,9 +1,6 @@
-// The common part of <cooperative_groups.h>: blocks, tiles of up to a warp, coalesced groups, and
+// The common part of <cooperative_groups.h>: the grid, blocks, tiles, coalesced groups, and
 // reductions and scans over them.
 #pragma once
-
-// Declared so that a call is refused by name: blocks here run one after another.
-__device__ void grid_group_sync();
 
 namespace cooperative_groups {
 
@@ -53,7 +50,10 @@ struct grid_group {
   static LOCKSTEP_BUILTIN dim3 block_index() { return blockIdx; }
   static LOCKSTEP_BUILTIN dim3 dim_blocks() { return gridDim; }
   static LOCKSTEP_BUILTIN dim3 group_dim() { return gridDim; }
-  static LOCKSTEP_BUILTIN void sync() { grid_group_sync(); }
+  static LOCKSTEP_BUILTIN bool is_valid() { return true; }
+  static LOCKSTEP_BUILTIN void sync() {
+    __lockstep_barrier(kLockstepOrdersShared | kLockstepOrdersGlobal | kLockstepWholeGrid, 0);
+  }
 };
 LOCKSTEP_BUILTIN grid_group this_grid() { return {}; }
 
@@ -144,8 +144,7 @@ LOCKSTEP_BUILTIN coalesced_group binary_partition(const coalesced_group& parent,
 
 template <unsigned Size, class Parent = void>
 class thread_block_tile : public coalesced_group {
-  static_assert(Size <= 32 && (Size & (Size - 1)) == 0,
-                "the emulator's tiles are 1, 2, 4, 8, 16 or 32 threads");
+  static_assert((Size & (Size - 1)) == 0, "a tile's size is a power of two");
 
  public:
   LOCKSTEP_BUILTIN thread_block_tile(const coalesced_group& lanes) : coalesced_group(lanes) {}
@@ -156,9 +155,80 @@ class thread_block_tile : public coalesced_group {
     return shfl_or_own(value, thread_rank() ^ bits);
   }
 };
+
+/// Several warps, which meet in shared memory. The whole block makes its tiles together.
+template <unsigned Size, class Parent>
+  requires(Size > 32)
+class thread_block_tile<Size, Parent> {
+  struct Meeting {
+    unsigned arrivals;
+    unsigned long long values[Size / 32][4];
+  };
+  static LOCKSTEP_BUILTIN Meeting& meeting() {
+    __shared__ Meeting tile_meetings[1024 / Size];
+    return tile_meetings[meta_group_rank()];
+  }
+
+ public:
+  LOCKSTEP_BUILTIN explicit thread_block_tile(const thread_group&) {
+    __syncthreads();
+    if (thread_rank() == 0) meeting().arrivals = 0;
+    __syncthreads();
+  }
+  static LOCKSTEP_BUILTIN constexpr unsigned size() { return Size; }
+  static LOCKSTEP_BUILTIN constexpr unsigned num_threads() { return Size; }
+  static LOCKSTEP_BUILTIN unsigned thread_rank() { return thread_block::thread_rank() % Size; }
+  static LOCKSTEP_BUILTIN unsigned meta_group_rank() { return thread_block::thread_rank() / Size; }
+  static LOCKSTEP_BUILTIN unsigned meta_group_size() { return thread_block().size() / Size; }
+  static LOCKSTEP_BUILTIN void sync() {
+    __syncwarp();
+    if (__lockstep_lane() == 0) {
+      __threadfence_block();
+      const unsigned all = (atomicAdd(&meeting().arrivals, 1u) / (Size / 32) + 1) * (Size / 32);
+      while (atomicAdd(&meeting().arrivals, 0u) < all) {
+      }
+      __threadfence_block();
+    }
+    __syncwarp();
+  }
+  /// Takes `value` from one lane of each warp, and combines those of the warps in a range.
+  template <class T, class Operator>
+  static LOCKSTEP_BUILTIN T __across_warps(T value, unsigned lane, unsigned first, unsigned end,
+                                           Operator combine) {
+    static_assert(sizeof(T) <= sizeof meeting().values[0], "a tile passes up to 32 bytes");
+    if (__lockstep_lane() == lane) *(T*)meeting().values[thread_rank() / 32] = value;
+    sync();
+    value = *(T*)meeting().values[first];
+    for (unsigned warp = first + 1; warp < end; ++warp)
+      value = combine(value, *(T*)meeting().values[warp]);
+    sync();
+    return value;
+  }
+  template <class T>
+  static LOCKSTEP_BUILTIN T shfl(T value, unsigned rank) {
+    return __across_warps(value, rank % 32, rank % Size / 32, 0, [](T a, T) { return a; });
+  }
+  static LOCKSTEP_BUILTIN int any(int predicate) {
+    return __across_warps(__any_sync(~0u, predicate), 0, 0, Size / 32,
+                          [](int a, int b) { return a | b; });
+  }
+  static LOCKSTEP_BUILTIN int all(int predicate) { return !any(!predicate); }
+};
+
 template <unsigned Size>
 LOCKSTEP_BUILTIN thread_block_tile<Size> tiled_partition(const thread_group& parent) {
-  return tiled_partition(parent, Size);
+  if constexpr (Size > 32) {
+    return thread_block_tile<Size>(parent);
+  } else {
+    return tiled_partition(parent, Size);
+  }
+}
+/// The emulator's tiles bring their own.
+template <unsigned... Sizes>
+struct block_tile_memory {};
+template <unsigned... Sizes>
+LOCKSTEP_BUILTIN thread_block this_thread_block(block_tile_memory<Sizes...>&) {
+  return {};
 }
 LOCKSTEP_BUILTIN thread_block_tile<1> this_thread() { return tiled_partition<1>(thread_block()); }
 
@@ -195,6 +265,36 @@ LOCKSTEP_BUILTIN T exclusive_scan(const coalesced_group& group, T value, Operato
 template <class T, class Operator>
 LOCKSTEP_BUILTIN T reduce(const coalesced_group& group, T value, Operator combine) {
   return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
+}
+
+template <unsigned Size, class Parent, class T, class Operator>
+  requires(Size > 32)
+LOCKSTEP_BUILTIN T reduce(const thread_block_tile<Size, Parent>& tile, T value, Operator combine) {
+  return tile.__across_warps(reduce(coalesced_group(~0u), value, combine), 0, 0, Size / 32,
+                             combine);
+}
+template <unsigned Size, class Parent, class T, class Operator = plus<T>>
+  requires(Size > 32)
+LOCKSTEP_BUILTIN T inclusive_scan(const thread_block_tile<Size, Parent>& tile, T value,
+                                  Operator combine = {}) {
+  const unsigned warp = tile.thread_rank() / 32;
+  value = inclusive_scan(coalesced_group(~0u), value, combine);
+  const T before = tile.__across_warps(value, 31, 0, warp, combine);
+  return warp == 0 ? value : combine(before, value);
+}
+
+/// The group shares the copy out and makes it at once. wait() then orders it for them all.
+template <class Group, class T>
+LOCKSTEP_BUILTIN void memcpy_async(const Group& group, T* to, const T* from, size_t bytes) {
+  for (size_t i = group.thread_rank(); i < bytes / sizeof(T); i += group.size()) to[i] = from[i];
+}
+template <class Group>
+LOCKSTEP_BUILTIN void wait(const Group& group) {
+  group.sync();
+}
+template <unsigned Stage, class Group>
+LOCKSTEP_BUILTIN void wait_prior(const Group& group) {
+  group.sync();
 }
 
 }  // namespace cooperative_groups

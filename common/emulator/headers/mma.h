@@ -4,9 +4,16 @@
 // of the accumulator, and all the rows of `a` and columns of `b` that the block needs. A product
 // then needs no exchange between lanes. Each function still waits for the whole warp, so one that
 // only some lanes reach is reported.
+//
+// For the virtual GPU, 16-bit fragments have a second body, which costs what a card's does and
+// computes nothing: a lane loads 16 bytes of a row, as for `ldmatrix`, and a tensor core
+// multiplies.
 #pragma once
 #pragma clang system_header
 #include "cuda_bf16.h"
+
+__device__ bool __lockstep_is_modelled() __asm__("lockstep.is_modelled");
+extern "C" __device__ float __lockstep_tensor(float sum, unsigned a, unsigned b);
 
 namespace nvcuda::wmma {
 
@@ -56,6 +63,9 @@ struct fragment {
   }
 
   storage_element_type x[num_elements];
+  /// A lane's share on a card.
+  static constexpr int __card_words = (__is_same(Use, matrix_a) ? M : N) / 4;
+  unsigned __card_share[__card_words];
 };
 
 template <class T>
@@ -85,6 +95,19 @@ template <class Use, int M, int N, int K, class T, class Layout>
   requires(!__is_same(Use, accumulator))
 LOCKSTEP_BUILTIN void load_matrix_sync(fragment<Use, M, N, K, T, Layout>& to,
                                        const typename __stored<T>::type* tile, unsigned stride) {
+  if constexpr (sizeof(*tile) == 2) {
+    if (__lockstep_is_modelled()) {
+      typedef unsigned Piece __attribute__((vector_size(16)));
+      constexpr int kOuter = __is_same(Use, matrix_a) ? M : N;
+      constexpr int kRows = __is_same(Use, matrix_a) == __is_same(Layout, row_major) ? kOuter : K;
+      for (int i = 0; i < to.__card_words; ++i) {
+        const unsigned piece = (__lockstep_lane() + 32 * (i / 4)) % (kOuter * K / 8);
+        to.__card_share[i] =
+            (*(const Piece*)&tile[piece % kRows * stride + piece / kRows * 8])[i % 4];
+      }
+      return;
+    }
+  }
   load_matrix_sync(to, tile, stride, __is_same(Layout, row_major) ? mem_row_major : mem_col_major);
 }
 
@@ -113,6 +136,14 @@ LOCKSTEP_BUILTIN void mma_sync(fragment<accumulator, M, N, K, D>& d,
                                const fragment<matrix_a, M, N, K, T, LayoutA>& a,
                                const fragment<matrix_b, M, N, K, T, LayoutB>& b,
                                const fragment<accumulator, M, N, K, C>& c) {
+  if constexpr (sizeof(a.x[0]) == 2) {
+    if (__lockstep_is_modelled()) {
+      for (int i = 0; i < d.num_elements; ++i)
+        d.x[i] = __lockstep_tensor(c.x[i], a.__card_share[i % a.__card_words],
+                                   b.__card_share[i % b.__card_words]);
+      return;
+    }
+  }
   __syncwarp();
   for (int i = 0; i < d.num_elements; ++i) {
     auto sum = __factor<C>(c.x[i]);

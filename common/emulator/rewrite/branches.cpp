@@ -10,19 +10,15 @@
 
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
-#include "emulator/rewrite/stages.hpp"
+#include "emulator/rewrite/uniformity.hpp"
 
 namespace lockstep::emulator {
 namespace {
 
 bool differs_between_lanes(llvm::Instruction& instruction) {
-  using enum BuiltinTraits::Divergence;
   const BuiltinTraits* builtin = builtin_of(&instruction);
   if (builtin == nullptr) return as_call_of(&instruction, "lockstep_access") != nullptr;
-  if (builtin->divergence != for_a_thread_id) return builtin->divergence == always;
-  const auto* which = llvm::dyn_cast<llvm::ConstantInt>(instruction.getOperand(0));
-  return which == nullptr || which->getZExtValue() < kLockstepGroupId ||
-         which->equalsInt(kLockstepLocalIndex);
+  return builtin->divergence == BuiltinTraits::Divergence::always || is_thread_id(instruction);
 }
 
 }  // namespace

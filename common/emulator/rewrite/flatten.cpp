@@ -19,7 +19,6 @@
 #include <llvm/Transforms/Scalar.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 #include <llvm/Transforms/Utils/Local.h>
-#include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
 #include "emulator/rewrite/stages.hpp"
 
@@ -65,7 +64,7 @@ void tidy_builtins(Unit& unit) {
 }
 
 /// Inlines the calls in the entry, and those that this brings in, outermost first.
-bool inline_calls(Unit& unit) {
+void inline_calls(Unit& unit) {
   struct Pending {
     llvm::WeakTrackingVH call;
     std::vector<const llvm::Function*> ancestors;
@@ -75,7 +74,6 @@ bool inline_calls(Unit& unit) {
     if (llvm::isa<llvm::CallBase>(instruction)) pending.push_back({&instruction});
   }
   std::size_t size = unit.entry->getInstructionCount();
-  bool changed = false;
   while (!pending.empty()) {
     auto [handle, ancestors] = std::move(pending.back());
     pending.pop_back();
@@ -88,7 +86,7 @@ bool inline_calls(Unit& unit) {
              fmt::format("{} `{}`", what, unmangled(callee->getName().str())), cure);
     };
     if (llvm::is_contained(ancestors, callee))
-      stop("the recursion in", "Use a loop, with an array as its stack if need be.");
+      stop("the tangled recursion in", "Use a loop, with an array as its stack if need be.");
     size += callee->getInstructionCount();
     if (size > kMaxInstructions)
       stop("a kernel that grows this large when it takes in", "Split it into several kernels.");
@@ -96,22 +94,7 @@ bool inline_calls(Unit& unit) {
     if (!llvm::InlineFunction(*site, inlined).isSuccess()) stop("the call of", "");
     ancestors.push_back(callee);
     for (llvm::CallBase* inner : inlined.InlinedCallSites) pending.push_back({inner, ancestors});
-    changed = true;
   }
-  return changed;
-}
-
-/// A function that was passed as an argument is known once the variable that holds it is gone.
-void promote_function_pointers(Unit& unit) {
-  std::vector<llvm::AllocaInst*> holders;
-  for (llvm::Instruction& instruction : unit.entry->getEntryBlock()) {
-    auto* local = llvm::dyn_cast<llvm::AllocaInst>(&instruction);
-    if (local != nullptr && local->getAllocatedType()->isPointerTy() &&
-        llvm::isAllocaPromotable(local))
-      holders.push_back(local);
-  }
-  llvm::DominatorTree dominators(*unit.entry);
-  llvm::PromoteMemToReg(holders, dominators);
 }
 
 /// Replaces the few NVPTX intrinsics that clang and libclc produce.
@@ -146,8 +129,8 @@ void vet_call(const Unit& unit, llvm::CallInst& site) {
   const auto place = [&] { return unit.places_of(site).front(); };
   const llvm::Function* callee = site.getCalledFunction();
   if (callee == nullptr)
-    refuse(place(), "a call through a function pointer or a virtual function",
-           "Use a `switch` or a template.");
+    refuse(place(), "a call of a function with the wrong arguments",
+           "Make its declaration and its definition agree.");
   if (translate_intrinsic(site)) return;
   const llvm::StringRef name = callee->getName();
   const bool is_known = callee->isIntrinsic()
@@ -160,15 +143,11 @@ void vet_call(const Unit& unit, llvm::CallInst& site) {
 
 void flatten(Unit& unit) {
   prepare_functions(unit);
+  make_calls_direct(unit);
   unit.run_passes("globaldce");
   tidy_builtins(unit);
-  const auto has_indirect_call = [&] {
-    return llvm::any_of(llvm::instructions(*unit.entry), [](const llvm::Instruction& instruction) {
-      const auto* site = llvm::dyn_cast<llvm::CallBase>(&instruction);
-      return site != nullptr && site->isIndirectCall();
-    });
-  };
-  while (inline_calls(unit) && has_indirect_call()) promote_function_pointers(unit);
+  remove_recursion(unit);
+  inline_calls(unit);
   llvm::removeUnreachableBlocks(*unit.entry);
   translate_inline_ptx(unit);
 

@@ -16,6 +16,7 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
+#include <llvm/Transforms/Utils/Local.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 #include <llvm/Transforms/Utils/LowerMemIntrinsics.h>
 
@@ -63,6 +64,8 @@ void describe_builtins(Unit& unit) {
       function.setSpeculatable();
       function.setNotConvergent();
       for (llvm::CallInst* site : calls_of(unit, function.getName())) site->setNotConvergent();
+    } else if (which == Builtin::tensor) {
+      function.setOnlyAccessesInaccessibleMemory();
     } else if (builtin->suspension != BuiltinTraits::Suspension::none) {
       function.setConvergent();
       if (which == Builtin::shuffle) function.setOnlyAccessesInaccessibleMemory();
@@ -78,7 +81,6 @@ void describe_builtins(Unit& unit) {
       site->addRetAttr(
           llvm::Attribute::getWithAlignment(*unit.context, llvm::Align(kWidestAccess)));
   }
-  unit.entry->setMustProgress();
 }
 
 /// A struct is moved in pieces as wide as its alignment allows.
@@ -310,6 +312,24 @@ void mark_fast_maths(Unit& unit) {
   }
 }
 
+void choose_tensor_code(Unit& unit, bool for_model) {
+  for (llvm::CallInst* site : calls_of(unit, kIsModelledCall)) {
+    llvm::BasicBlock* block = site->getParent();
+    site->replaceAllUsesWith(llvm::ConstantInt::getBool(*unit.context, for_model));
+    site->eraseFromParent();
+    llvm::removeUnreachableBlocks(*block->getParent());
+  }
+}
+
+void simplify(Unit& unit, bool quick) {
+  describe_builtins(unit);
+  unit.run_passes("function(sroa,early-cse,adce,simplifycfg)");
+  if (quick) return;
+  unit.run_passes(kSimplify, true);
+  unroll_whole_loops(unit);
+  unit.run_passes("function(simplifycfg)");
+}
+
 void optimise_for_gpu(Unit& unit) {
   {
     KernelEditor editor(unit, true);
@@ -317,6 +337,7 @@ void optimise_for_gpu(Unit& unit) {
     split_accesses(unit);
   }
   describe_builtins(unit);
+  unit.entry->setMustProgress();
   unit.run_passes("function(sroa,early-cse)", true);
   expand_copies(unit);
   separate_memories(unit);

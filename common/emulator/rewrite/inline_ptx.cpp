@@ -144,7 +144,7 @@ class PtxTranslator {
   Value* special_register(const std::string& name) {
     if (name == "%laneid") return lane();
     if (name == "%warpid") return b_.CreateUDiv(id(kLockstepLocalIndex), b_.getInt32(kModelLanes));
-    if (name == "%clock" || name == "%clock64")
+    if (name == "%clock" || name == "%clock64" || name == "%globaltimer")
       return b_.CreateIntrinsic(llvm::Intrinsic::readcyclecounter, {}, {});
     if (!name.starts_with("%lanemask_")) give_up();
     Value* own = b_.CreateShl(b_.getInt32(1), lane());
@@ -188,13 +188,17 @@ class PtxTranslator {
 
   void translate() {
     const std::string& name = now_.name;
-    const std::set<std::string> kHaveEffects{"ld",   "st",   "shfl",   "vote",
-                                             "trap", "exit", "membar", "activemask"};
+    const std::set<std::string> kHaveEffects{"ld",     "st",         "shfl", "vote", "trap", "exit",
+                                             "membar", "activemask", "atom", "red",  "fence"};
     if (kHaveEffects.contains(name) && !now_.predicate.empty()) give_up();
     if (name == "mov") {
       move();
+    } else if (name == "atom" || name == "red" || ((name == "ld" || name == "st") && is_scoped())) {
+      atomic();
     } else if (name == "ld" || name == "st") {
       access();
+    } else if (name == "nanosleep") {
+      return;
     } else if (name == "shfl") {
       shuffle();
     } else if (name == "vote" || name == "activemask") {
@@ -210,10 +214,8 @@ class PtxTranslator {
       b_.SetInsertPoint(before);
       b_.CreateRetVoid();
       b_.SetInsertPoint(&site_);
-    } else if (name == "membar") {
-      call(b_, symbol_of(Builtin::fence), b_.getVoidTy(),
-           {b_.getInt32(kLockstepOrdersShared | kLockstepOrdersGlobal |
-                        (now_.has("cta") ? 0 : kLockstepReachesDevice))});
+    } else if (name == "membar" || name == "fence") {
+      fence();
     } else if (name == "selp") {
       write(b_.CreateSelect(in(3, b_.getInt1Ty()), in(1), in(2)));
     } else if (name == "setp") {
@@ -252,14 +254,72 @@ class PtxTranslator {
     if (parts(0).size() == 1) write(b_.CreateBitCast(whole, type()));
   }
 
+  [[nodiscard]] bool is_scoped() const {
+    return now_.has("cta") || now_.has("gpu") || now_.has("sys");
+  }
+
+  void fence() {
+    call(b_, symbol_of(Builtin::fence), b_.getVoidTy(),
+         {b_.getInt32(kLockstepOrdersShared | kLockstepOrdersGlobal |
+                      (now_.has("cta") ? 0 : kLockstepReachesDevice))});
+  }
+
+  Value* address(std::size_t operand) {
+    const std::vector<std::string> terms = split(parts(operand)[0], '+');
+    Value* pointer = read(terms[0], b_.getPtrTy());
+    return terms.size() > 1 ? b_.CreatePtrAdd(pointer, read(terms[1], b_.getInt64Ty())) : pointer;
+  }
+
+  llvm::AtomicRMWInst::BinOp atomic_operation() {
+    using Update = llvm::AtomicRMWInst;
+    const std::map<std::string_view, Update::BinOp> operations{
+        {"add", type()->isFloatingPointTy() ? Update::FAdd : Update::Add},
+        {"min", is_signed() ? Update::Min : Update::UMin},
+        {"max", is_signed() ? Update::Max : Update::UMax},
+        {"and", Update::And},
+        {"or", Update::Or},
+        {"xor", Update::Xor},
+        {"exch", Update::Xchg},
+        {"inc", Update::UIncWrap},
+        {"dec", Update::UDecWrap}};
+    for (const auto& [name, operation] : operations) {
+      if (now_.has(name)) return operation;
+    }
+    give_up();
+  }
+
+  /// An ordering is a fence beside the access.
+  void atomic() {
+    allow({"global", "cta", "gpu", "sys", "relaxed", "acquire", "release", "acq_rel", "add", "min",
+           "max", "and", "or", "xor", "exch", "inc", "dec", "cas"});
+    constexpr auto kOrder = llvm::AtomicOrdering::SequentiallyConsistent;
+    const std::size_t first = now_.name == "atom" || now_.name == "ld" ? 1 : 0;
+    const llvm::Align alignment(type()->getScalarSizeInBits() / 8);
+    if (now_.has("release") || now_.has("acq_rel")) fence();
+    Value* pointer = address(first);
+    llvm::Instruction* access = nullptr;
+    if (now_.name == "ld") {
+      access = b_.CreateAlignedLoad(type(), pointer, alignment);
+      llvm::cast<llvm::LoadInst>(access)->setAtomic(kOrder);
+    } else if (now_.name == "st") {
+      access = b_.CreateAlignedStore(in(1), pointer, alignment);
+      llvm::cast<llvm::StoreInst>(access)->setAtomic(kOrder);
+    } else if (now_.has("cas")) {
+      access = b_.CreateAtomicCmpXchg(pointer, in(2), in(3), alignment, kOrder, kOrder);
+    } else {
+      access = b_.CreateAtomicRMW(atomic_operation(), pointer, in(first + 1), alignment, kOrder);
+    }
+    if (now_.has("cta")) access->setMetadata(kGroupScopeTag, unit_.tag(0));
+    if (first == 1) write(now_.has("cas") ? b_.CreateExtractValue(access, 0) : access);
+    if (now_.has("acquire") || now_.has("acq_rel")) fence();
+  }
+
   /// Shared memory has addresses of its own in PTX, so only generic and global ones are taken.
   void access() {
     allow({"global", "volatile", "nc", "ca", "cg", "cs", "lu", "cv", "wb", "wt", "v2", "v4"});
     const bool is_load = now_.name == "ld";
-    const std::vector<std::string> address = split(parts(is_load ? 1 : 0)[0], '+');
     const std::vector<std::string>& data = parts(is_load ? 0 : 1);
-    Value* pointer = read(address[0], b_.getPtrTy());
-    if (address.size() > 1) pointer = b_.CreatePtrAdd(pointer, read(address[1], b_.getInt64Ty()));
+    Value* pointer = address(is_load ? 1 : 0);
     // A spin on such a load must see the store, and one wide store must not be torn.
     const bool is_volatile = now_.has("volatile") || now_.has("cg") || now_.has("cv");
     auto* vector = llvm::FixedVectorType::get(type(), data.size());

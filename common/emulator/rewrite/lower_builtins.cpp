@@ -1,8 +1,4 @@
 // Replaces the stand-in calls that are left by loads from the ThreadState, and by hooks.
-//
-// A kernel that never waits needs no scheduler. Its body is wrapped in a loop over a row of
-// threads, with the id along x as the counter and all other ids loaded ahead of it. `y[i] = 2 *
-// x[i]` is then an ordinary loop, which LLVM vectorises.
 
 #include "emulator/rewrite/stages.hpp"
 
@@ -14,13 +10,19 @@ class BuiltinLowerer {
   explicit BuiltinLowerer(KernelEditor& editor) : editor_(editor), builder_(editor.builder) {}
 
   void run() {
-    if (editor_.unit.program.schedule == Schedule::rows) loop_over_row();
+    if (editor_.unit.program.schedule == Schedule::groups)
+      before_loops_ = editor_.unit.entry->getEntryBlock().getTerminator();
     lower(symbol_of(Builtin::id), [&](llvm::CallInst& site) { return id(site.getArgOperand(0)); });
     lower(kArgumentCall,
           [&](llvm::CallInst& site) { return argument(constant_of(site), builder_.getInt64Ty()); });
     lower(kAddressCall, [&](llvm::CallInst& site) { return address(constant_of(site)); });
     lower(kOpaqueTrueCall, [&](llvm::CallInst& /*site*/) { return builder_.getTrue(); });
     lower(symbol_of(Builtin::print), [&](llvm::CallInst& site) { return print(site); });
+    lower(symbol_of(Builtin::tensor), [](llvm::CallInst& site) { return site.getArgOperand(0); });
+    lower(symbol_of(Builtin::heap), [&](llvm::CallInst& site) {
+      return editor_.hook("heap", builder_.getPtrTy(),
+                          {site.getArgOperand(0), site.getArgOperand(1)});
+    });
     lower(symbol_of(Builtin::fence), [&](llvm::CallInst& site) -> llvm::Value* {
       if (editor_.inspecting)
         return editor_.hook("fence", builder_.getVoidTy(), {site.getArgOperand(0)});
@@ -54,10 +56,10 @@ class BuiltinLowerer {
     return llvm::cast<llvm::ConstantInt>(site.getArgOperand(0))->getZExtValue();
   }
 
-  /// For what stays the same all through a row: loaded once, ahead of the loop.
+  /// For what stays the same in the whole group: loaded once, ahead of any loops over its threads.
   llvm::Value* steady(llvm::Type* type, llvm::Value* base, std::size_t offset) {
     const llvm::IRBuilder<>::InsertPointGuard guard(builder_);
-    if (before_row_ != nullptr) builder_.SetInsertPoint(before_row_);
+    if (before_loops_ != nullptr) builder_.SetInsertPoint(before_loops_);
     return builder_.CreateLoad(type, editor_.field(base, offset));
   }
 
@@ -83,13 +85,11 @@ class BuiltinLowerer {
   llvm::Value* id(std::size_t which) {
     constexpr std::size_t kWord = sizeof(std::uint32_t);
     llvm::Type* type = builder_.getInt32Ty();
-    if (which == kLockstepLocalId && x_ != nullptr) return x_;
     if (which < kLockstepGroupId)
       return steady(type, editor_.thread(), offsetof(ThreadState, local_id) + (which * kWord));
     if (which != kLockstepLocalIndex)
       return steady(type, editor_.group(), offsetof(GroupState, ids) + (which * kWord));
-    llvm::Value* index = steady(type, editor_.thread(), offsetof(ThreadState, local_index));
-    return x_ != nullptr ? builder_.CreateAdd(index, x_) : index;
+    return steady(type, editor_.thread(), offsetof(ThreadState, local_index));
   }
 
   /// OpenCL takes the axis as an argument, which may be a variable.
@@ -102,36 +102,6 @@ class BuiltinLowerer {
                                      id(other), result);
     }
     return result;
-  }
-
-  /// With no barrier in the way, LLVM may vectorise across neighbouring threads.
-  void loop_over_row() {
-    llvm::BasicBlock* start = &editor_.unit.entry->getEntryBlock();
-    auto* group = llvm::cast<llvm::Instruction>(editor_.group());
-    for (llvm::Instruction& instruction : llvm::make_early_inc_range(*start)) {
-      if (llvm::isa<llvm::AllocaInst>(instruction)) instruction.moveBefore(group);
-    }
-    llvm::BasicBlock* body = start->splitBasicBlock(group->getNextNode());
-    before_row_ = start->getTerminator();
-    builder_.SetInsertPoint(&body->front());
-    x_ = builder_.CreatePHI(builder_.getInt32Ty(), 2);
-
-    llvm::BasicBlock* next =
-        llvm::BasicBlock::Create(builder_.getContext(), "", editor_.unit.entry);
-    for (llvm::BasicBlock& block : *editor_.unit.entry) {
-      if (!llvm::isa_and_nonnull<llvm::ReturnInst>(block.getTerminator())) continue;
-      block.getTerminator()->eraseFromParent();
-      llvm::BranchInst::Create(next, &block);
-    }
-    llvm::BasicBlock* done =
-        llvm::BasicBlock::Create(builder_.getContext(), "", editor_.unit.entry);
-    builder_.SetInsertPoint(next);
-    llvm::Value* following = builder_.CreateAdd(x_, builder_.getInt32(1), "", true, true);
-    builder_.CreateCondBr(builder_.CreateICmpULT(following, id(kLockstepGroupSize)), body, done);
-    x_->addIncoming(builder_.getInt32(0), start);
-    x_->addIncoming(following, next);
-    builder_.SetInsertPoint(done);
-    builder_.CreateRetVoid();
   }
 
   void pass_to_printf(llvm::Value* value) {
@@ -166,9 +136,8 @@ class BuiltinLowerer {
 
   KernelEditor& editor_;
   llvm::IRBuilder<>& builder_;
-  /// Set only when one call runs a row of threads.
-  llvm::PHINode* x_ = nullptr;
-  llvm::Instruction* before_row_ = nullptr;
+  /// Set only when one call runs the whole group.
+  llvm::Instruction* before_loops_ = nullptr;
 };
 
 }  // namespace

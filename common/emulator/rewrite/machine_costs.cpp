@@ -113,6 +113,7 @@ MachineCode call_cost(const llvm::CallInst& site, Pipe floating) {
                    : MachineCode{on(Pipe::control)};
       case Builtin::barrier: return {on(Pipe::barrier)};
       case Builtin::shuffle: return {on(Pipe::shuffle)};
+      case Builtin::tensor: return {on(Pipe::tensor)};
       case Builtin::collective: {
         if (flags != nullptr && (flags->getZExtValue() & kLockstepKindBits) < kLockstepReduce)
           return {on(Pipe::integer)};
@@ -203,6 +204,8 @@ MachineCode scalar_cost(const llvm::Instruction& instruction) {
     case Opcode::FRem: return library_function("fmod", has_doubles, false);
     case Opcode::FCmp: return {on(has_doubles ? Pipe::twice : Pipe::integer)};
     case Opcode::FPExt:
+      // A half is widened by an addition.
+      return {on(has_doubles ? Pipe::twice : Pipe::single)};
     case Opcode::FPTrunc:
     case Opcode::FPToSI:
     case Opcode::FPToUI:

@@ -14,16 +14,49 @@ const char* pipeline_for(const CompileOptions& options) {
   if (options.is_watched())
     return "function(early-cse,adce),coro-early,cgscc(coro-split),coro-cleanup,function("
            "simplifycfg)";
+  // A branch that all threads take alike must leave the loop over them before it can be vectorised.
   if (!options.quick)
     return "function(sroa,early-cse,adce,simplifycfg),coro-early,cgscc(coro-split),coro-cleanup,"
-           "default<O2>";
+           "function(instcombine<no-verify-fixpoint>,loop-mssa(licm,simple-loop-unswitch<"
+           "nontrivial>)),default<O2>";
   return "function(sroa,early-cse,adce,simplifycfg),coro-early,cgscc(coro-split),coro-cleanup,"
          "function(sroa,early-cse,simplifycfg)";
+}
+
+void finish(KernelEditor& editor, const CompileOptions& options) {
+  Unit& unit = editor.unit;
+  lower_builtins(editor);
+  llvm::StripDebugInfo(*unit.module);
+  if (unit.program.schedule == Schedule::coroutines) make_coroutine(editor);
+  std::string complaints;
+  llvm::raw_string_ostream stream(complaints);
+  if (llvm::verifyModule(*unit.module, &stream)) {
+    throw MachineError(
+        "the emulator made bad code from this kernel, which is a fault in Lockstep: " +
+        complaints.substr(0, 600));
+  }
+  unit.run_passes(pipeline_for(options));
+}
+
+void rewrite_as_loops(KernelEditor& earlier, const CompileOptions& options) {
+  Unit& unit = earlier.unit;
+  tame_arithmetic(earlier);
+  llvm::StripDebugInfo(*unit.module);
+  simplify(unit, options.quick);
+  if (!options.quick) write_out_exponentials(unit);
+  loop_over_threads(unit);
+  KernelEditor editor(unit, false);
+  if (unit.program.schedule != Schedule::groups) {
+    editor.count_loops();
+    lower_waits(editor);
+  }
+  finish(editor, options);
 }
 
 }  // namespace
 
 void rewrite(Unit& unit, const CompileOptions& options) {
+  choose_tensor_code(unit, options.model);
   if (!options.inspect) {
     drop_marks(unit);
     drop_async_copy_calls(unit);
@@ -46,6 +79,10 @@ void rewrite(Unit& unit, const CompileOptions& options) {
   } else {
     editor.count_loops();
   }
+  if (!options.is_watched() && waits_only_at_barriers(editor)) {
+    rewrite_as_loops(editor, options);
+    return;
+  }
   std::vector<WatchedArithmetic> arithmetic;
   if (options.inspect) {
     arithmetic = watch_arithmetic(editor);
@@ -64,18 +101,7 @@ void rewrite(Unit& unit, const CompileOptions& options) {
     test_arithmetic(editor, arithmetic);
   }
   tame_arithmetic(editor);
-  lower_builtins(editor);
-
-  llvm::StripDebugInfo(*unit.module);
-  if (unit.program.schedule == Schedule::coroutines) make_coroutine(editor);
-  std::string complaints;
-  llvm::raw_string_ostream stream(complaints);
-  if (llvm::verifyModule(*unit.module, &stream)) {
-    throw MachineError(
-        "the emulator made bad code from this kernel, which is a fault in Lockstep: " +
-        complaints.substr(0, 600));
-  }
-  unit.run_passes(pipeline_for(options));
+  finish(editor, options);
 }
 
 }  // namespace lockstep::emulator

@@ -20,9 +20,15 @@ void drop_async_copy_calls(Unit& unit);
 /// For the model: flags the arithmetic inside built-ins such as __sinf, which a GPU approximates.
 void mark_fast_maths(Unit& unit);
 
-/// Inlines everything into the entry, and refuses recursion and undefined functions.
+/// Keeps one of the two bodies that a tensor operation has: the exact one, or that of a card.
+void choose_tensor_code(Unit& unit, bool for_model);
+
+/// Inlines everything into the entry, and refuses undefined functions.
 void flatten(Unit& unit);
-/// Part of that: replaces each `asm` statement by what it does, or refuses it.
+/// Parts of that. Afterwards a function's address is only a number.
+void make_calls_direct(Unit& unit);
+void remove_recursion(Unit& unit);
+/// Replaces each `asm` statement by what it does, or refuses it.
 void translate_inline_ptx(Unit& unit);
 
 /// Gives shared variables their places, and makes GLSL's globals into locals.
@@ -90,7 +96,16 @@ void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>&
 /// reports each block, access and iteration of a counted loop.
 void watch_for_model(KernelEditor& editor);
 
-/// Turns barriers, warp operations, spins and traps into suspensions and exits.
+/// Whether lower_waits would find nothing but barriers that give no result.
+bool waits_only_at_barriers(const KernelEditor& editor);
+/// For a plain run of such a kernel: leaves its values in registers and, unless `quick`, unrolls
+/// as a GPU's compiler does.
+void simplify(Unit& unit, bool quick);
+void write_out_exponentials(Unit& unit);
+/// Then, if every thread comes to every barrier, makes the schedule Schedule::groups.
+void loop_over_threads(Unit& unit);
+
+/// Otherwise: turns barriers, warp operations, spins and traps into suspensions and exits.
 void lower_waits(KernelEditor& editor);
 
 /// Ends a thread whose group has taken too many loop iterations.

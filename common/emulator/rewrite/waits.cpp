@@ -42,6 +42,11 @@ void replace_by_result(KernelEditor& editor, llvm::CallInst& site) {
   site.eraseFromParent();
 }
 
+bool is_for_the_grid(const llvm::Instruction& barrier) {
+  const auto* reach = llvm::dyn_cast<llvm::ConstantInt>(barrier.getOperand(0));
+  return reach != nullptr && (reach->getZExtValue() & kLockstepWholeGrid) != 0;
+}
+
 void lower_barrier(KernelEditor& editor, llvm::CallInst& site) {
   store_in_thread(editor, offsetof(ThreadState, value),
                   editor.builder.CreateZExt(site.getArgOperand(1), editor.builder.getInt64Ty()));
@@ -51,6 +56,7 @@ void lower_barrier(KernelEditor& editor, llvm::CallInst& site) {
   }
   const inspect::SiteId id = editor.add_site(SiteKind::barrier, site);
   if (site.getMetadata(kCopyStartTag) != nullptr) editor.site(id).text = "async copy";
+  if (is_for_the_grid(site)) editor.unit.program.grid_barriers.push_back(id);
   suspend(editor, id);
   replace_by_result(editor, site);
 }
@@ -91,6 +97,17 @@ void lower_trap(KernelEditor& editor, llvm::Instruction& at) {
 
 }  // namespace
 
+bool waits_only_at_barriers(const KernelEditor& editor) {
+  return llvm::all_of(editor.instructions(), [&](const llvm::Instruction* each) {
+    const BuiltinTraits* builtin = builtin_of(each);
+    if (builtin == nullptr)
+      return !llvm::isa<llvm::UnreachableInst>(each) && !may_spin(editor, *each);
+    return builtin->suspension == Suspension::none ||
+           (builtin->suspension == Suspension::group && each->use_empty() &&
+            !is_for_the_grid(*each));
+  });
+}
+
 void lower_waits(KernelEditor& editor) {
   std::vector<llvm::Instruction*> traps;
   llvm::SmallPtrSet<const llvm::BasicBlock*, 8> spinning;
@@ -112,8 +129,6 @@ void lower_waits(KernelEditor& editor) {
     }
   }
   for (llvm::Instruction* trap : traps) lower_trap(editor, *trap);
-  if (!editor.inspecting && traps.empty() && editor.unit.program.schedule == Schedule::threads)
-    editor.unit.program.schedule = Schedule::rows;
 }
 
 void limit_steps(KernelEditor& editor) {

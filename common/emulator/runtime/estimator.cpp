@@ -195,6 +195,7 @@ void Estimator::add(const Signature& kernel, std::size_t dynamic_shared_bytes, c
 
 /// The first groups and the last, which is where most faults show.
 void Estimator::inspect_some_groups(const BoundLaunch& launch) {
+  if (!launch.program->grid_barriers.empty()) return;
   const std::uint64_t groups = launch.geometry.group_count();
   // The inspector numbers threads and bytes in 32 bits.
   const bool can_reach_last = groups * launch.geometry.group_threads() <= UINT32_MAX;

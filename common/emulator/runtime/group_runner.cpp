@@ -44,6 +44,7 @@ GroupRunner::GroupRunner(const BoundLaunch& launch)
   std::copy_n(geometry.groups.begin(), 3, &state_.ids[kLockstepGroupCount]);
   state_.ids[kLockstepSubgroupSize] = geometry.subgroup_size;
   state_.ids[kLockstepDimensions] = launch.dimensions;
+  std::ranges::copy(launch.global_offset, &state_.ids[kLockstepGlobalOffset]);
   state_.arguments = slots_.data();
   state_.shared = shared_.data();
   state_.runner = this;
@@ -85,16 +86,17 @@ std::optional<Finding> GroupRunner::run(std::uint64_t group) {
   state_.ids[kLockstepGroupId] = static_cast<std::uint32_t>(group % across);
   state_.ids[kLockstepGroupId + 1] = static_cast<std::uint32_t>(group / across % down);
   state_.ids[kLockstepGroupId + 2] = static_cast<std::uint32_t>(group / across / down);
-  if (program_.schedule == Schedule::rows) {
-    run_rows();
+  if (program_.schedule == Schedule::groups) {
+    program_.entry(threads_.data());
     return std::nullopt;
   }
 
   renew_budget();
   if (state_.events != nullptr) state_.events->begin_group(static_cast<std::uint32_t>(group));
+  const bool goes_on_from_pause = resume();
   for (ThreadState& thread : threads_) {
-    thread.frame = nullptr;
-    thread.wait = kRunnable;
+    if (!goes_on_from_pause) thread.frame = nullptr;
+    if (!goes_on_from_pause || thread.wait != kFinished) thread.wait = kRunnable;
   }
   const std::size_t width = std::max(kModelLanes, launch_.geometry.subgroup_size);
   for (bool goes_on = true; goes_on;) {
@@ -111,12 +113,6 @@ void GroupRunner::renew_budget() {
   state_.transfer.steps_left = static_cast<std::int64_t>(max_steps_);
   state_.transfer.counted_steps_left =
       (allows_for_progress_ ? kCountedAllowance : 1) * state_.transfer.steps_left;
-}
-
-void GroupRunner::run_rows() {
-  for (std::size_t first = 0; first < threads_.size(); first += launch_.geometry.group_size[0]) {
-    program_.entry(&threads_[first]);
-  }
 }
 
 bool GroupRunner::run_warp(Lanes warp) {
@@ -185,7 +181,11 @@ bool GroupRunner::release_barrier() {
       report_divergence(*first);
       return false;
     }
-    state_.events->on_barrier(reach);
+    state_.events->on_barrier(reach & ~std::uint32_t{kLockstepWholeGrid});
+  }
+  if (heeds_grid_barriers_ && std::ranges::count(program_.grid_barriers, first->wait) != 0) {
+    pause(*first);
+    return false;
   }
   for (ThreadState& thread : threads_) {
     if (thread.wait == kFinished) continue;

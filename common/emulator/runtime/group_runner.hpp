@@ -41,15 +41,35 @@ class GroupRunner {
   /// whenever one of its threads finishes.
   void allow_for_progress() { allows_for_progress_ = true; }
 
+  /// From now on a group that comes to a barrier of the whole grid is put aside, and goes on when
+  /// it is run again. Without this, such a barrier waits only for the group.
+  void heed_grid_barriers() { heeds_grid_barriers_ = true; }
+  [[nodiscard]] bool has_paused_groups() const { return !paused_.empty(); }
+  /// Once every group has run: the fault, if some wait for the grid and others have ended.
+  [[nodiscard]] std::optional<Finding> uneven_pause() const;
+
   // For the hooks.
+  [[nodiscard]] const BoundLaunch& launch() const { return launch_; }
   Printer& printer() { return printer_; }
   void* frame_for(const ThreadState& thread, std::size_t bytes);
 
  private:
   using Lanes = std::span<ThreadState>;
 
+  /// A group that waits for the rest of its grid.
+  struct Paused {
+    inspect::SiteId site = 0;
+    std::vector<ThreadState> threads;
+    /// Of each of memories().
+    std::vector<std::vector<std::byte>> contents;
+  };
+
+  [[nodiscard]] std::array<std::span<std::byte>, 4> memories() const;
+  void pause(const ThreadState& first);
+  /// Brings the present group back, if it was paused.
+  bool resume();
+
   void renew_budget();
-  void run_rows();
   /// Gives one warp's lanes some turns. Returns whether any of them can still run.
   bool run_warp(Lanes warp);
   void step(ThreadState& thread);
@@ -89,6 +109,8 @@ class GroupRunner {
   Mapping privates_;
   Mapping frames_;
   Printer printer_;
+  bool heeds_grid_barriers_ = false;
+  std::map<std::uint64_t, Paused> paused_;
   std::uint64_t group_ = 0;
   std::optional<Finding> fatal_;
 };

@@ -66,6 +66,10 @@ void on_print_value(GroupState* group, std::uint32_t kind, std::uint64_t bits) {
 
 void on_print(GroupState* group, const char* format) { group->runner->printer().print(format); }
 
+void* on_heap(GroupState* group, std::uint64_t bytes, void* freed) {
+  return group->runner->launch().heap(bytes, freed);
+}
+
 void* on_frame(ThreadState* thread, std::uint64_t bytes) {
   return thread->frame = thread->group->runner->frame_for(*thread, bytes);
 }
@@ -85,6 +89,7 @@ std::vector<std::pair<std::string_view, void*>> hooks() {
           {"lockstep_block", address(on_block)},
           {"lockstep_iteration", address(on_iteration)},
           {"lockstep_print", address(on_print)},
+          {"lockstep_heap", address(on_heap)},
           {"lockstep_frame", address(on_frame)},
           {"lockstep_arithmetic", address(on_arithmetic)},
           {"lockstep_copy_start", address(on_copy_start)},

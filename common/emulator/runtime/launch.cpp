@@ -10,6 +10,7 @@
 #include "compute/validation.hpp"
 #include "emulator/runtime/group_runner.hpp"
 #include "emulator/runtime/rehearsal.hpp"
+#include "inspect/advice.hpp"
 #include "inspect/analyser.hpp"
 
 namespace lockstep::emulator {
@@ -24,6 +25,42 @@ constexpr std::uint64_t kSampledSteps = 300'000;
 
 std::uint64_t bits_of(const std::byte* address) {
   return reinterpret_cast<std::uintptr_t>(address);
+}
+
+void run_cooperating_groups(const BoundLaunch& launch) {
+  GroupRunner runner(launch);
+  runner.heed_grid_barriers();
+  do {
+    std::optional<Finding> fatal;
+    for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group)
+      fatal = runner.run(group);
+    if (!fatal) fatal = runner.uneven_pause();
+    if (fatal) throw KernelError(*fatal);
+  } while (runner.has_paused_groups());
+}
+
+/// Up to the launch's end, or to the next barrier of the whole grid.
+Inspection inspect_phase(const BoundLaunch& launch, GroupRunner& runner, std::uint64_t max_steps) {
+  inspect::Analyser analyser(launch.program->model, launch.geometry, runner.memory(),
+                             launch.surroundings);
+  runner.send_events_to(analyser, max_steps);
+  runner.allow_for_progress();
+  // A run that is watched only for its footprint has no limit on steps, and none on bytes.
+  const std::size_t most_bytes = max_steps == UINT64_MAX
+                                     ? SIZE_MAX
+                                     : kMaxInspectedBytes + (kSlackBytes * launch.bindings.size());
+  std::optional<Finding> fatal;
+  bool has_stopped_early = false;
+  for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group) {
+    if (analyser.touched_bytes() > most_bytes) {
+      fatal = too_large_to_inspect("");
+      break;
+    }
+    fatal = runner.run(group);
+    has_stopped_early = launch.surroundings != nullptr && launch.surroundings->has_seen_enough();
+    if (has_stopped_early) break;
+  }
+  return analyser.finish(fatal || has_stopped_early ? fatal : runner.uneven_pause());
 }
 
 }  // namespace
@@ -140,6 +177,10 @@ void BoundLaunch::bind_variables(std::size_t parameters, std::size_t extern_byte
 }
 
 void run_launch(const BoundLaunch& launch) {
+  if (!launch.program->grid_barriers.empty()) {
+    run_cooperating_groups(launch);
+    return;
+  }
   const std::uint64_t groups = launch.geometry.group_count();
   const std::uint64_t share = std::max<std::uint64_t>(
       1, std::min(kThreadsPerTask / launch.geometry.group_threads(), groups / 16));
@@ -167,27 +208,17 @@ void run_launch(const BoundLaunch& launch) {
 
 Inspection inspect_launch(const BoundLaunch& launch, std::uint64_t max_steps) {
   GroupRunner runner(launch);
-  inspect::Analyser analyser(launch.program->model, launch.geometry, runner.memory(),
-                             launch.surroundings);
-  runner.send_events_to(analyser, max_steps);
-  runner.allow_for_progress();
-  // A run that is watched only for its footprint has no limit on steps, and none on bytes.
-  const std::size_t most_bytes = max_steps == UINT64_MAX
-                                     ? SIZE_MAX
-                                     : kMaxInspectedBytes + (kSlackBytes * launch.bindings.size());
-  std::optional<Finding> fatal;
-  for (std::uint64_t group = 0; group < launch.geometry.group_count() && !fatal; ++group) {
-    if (analyser.touched_bytes() > most_bytes) {
-      fatal = too_large_to_inspect("");
-      break;
-    }
-    fatal = runner.run(group);
-    if (launch.surroundings != nullptr && launch.surroundings->has_seen_enough()) break;
+  runner.heed_grid_barriers();
+  Inspection seen = inspect_phase(launch, runner, max_steps);
+  while (runner.has_paused_groups() && !has_error(seen.findings)) {
+    if (launch.before_next_phase) launch.before_next_phase();
+    inspect::merge_into(seen, inspect_phase(launch, runner, max_steps));
   }
-  return analyser.finish(fatal);
+  return seen;
 }
 
 Inspection inspect_sample(BoundLaunch launch) {
+  if (!launch.program->grid_barriers.empty()) return {};
   // The launch's real run will print.
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> nowhere(std::fopen("/dev/null", "we"),
                                                                 std::fclose);

@@ -30,6 +30,10 @@ add_executable(lockstep-bench-inspector own/inspector.cpp)
 target_link_libraries(lockstep-bench-inspector PRIVATE lockstep_isolated)
 lockstep_configure_target(lockstep-bench-inspector)
 
+add_executable(lockstep-bench-emulator own/emulator.cpp)
+target_link_libraries(lockstep-bench-emulator PRIVATE lockstep_check lockstep_build lockstep_isolated)
+lockstep_configure_target(lockstep-bench-emulator)
+
 add_executable(lockstep-bench-ladders own/ladders.cpp)
 target_link_libraries(lockstep-bench-ladders PRIVATE
   lockstep_check lockstep_isolated nlohmann_json::nlohmann_json)

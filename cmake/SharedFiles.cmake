@@ -30,16 +30,22 @@ if(NOT LOCKSTEP_EMULATOR)
 endif()
 lockstep_share(emulator emulator/headers/*.*h)
 lockstep_share_text(emulator "#include <cuda_groups.cuh>\n"
-  cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h)
+  cooperative_groups.h cooperative_groups/reduce.h cooperative_groups/scan.h cooperative_groups/memcpy_async.h)
 
 # For whole CUDA programs.
 lockstep_share(cudart cudart/headers/*.h)
 configure_file(backends/cuda/headers/math_constants.cuh "${LOCKSTEP_SHARE}/cudart/math_constants.h" COPYONLY)
 lockstep_share_text(cudart "#include <cuda_runtime.h>\n"
-  cuda.h cuda_runtime_api.h cuda_profiler_api.h device_launch_parameters.h device_functions.h
+  cuda_runtime_api.h cuda_profiler_api.h cudaProfiler.h device_launch_parameters.h device_functions.h
   device_atomic_functions.h driver_types.h builtin_types.h math_functions.h vector_types.h
   vector_functions.h channel_descriptor.h texture_types.h library_types.h cuda_occupancy.h)
 lockstep_share_text(cudart "#include <nvToolsExt.h>\n" nvToolsExtCudaRt.h nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h)
+
+# libcu++ is the system's own. It is shown a Volta, for which it needs no PTX but atomics.
+foreach(name atomic barrier latch pipeline semaphore std/atomic std/barrier std/latch std/semaphore)
+  set(LOCKSTEP_LIBCUDACXX_HEADER cuda/${name})
+  configure_file(cudart/headers/libcudacxx.h.in "${LOCKSTEP_SHARE}/cudart/cuda/${name}" @ONLY)
+endforeach()
 
 # clangd confuses the host's operator new with the one that clang adds for the device, so this hides that.
 lockstep_share_text(editor "#include <new>\n#define __CLANG_CUDA_WRAPPERS_NEW\n" host_new.h)

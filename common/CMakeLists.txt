@@ -49,9 +49,15 @@ if(LOCKSTEP_EMULATOR)
   set_source_files_properties(${scheduler} "${CMAKE_CURRENT_BINARY_DIR}/lockstep_emulator_runtime.cxx"
     PROPERTIES COMPILE_OPTIONS -O2)
   lockstep_add_component(backends/emulated MODULE PRIVATE lockstep_emulator)
+  lockstep_add_component(host/inspection PUBLIC lockstep_build lockstep_emulator)
+  # These two layers are loaded into any program, and hand its launches to the emulator.
+  lockstep_add_component(host/layers/cl_layer MODULE PRIVATE lockstep_inspection lockstep_record OpenCL::OpenCL)
+  lockstep_add_component(host/layers/vk_layer MODULE PRIVATE lockstep_inspection lockstep_record Vulkan::Headers)
+  # Vulkan's loader would otherwise unload it, and its report, with each instance.
+  target_link_options(lockstep_vk_layer PRIVATE LINKER:-z,nodelete)
   # It stands in for NVIDIA's runtime, and only whole CUDA programs load it.
   lockstep_add_component(cudart/runtime
-    PRIVATE lockstep_build lockstep_emulator lockstep_order ${CMAKE_DL_LIBS}
+    PRIVATE lockstep_inspection lockstep_order ${CMAKE_DL_LIBS}
     OPTIONS "-I${CMAKE_CURRENT_SOURCE_DIR}/cudart/headers" APART .)
 endif()
 

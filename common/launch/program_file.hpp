@@ -14,4 +14,8 @@ bool is_cuda_program(const FileRequest& request);
 /// Builds the program and runs it to its end. Its faults are among the result's findings.
 KernelRun run_program(const FileRequest& request);
 
+/// Inspects or estimates the launches of any OpenCL or Vulkan program. The command is the request's
+/// arguments, and it has no file.
+KernelRun run_any_command(const FileRequest& request);
+
 }  // namespace lockstep

@@ -54,7 +54,7 @@ fs::path keep_text(const fs::path& name, std::string_view text) {
     throw MachineError("there is no folder for a cache. Set XDG_CACHE_HOME to one.");
   const fs::path folder =
       cache / "lockstep" / "sources" / fmt::format("{:08x}", stable_hash(text) >> 32U);
-  make_folder(folder);
+  make_folder((folder / name).parent_path());
   write_atomically(folder / name, text);
   return folder / name;
 }

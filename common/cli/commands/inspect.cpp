@@ -37,6 +37,7 @@ KernelRun try_kernel(const FileRequest& request, const std::string& html) {
 }
 
 KernelRun carry_out(const FileRequest& request, const std::string& html) {
+  if (request.file.empty()) return run_any_command(request);
   KernelRun run = is_cuda_program(request) ? run_program(request) : try_kernel(request, html);
   for (Finding& finding : run.inspection.findings) {
     if (finding.place.file.empty()) finding.place.file = run.file;
@@ -53,7 +54,7 @@ KernelRun inspect_lesson(const Options& options) {
 ExitCode try_file(const Options& options, const ProgramWords& words, bool inspect) {
   FileRequest request = request_of(options, words);
   request.device.inspect = inspect;
-  const bool is_lesson = inspect && names_a_lesson(options);
+  const bool is_lesson = inspect && !options.file.empty() && names_a_lesson(options);
   const KernelRun run = is_lesson ? inspect_lesson(options) : carry_out(request, options.html);
   if (!options.html.empty()) write_atomically(options.html, annotated_source_html(run));
   if (options.format != FindingsFormat::none) {
@@ -92,7 +93,7 @@ ExitCode profile_file(const Options& options, const ProgramWords& words) {
   Context context(options);
   FileRequest request = request_of(options, words);
   request.estimates = {.cards = context.cards(), .advises = true, .inspects = true};
-  const bool is_lesson = names_a_lesson(options);
+  const bool is_lesson = !options.file.empty() && names_a_lesson(options);
   const KernelRun run = is_lesson ? profile_lesson(context, request) : carry_out(request, {});
   if (!options.html.empty()) write_atomically(options.html, profile_html(run));
   print(options.json ? profile_json(run, !is_lesson && !run.program)

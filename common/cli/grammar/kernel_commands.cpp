@@ -40,8 +40,16 @@ CLI::App& add_kernel_command(Grammar& grammar, const char* name, const char* hel
   app.add_option("sources", program->arguments, "A program's other source files");
   // `sources` takes these too. CLI11 reads on past -- only while a positional is still unfilled.
   app.add_option("arguments", "After --, the arguments of the program's main()");
-  app.callback([program, &grammar] {
+  app.callback([program, &grammar, takes_commands = run != run_file] {
     std::vector<std::string>& words = program->arguments;
+    // With no file before --, what follows is a command. A source file there is still the file.
+    std::string& first = grammar.options.file;
+    const bool is_source = is_source_name(first) || first.ends_with(".spv") ||
+                           backend_of_extension(fs::path(first).extension().string());
+    if (takes_commands && words.size() < grammar.words_after_dashes && !is_source) {
+      words.insert(words.begin(), std::exchange(first, {}));
+      return;
+    }
     while (words.size() > grammar.words_after_dashes && is_source_name(words.front())) {
       program->sources.push_back(words.front());
       words.erase(words.begin());
@@ -86,7 +94,7 @@ void add_trace_command(Grammar& grammar) {
 void add_kernel_commands(Grammar& grammar) {
   Options& options = grammar.options;
   CLI::App& inspect = add_kernel_command(
-      grammar, "inspect", "Find faults and slow lines in a kernel or a CUDA program", inspect_file);
+      grammar, "inspect", "Find faults and slow lines in a kernel or a program", inspect_file);
   inspect.add_option("--html", options.html, "Write the annotated source")->type_name("FILE");
   add_number(inspect, "--max-steps", options.device.max_steps,
              "Loop iterations after which a group counts as hung (50000000)");
@@ -94,6 +102,9 @@ void add_kernel_commands(Grammar& grammar) {
       "A .cl, .cu, .comp or .spv file, a .cu program with a main(), or a lesson");
   add_lesson_options(inspect, options);
   add_trace_command(grammar);
+  constexpr const char* kAnyProgram =
+      "For any OpenCL or Vulkan program, give no file: -- COMMAND [ARGUMENTS]";
+  inspect.footer(kAnyProgram);
 
   CLI::App& run = add_kernel_command(grammar, "run", "Run a kernel or a CUDA program", run_file);
   for (CLI::App* app : {&inspect, &run}) {
@@ -106,6 +117,7 @@ void add_kernel_commands(Grammar& grammar) {
       grammar, "profile", "Estimate a kernel's time on a card, line by line", profile_file);
   profile.get_option("file")->description(
       "A .cl, .cu, .comp or .spv file, a .cu program with a main(), or a lesson");
+  profile.footer(kAnyProgram);
   profile.add_option("--html", options.html, "Write a heat map, a memory chart and the roofline")
       ->type_name("FILE");
   add_number(profile, "--step", options.step,

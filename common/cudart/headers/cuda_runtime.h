@@ -133,6 +133,10 @@ template <class T> cudaError_t cudaLaunchKernel(T* kernel, dim3 blocks, dim3 thr
                                                 size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
   return cudaLaunchKernel((const void*)kernel, blocks, threads, arguments, shared_bytes, stream);
 }
+template <class T> cudaError_t cudaLaunchCooperativeKernel(T* kernel, dim3 blocks, dim3 threads, void** arguments,
+                                                           size_t shared_bytes = 0, cudaStream_t stream = nullptr) {
+  return cudaLaunchCooperativeKernel((const void*)kernel, blocks, threads, arguments, shared_bytes, stream);
+}
 template <class T> cudaError_t cudaFuncGetAttributes(cudaFuncAttributes* attributes, T* kernel) {
   return cudaFuncGetAttributes(attributes, (const void*)kernel);
 }
@@ -180,27 +184,21 @@ inline cudaError_t cudaMemAdvise(const void* pointer, size_t bytes, cudaMemoryAd
 inline cudaError_t cudaThreadSynchronize() { return cudaDeviceSynchronize(); }
 inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 // Banks have been four bytes wide since Maxwell, whatever is asked for.
-inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) { return cudaSetDevice(0); }
+inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) {
+  return cudaSetDeviceFlags(0);
+}
 inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
   *config = cudaSharedMemBankSizeFourByte;
-  return cudaSetDevice(0);
+  return cudaSetDeviceFlags(0);
 }
 // Managed memory is open to the host and to every stream at all times.
 inline cudaError_t cudaStreamAttachMemAsync(cudaStream_t stream, const void* pointer,
                                             size_t bytes = 0, unsigned = cudaMemAttachSingle) {
   return cudaMemPrefetchAsync(pointer, bytes, 0, stream);
 }
-// The one device is not its own peer.
-inline cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
-  *can = 0;
-  return cudaSetDevice(device | peer);
-}
-inline cudaError_t cudaDeviceEnablePeerAccess(int, unsigned) { return cudaSetDevice(-1); }
-inline cudaError_t cudaDeviceDisablePeerAccess(int) { return cudaSetDevice(-1); }
-inline cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
-                                  size_t bytes) {
-  if (cudaError_t error = cudaSetDevice(to_device | from_device)) return error;
-  return cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
+inline cudaError_t cudaMemcpyPeerAsync(void* to, int, const void* from, int, size_t bytes,
+                                       cudaStream_t stream = nullptr) {
+  return cudaMemcpyAsync(to, from, bytes, cudaMemcpyDeviceToDevice, stream);
 }
 
 template <class T>

@@ -8,7 +8,14 @@
 #include "compute/shape.hpp"
 #include "cudart/runtime/properties.hpp"
 #include "cudart/runtime/trace.hpp"
+#include "host/build/build.hpp"
 #include "support/text.hpp"
+
+// A watched program looks up a flag here before each load and store, and calls us only if it is
+// set. NOLINTNEXTLINE(bugprone-reserved-identifier): the compiler fixes this name.
+extern "C" std::int8_t* __asan_shadow_memory_dynamic_address;
+std::int8_t* __asan_shadow_memory_dynamic_address =
+    nullptr;  // NOLINT(bugprone-reserved-identifier)
 
 namespace lockstep::cudart {
 namespace {
@@ -18,6 +25,16 @@ constexpr std::size_t kMarginBytes = std::size_t{64} << 10;
 constexpr std::size_t kRememberedFrees = 4096;
 
 std::uintptr_t number_of(const void* pointer) { return std::bit_cast<std::uintptr_t>(pointer); }
+
+constexpr unsigned kAddressBits = 48;
+// The compiler's code takes any negative flag to cover all its bytes.
+constexpr std::int8_t kWatched = INT8_MIN;
+
+std::int8_t* watch_flags() {
+  // Never destroyed, since the program's static objects are watched too.
+  static const auto* const flags = new Mapping(std::size_t{1} << (kAddressBits - kWatchScale));
+  return flags->as<std::int8_t>();
+}
 
 std::size_t mapped_bytes(std::size_t bytes) {
   return round_up(bytes, kMarginBytes) + (2 * kMarginBytes);
@@ -85,8 +102,19 @@ Allocation* AddressSpace::allocate(Allocation::Kind kind, std::size_t bytes, con
 }
 
 void AddressSpace::watch(const std::byte* begin, std::size_t bytes) {
-  foreign_begin = std::min(foreign_begin.load(), number_of(begin));
-  foreign_end = std::max(foreign_end.load(), number_of(begin) + bytes);
+  const std::uintptr_t first = number_of(begin) >> kWatchScale;
+  std::fill_n(watch_flags() + first, ((number_of(begin) + bytes) >> kWatchScale) + 1 - first,
+              kWatched);
+}
+
+bool AddressSpace::is_watched(const void* address) {
+  return number_of(address) >> kAddressBits == 0 &&
+         watch_flags()[number_of(address) >> kWatchScale] != 0;
+}
+
+AddressSpace::AddressSpace() {
+  __asan_shadow_memory_dynamic_address = watch_flags();
+  watch(std::bit_cast<std::byte*>(kWindow.begin), kWindow.bytes);
 }
 
 Allocation& AddressSpace::add_foreign(Allocation::Kind kind, std::byte* begin, std::size_t bytes,
@@ -125,7 +153,9 @@ std::vector<Allocation*> AddressSpace::live() {
 }
 
 void AddressSpace::release_all(const CallSite& site) {
-  for (Allocation* allocation : live()) release(*allocation, site);
+  for (Allocation* allocation : live()) {
+    if (allocation->device == present_device) release(*allocation, site);
+  }
 }
 
 Allocation* AddressSpace::around(const void* pointer) {

@@ -10,6 +10,10 @@
 
 namespace lockstep::cudart {
 
+inline constexpr int kDevices = 2;
+/// As cudaSetDevice has left it for this thread.
+inline thread_local int present_device = 0;
+
 /// Memory that CUDA knows of.
 struct Allocation {
   enum class Kind : std::uint8_t {
@@ -36,6 +40,7 @@ struct Allocation {
   record::Id traced = 0;
   /// How many kernels had run when it was made.
   std::uint64_t launches_before = 0;
+  int device = present_device;
 
   [[nodiscard]] bool is_on_both_sides() const {
     return kind != Kind::device && kind != Kind::shadow;
@@ -71,7 +76,7 @@ class AddressSpace {
   Allocation& add_foreign(Allocation::Kind kind, std::byte* begin, std::size_t bytes,
                           const CallSite& site);
   void release(Allocation& allocation, const CallSite& site);
-  /// All but the variables.
+  /// All that the present device has, but the variables.
   void release_all(const CallSite& site);
 
   /// The allocation, live or lately freed, that `pointer` is in or just outside; null if none.
@@ -82,12 +87,13 @@ class AddressSpace {
   [[nodiscard]] Range gap_around(const void* pointer) const;
   [[nodiscard]] std::size_t bytes_in_use() const { return bytes_in_use_; }
 
+  AddressSpace();
+
   /// Has the host's accesses to some of the program's own memory looked at.
   static void watch(const std::byte* begin, std::size_t bytes);
 
-  /// Between them lies all that watch() has been given. Read without the runtime's lock.
-  static inline std::atomic<std::uintptr_t> foreign_begin = UINTPTR_MAX;
-  static inline std::atomic<std::uintptr_t> foreign_end = 0;
+  /// Whether watch() may have been given this address. It needs no lock.
+  static bool is_watched(const void* address);
 
  private:
   std::byte* map_fresh_pages(std::size_t bytes);

@@ -1,4 +1,4 @@
-// Errors, and questions about the one device that there is.
+// Errors, and questions about the devices, which are two of a kind.
 
 #include "cudart/runtime/properties.hpp"
 #include "cudart/runtime/runtime.hpp"
@@ -22,7 +22,7 @@ ErrorWords words_for(cudaError_t error) {
 
 /// No finding, because asking for a device is one way to learn whether it is there.
 void require_device(int device) {
-  if (device != 0) throw ApiError{cudaErrorInvalidDevice};
+  if (device < 0 || device >= kDevices) throw ApiError{cudaErrorInvalidDevice};
 }
 
 /// Kept only to be read back: the emulator has none of these limits.
@@ -53,24 +53,30 @@ const char* cudaGetErrorName(cudaError_t error) { return words_for(error).name; 
 const char* cudaGetErrorString(cudaError_t error) { return words_for(error).text; }
 
 cudaError_t cudaGetDeviceCount(int* count) {
-  return Runtime::call(__func__, [&](Runtime& runtime) { runtime.result(count) = 1; });
+  return Runtime::call(__func__, [&](Runtime& runtime) { runtime.result(count) = kDevices; });
 }
 
 cudaError_t cudaGetDevice(int* device) {
-  return Runtime::call(__func__, [&](Runtime& runtime) { runtime.result(device) = 0; });
+  return Runtime::call(__func__,
+                       [&](Runtime& runtime) { runtime.result(device) = present_device; });
 }
 
 cudaError_t cudaSetDevice(int device) {
-  return Runtime::call(__func__, [&](Runtime& /*runtime*/) { require_device(device); });
+  return Runtime::call(__func__, [&](Runtime& /*runtime*/) {
+    require_device(device);
+    present_device = device;
+  });
 }
 
 cudaError_t cudaChooseDevice(int* device, const cudaDeviceProp* /*wanted*/) {
   return cudaGetDevice(device);
 }
 
-cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSetDevice(0); }
+cudaError_t cudaSetDeviceFlags(unsigned /*flags*/) { return cudaSetDevice(present_device); }
 
-cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) { return cudaSetDevice(0); }
+cudaError_t cudaDeviceSetCacheConfig(cudaFuncCache /*preference*/) {
+  return cudaSetDevice(present_device);
+}
 
 cudaError_t cudaGetDeviceProperties(cudaDeviceProp* properties, int device) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
@@ -91,6 +97,42 @@ cudaError_t cudaDeviceGetAttribute(int* value, cudaDeviceAttr attribute, int dev
   });
 }
 
+cudaError_t cudaDeviceCanAccessPeer(int* can, int device, int peer) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    require_device(device);
+    require_device(peer);
+    runtime.result(can) = device != peer ? 1 : 0;
+  });
+}
+
+cudaError_t cudaDeviceEnablePeerAccess(int peer, unsigned /*flags*/) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    require_device(peer == present_device ? -1 : peer);
+    if (!runtime.peers.emplace(present_device, peer).second)
+      throw ApiError{cudaErrorPeerAccessAlreadyEnabled};
+  });
+}
+
+cudaError_t cudaDeviceDisablePeerAccess(int peer) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    runtime.scheduler.run_everything();
+    if (runtime.peers.erase({present_device, peer}) == 0)
+      throw ApiError{cudaErrorPeerAccessNotEnabled};
+  });
+}
+
+cudaError_t cudaMemcpyPeer(void* to, int to_device, const void* from, int from_device,
+                           size_t bytes) {
+  const auto join = [&](Runtime& runtime) {
+    require_device(to_device);
+    require_device(from_device);
+    runtime.scheduler.join_devices();
+  };
+  cudaError_t error = Runtime::call(__func__, join);
+  if (error == cudaSuccess) error = cudaMemcpy(to, from, bytes, cudaMemcpyDeviceToDevice);
+  return error == cudaSuccess ? Runtime::call(__func__, join) : error;
+}
+
 cudaError_t cudaDeviceSetLimit(cudaLimit limit, size_t value) {
   return Runtime::call(__func__, [&](Runtime& /*runtime*/) { value_of(limit) = value; });
 }
@@ -108,7 +150,8 @@ cudaError_t cudaRuntimeGetVersion(int* version) {
 cudaError_t cudaDriverGetVersion(int* version) { return cudaRuntimeGetVersion(version); }
 
 cudaError_t cudaDeviceSynchronize() {
-  return Runtime::call(__func__, [](Runtime& runtime) { runtime.scheduler.wait_for_everything(); });
+  return Runtime::call(
+      __func__, [](Runtime& runtime) { runtime.scheduler.wait_for_everything(present_device); });
 }
 
 cudaError_t cudaDeviceReset() {
@@ -116,9 +159,14 @@ cudaError_t cudaDeviceReset() {
     runtime.scheduler.wait_for_everything();
     runtime.look_for_leaks();
     runtime.memory.release_all(runtime.site);
-    for (const auto& [handle, stream] : std::exchange(runtime.streams, {}))
-      runtime.scheduler.close_stream(stream);
-    runtime.events.clear();
+    std::erase_if(runtime.streams, [&](const auto& stream) {
+      if (runtime.scheduler.device_of(stream.second) != present_device) return false;
+      runtime.scheduler.close_stream(stream.second);
+      return true;
+    });
+    std::erase_if(runtime.events,
+                  [](const auto& event) { return event.second.device == present_device; });
+    std::erase_if(runtime.peers, [](const auto& pair) { return pair.first == present_device; });
     Runtime::last_error = cudaSuccess;
   });
 }

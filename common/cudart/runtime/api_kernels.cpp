@@ -18,6 +18,7 @@ struct Configuration {
   std::size_t shared_bytes = 0;
   cudaStream_t stream = nullptr;
   CallSite site;
+  bool is_cooperative = false;
 };
 
 /// A stack, because a launch's arguments may themselves launch kernels. It outlives its thread's
@@ -85,6 +86,7 @@ void check_launch(Runtime& runtime, const Kernels::Entry& entry, const Signature
 
 void launch(Runtime& runtime, const void* stub, const Configuration& how, void** arguments) {
   if (Captures::instance().has(how.stream)) {
+    if (how.is_cooperative) runtime.stream(how.stream);  // Which refuses it by name.
     Captures::instance().add(
         runtime, how.stream,
         reissue_of_launch(runtime, {const_cast<void*>(stub), how.blocks, how.threads,
@@ -93,6 +95,10 @@ void launch(Runtime& runtime, const void* stub, const Configuration& how, void**
   }
   Kernels::Entry& entry = entry_of(runtime, stub);
   const std::size_t stream = runtime.stream(how.stream);
+  if (runtime.scheduler.device_of(stream) != present_device) {
+    runtime.refuse_argument(cudaErrorInvalidResourceHandle, "another device's stream",
+                            "Call cudaSetDevice with the device on which the stream was made.");
+  }
   const Signature& kernel = signature_of(runtime, entry);
   const auto [x, y, z] = how.blocks;
   const auto [width, height, depth] = how.threads;
@@ -101,7 +107,7 @@ void launch(Runtime& runtime, const void* stub, const Configuration& how, void**
 
   const auto bound = std::make_shared<KernelLaunch>(
       runtime, entry, inspect::Geometry{{x, y, z}, {width, height, depth}}, how.shared_bytes,
-      arguments);
+      arguments, how.is_cooperative);
   Work work{record::Work::kernel, kernel.name, runtime.site,
             [bound](Work& self) { return bound->run(self); }};
   work.bounds = bound->bounds();
@@ -111,6 +117,17 @@ void launch(Runtime& runtime, const void* stub, const Configuration& how, void**
       work.shared_with_host.push_back(allocation->begin);
   }
   runtime.scheduler.issue(stream, std::move(work), bound->accesses());
+}
+
+int resident_blocks(Runtime& runtime, const void* stub, int threads, std::size_t shared_bytes) {
+  const cudaDeviceProp device = device_properties();
+  shared_bytes += signature_of(runtime, entry_of(runtime, stub)).static_shared_bytes;
+  const int warps = ((threads - 1) / device.warpSize) + 1;
+  if (threads > device.maxThreadsPerBlock) return 0;
+  return std::min({device.maxBlocksPerMultiProcessor,
+                   device.maxThreadsPerMultiProcessor / device.warpSize / warps,
+                   static_cast<int>(device.sharedMemPerMultiprocessor /
+                                    std::max<std::size_t>(shared_bytes, 1))});
 }
 
 }  // namespace
@@ -157,7 +174,7 @@ void __cudaRegisterVar(void** /*binary*/, void* shadow, const char* symbol) {
 }
 
 void __cudaRegisterFatBinaryEnd(void** /*binary*/) {
-  Runtime::guarded([](Runtime& runtime) { runtime.kernels.place_variables(runtime.memory); });
+  Runtime::guarded([](Runtime& runtime) { runtime.kernels.end_file(); });
 }
 
 void __cudaUnregisterFatBinary(void** /*binary*/) {}
@@ -188,6 +205,27 @@ cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void
     if (callers[0] != 0)
       runtime.site.callers.assign(callers.begin(), std::ranges::find(callers, 0));
     launch(runtime, kernel, {blocks, threads, shared_bytes, stream}, arguments);
+  });
+}
+
+cudaError_t cudaLaunchCooperativeKernel(const void* kernel, dim3 blocks, dim3 threads,
+                                        void** arguments, size_t shared_bytes,
+                                        cudaStream_t stream) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    const std::uint64_t asked = std::uint64_t{blocks.x} * blocks.y * blocks.z;
+    const auto room =
+        static_cast<std::uint64_t>(device_properties().multiProcessorCount) *
+        resident_blocks(runtime, kernel,
+                        static_cast<int>(std::max(1U, threads.x * threads.y * threads.z)),
+                        shared_bytes);
+    if (asked > room) {
+      runtime.refuse_argument(
+          cudaErrorCooperativeLaunchTooLarge,
+          fmt::format("{} blocks, and the device holds {} of them at once", asked, room),
+          "Launch as many as cudaOccupancyMaxActiveBlocksPerMultiprocessor allows on each "
+          "multiprocessor, and give each more work.");
+    }
+    launch(runtime, kernel, {blocks, threads, shared_bytes, stream, {}, true}, arguments);
   });
 }
 
@@ -230,18 +268,9 @@ cudaError_t cudaFuncSetCacheConfig(const void* kernel, cudaFuncCache /*preferenc
 cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, const void* kernel,
                                                           int threads, size_t shared_bytes) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
-    const cudaDeviceProp device = device_properties();
     if (threads <= 0)
       runtime.refuse_argument(cudaErrorInvalidValue, "blocks without threads",
                               "Give the size of a block.");
-    shared_bytes += signature_of(runtime, entry_of(runtime, kernel)).static_shared_bytes;
-    const int warps = ((threads - 1) / device.warpSize) + 1;
-    runtime.result(blocks) =
-        threads > device.maxThreadsPerBlock
-            ? 0
-            : std::min({device.maxBlocksPerMultiProcessor,
-                        device.maxThreadsPerMultiProcessor / device.warpSize / warps,
-                        static_cast<int>(device.sharedMemPerMultiprocessor /
-                                         std::max<std::size_t>(shared_bytes, 1))});
+    runtime.result(blocks) = resident_blocks(runtime, kernel, threads, shared_bytes);
   });
 }

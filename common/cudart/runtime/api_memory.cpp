@@ -75,7 +75,7 @@ void require_managed(Runtime& runtime, const void* pointer, std::size_t bytes, i
                             "It applies only to memory from cudaMallocManaged.");
   }
   require_inside(runtime, *allocation, static_cast<const std::byte*>(pointer), bytes, "names");
-  if (device != 0 && device != cudaCpuDeviceId) throw ApiError{cudaErrorInvalidDevice};
+  if (device < cudaCpuDeviceId || device >= kDevices) throw ApiError{cudaErrorInvalidDevice};
 }
 
 }  // namespace
@@ -193,7 +193,7 @@ cudaError_t cudaPointerGetAttributes(cudaPointerAttributes* attributes, const vo
     if (allocation == nullptr || allocation->freed || allocation->kind == Kind::shadow) {
       result = {cudaMemoryTypeUnregistered, -2, nullptr, same};
     } else if (allocation->kind == Kind::device) {
-      result = {cudaMemoryTypeDevice, 0, same, nullptr};
+      result = {cudaMemoryTypeDevice, allocation->device, same, nullptr};
     } else {
       result = {allocation->kind == Kind::managed ? cudaMemoryTypeManaged : cudaMemoryTypeHost, 0,
                 same, same};

@@ -94,7 +94,7 @@ void Captures::begin(Runtime& runtime, cudaStream_t stream) {
     runtime.refuse_argument(cudaErrorIllegalState, "a stream that is being captured",
                             "End the earlier capture with cudaStreamEndCapture first.");
   }
-  if (runtime.stream(stream) == Scheduler::kLegacyStream) {
+  if (runtime.stream(stream) == runtime.scheduler.legacy_stream()) {
     runtime.refuse_argument(cudaErrorStreamCaptureUnsupported, "the default stream",
                             "Capture a stream from cudaStreamCreate, and launch into that.");
   }

@@ -1,5 +1,5 @@
-// What a watched program calls before each load and store, and in place of some of the C library.
-// builder/build.cpp asks the compiler and the linker for these calls.
+// What a watched program calls before a load or a store of watched memory, and in place of some of
+// the C library. host/build/build.cpp asks the compiler and the linker for these calls.
 
 #include <istream>
 
@@ -21,13 +21,6 @@ struct Permits {
 };
 [[gnu::tls_model("initial-exec")]] constinit thread_local Permits permits;
 
-bool may_be_cudas(const void* address) {
-  const auto number = std::bit_cast<std::uintptr_t>(address);
-  return AddressSpace::kWindow.has(address) ||
-         (number < AddressSpace::foreign_end.load(std::memory_order_relaxed) &&
-          number >= AddressSpace::foreign_begin.load(std::memory_order_relaxed));
-}
-
 [[gnu::noinline]] void ask_for_permit(const void* address, std::size_t bytes, Operation how) {
   if (bytes == 0) return;
   Runtime::guarded([&](Runtime& runtime) {
@@ -41,7 +34,6 @@ bool may_be_cudas(const void* address) {
 }
 
 [[gnu::always_inline]] inline void watch(const void* address, std::size_t bytes, Operation how) {
-  if (!may_be_cudas(address)) return;
   const std::uint64_t now = Runtime::epoch.load(std::memory_order_relaxed);
   for (const Permit& permit : permits.lists[static_cast<std::size_t>(how)]) {
     if (permit.range.has(address) &&
@@ -49,6 +41,14 @@ bool may_be_cudas(const void* address) {
       return;
   }
   ask_for_permit(address, bytes, how);
+}
+
+void watch_read(const void* address, std::size_t bytes) {
+  if (AddressSpace::is_watched(address)) watch(address, bytes, Operation::read);
+}
+
+void watch_write(const void* address, std::size_t bytes) {
+  if (AddressSpace::is_watched(address)) watch(address, bytes, Operation::write);
 }
 
 void* noted(void* block, std::size_t bytes, const void* return_address) {
@@ -63,7 +63,7 @@ void* fresh(void* block, std::size_t bytes, const void* return_address) {
 }
 
 void* forgotten(void* block, const char* function) {
-  if (may_be_cudas(block))
+  if (AddressSpace::is_watched(block))
     Runtime::guarded([&](Runtime& runtime) { admit_free(runtime, block, function); });
   forget_heap_block(block);
   return block;
@@ -78,16 +78,24 @@ using namespace lockstep::cudart;
 // NOLINTBEGIN(bugprone-reserved-identifier): the compiler and the linker fix these names.
 extern "C" {
 
-#define LOCKSTEP_WATCH(bytes)                                                              \
-  void __asan_load##bytes(const void* address) { watch(address, bytes, Operation::read); } \
-  void __asan_store##bytes(const void* address) { watch(address, bytes, Operation::write); }
+#define LOCKSTEP_WATCH(bytes)                                      \
+  void __asan_report_load##bytes##_noabort(const void* address) {  \
+    watch(address, bytes, Operation::read);                        \
+  }                                                                \
+  void __asan_report_store##bytes##_noabort(const void* address) { \
+    watch(address, bytes, Operation::write);                       \
+  }
 LOCKSTEP_WATCH(1)
 LOCKSTEP_WATCH(2)
 LOCKSTEP_WATCH(4)
 LOCKSTEP_WATCH(8)
 LOCKSTEP_WATCH(16)
-void __asan_loadN(const void* address, size_t bytes) { watch(address, bytes, Operation::read); }
-void __asan_storeN(const void* address, size_t bytes) { watch(address, bytes, Operation::write); }
+void __asan_report_load_n_noabort(const void* address, size_t bytes) {
+  watch(address, bytes, Operation::read);
+}
+void __asan_report_store_n_noabort(const void* address, size_t bytes) {
+  watch(address, bytes, Operation::write);
+}
 void __asan_handle_no_return() {}
 
 void* __wrap_malloc(size_t bytes) {
@@ -114,20 +122,20 @@ void __wrap__ZdlPvm(void* block, size_t /*bytes*/) { __wrap__ZdlPv(block); }
 void __wrap__ZdaPvm(void* block, size_t /*bytes*/) { __wrap__ZdaPv(block); }
 
 void* __wrap_memmove(void* to, const void* from, size_t bytes) {
-  __asan_loadN(from, bytes);
-  __asan_storeN(to, bytes);
+  watch_read(from, bytes);
+  watch_write(to, bytes);
   return std::memmove(to, from, bytes);
 }
 void* __wrap_memcpy(void* to, const void* from, size_t bytes) {
   return __wrap_memmove(to, from, bytes);
 }
 void* __wrap_memset(void* to, int value, size_t bytes) {
-  __asan_storeN(to, bytes);
+  watch_write(to, bytes);
   return std::memset(to, value, bytes);
 }
 int __wrap_memcmp(const void* first, const void* second, size_t bytes) {
-  __asan_loadN(first, bytes);
-  __asan_loadN(second, bytes);
+  watch_read(first, bytes);
+  watch_read(second, bytes);
   return std::memcmp(first, second, bytes);
 }
 int __wrap_bcmp(const void* first, const void* second, size_t bytes) {
@@ -136,23 +144,23 @@ int __wrap_bcmp(const void* first, const void* second, size_t bytes) {
 
 // A read may be offered more room than there is, and fill less, so it is judged by what it filled.
 size_t __wrap_fread(void* to, size_t each, size_t count, std::FILE* file) {
-  __asan_storeN(to, std::min<size_t>(each * count, 1));
+  watch_write(to, std::min<size_t>(each * count, 1));
   count = std::fread(to, each, count, file);
-  __asan_storeN(to, each * count);
+  watch_write(to, each * count);
   return count;
 }
 size_t __wrap_fwrite(const void* from, size_t each, size_t count, std::FILE* file) {
-  __asan_loadN(from, each * count);
+  watch_read(from, each * count);
   return std::fwrite(from, each, count, file);
 }
 std::istream* __wrap__ZNSi4readEPcl(std::istream* stream, char* to, std::streamsize bytes) {
-  __asan_storeN(to, bytes > 0 ? 1 : 0);
-  __asan_storeN(to, static_cast<size_t>(stream->read(to, bytes).gcount()));
+  watch_write(to, bytes > 0 ? 1 : 0);
+  watch_write(to, static_cast<size_t>(stream->read(to, bytes).gcount()));
   return stream;
 }
 std::ostream* __wrap__ZNSo5writeEPKcl(std::ostream* stream, const char* from,
                                       std::streamsize bytes) {
-  __asan_loadN(from, static_cast<size_t>(bytes));
+  watch_read(from, static_cast<size_t>(bytes));
   return &stream->write(from, bytes);
 }
 }

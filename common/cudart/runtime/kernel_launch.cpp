@@ -70,12 +70,13 @@ class Void {
 
 KernelLaunch::KernelLaunch(Runtime& runtime, Kernels::Entry& entry,
                            const inspect::Geometry& geometry, std::size_t shared_bytes,
-                           void** arguments)
+                           void** arguments, bool is_cooperative)
     : runtime_(&runtime),
       entry_(&entry),
       kernel_(&runtime.kernels.compiled(entry, {.inspect = runtime.reporter.settings().inspect})),
       geometry_(geometry),
-      shared_bytes_(shared_bytes) {
+      shared_bytes_(shared_bytes),
+      is_cooperative_(is_cooperative) {
   for (const Parameter& parameter : kernel_->signature.parameters) {
     const auto* value = static_cast<const std::byte*>(arguments[arguments_.size()]);
     arguments_.emplace_back(
@@ -135,13 +136,20 @@ Footprint KernelLaunch::bounds() const {
   return bounds;
 }
 
+bool KernelLaunch::is_out_of_reach(const Allocation& allocation) const {
+  return allocation.kind == Allocation::Kind::device && allocation.device != device_ &&
+         !runtime_->peers.contains({device_, allocation.device});
+}
+
 bool KernelLaunch::is_forbidden(const std::byte* pointer) const {
   const Allocation* allocation = runtime_->memory.around(pointer);
-  return allocation == nullptr || allocation->freed || allocation->kind == Allocation::Kind::shadow;
+  return allocation == nullptr || allocation->freed ||
+         allocation->kind == Allocation::Kind::shadow || is_out_of_reach(*allocation);
 }
 
 emulator::BoundLaunch KernelLaunch::bind(emulator::Image::Kernel& kernel) const {
   emulator::BoundLaunch launch(kernel.program, arguments_.size(), geometry_, shared_bytes_);
+  launch.is_cooperative = is_cooperative_;
   for (std::size_t i = 0; i < arguments_.size(); ++i) {
     const Parameter::Kind kind = kernel.signature.parameters[i].kind;
     std::uint64_t& slot = launch.slots.emplace_back();
@@ -167,13 +175,19 @@ void KernelLaunch::require_inspectable(const Work& work) const {
   throw KernelError(placed_at(work, too_large_to_inspect(shape)));
 }
 
-Inspection KernelLaunch::run_inspected(std::FILE* output) {
+Inspection KernelLaunch::run_inspected(const Work& work, std::FILE* output) {
   const RunSettings& settings = runtime_->reporter.settings();
-  emulator::Image::Kernel& kernel = runtime_->kernels.compiled(*entry_, {.inspect = true});
+  emulator::Image::Kernel& kernel = runtime_->kernels.compiled(*entry_, {.inspect = true}, device_);
   emulator::BoundLaunch launch = bind(kernel);
   launch.surroundings = this;
   launch.output = output;
   model_ = &kernel.program.model;
+  DeviceHeap heap(*runtime_, work.site, device_, DeviceHeap::Use::inspected);
+  launch.heap = std::ref(heap);
+  launch.before_next_phase = [&] {
+    model_->variables.resize(launch.bindings.size());
+    adopted_.clear();
+  };
   Inspection inspection =
       emulator::inspect_launch(launch, settings.inspect ? settings.max_steps : UINT64_MAX);
   model_->variables.resize(launch.bindings.size());
@@ -184,13 +198,15 @@ Inspection KernelLaunch::run_inspected(std::FILE* output) {
   return {inspection.findings};
 }
 
-void KernelLaunch::estimate(emulator::Estimator& estimator) {
+void KernelLaunch::estimate(const Work& work, emulator::Estimator& estimator) {
+  DeviceHeap heap(*runtime_, work.site, device_, DeviceHeap::Use::rehearsed);
   std::size_t variables = 0;
   try {
     estimator.add(kernel_->signature, shared_bytes_, [&](const emulator::CompileOptions& options) {
-      emulator::Image::Kernel& kernel = runtime_->kernels.compiled(*entry_, options);
+      emulator::Image::Kernel& kernel = runtime_->kernels.compiled(*entry_, options, device_);
       emulator::BoundLaunch launch = bind(kernel);
       launch.surroundings = this;
+      launch.heap = std::ref(heap);
       if (options.inspect) {
         model_ = &kernel.program.model;
         variables = model_->variables.size();
@@ -206,7 +222,7 @@ void KernelLaunch::estimate(emulator::Estimator& estimator) {
 
 Outcome KernelLaunch::run(Work& work) {
   if (trace::skips_kernels()) return {};
-  if (emulator::Estimator* estimator = runtime_->reporter.estimator()) estimate(*estimator);
+  if (emulator::Estimator* estimator = runtime_->reporter.estimator()) estimate(work, *estimator);
   const bool is_asked = runtime_->reporter.settings().inspect;
   if (is_asked) require_inspectable(work);
   // Here a host pointer would simply work, and only the inspector can tell whether it is used.
@@ -222,10 +238,12 @@ Outcome KernelLaunch::run(Work& work) {
   Outcome outcome;
   if (is_asked || is_suspect || is_watched) {
     footprint_ = &work.footprint;
-    outcome.inspection = run_inspected(output);
+    outcome.inspection = run_inspected(work, output);
   } else {
     emulator::BoundLaunch launch = bind(*kernel_);
     launch.output = output;
+    DeviceHeap heap(*runtime_, work.site, device_, DeviceHeap::Use::plain);
+    launch.heap = std::ref(heap);
     try {
       emulator::run_launch(launch);
     } catch (const KernelError& error) {
@@ -272,7 +290,18 @@ inspect::Storage KernelLaunch::storage_around(const std::byte* pointer) const {
 
 std::optional<Finding> KernelLaunch::why_unreachable(const std::byte* pointer) {
   has_used_forbidden_ = true;
-  return forbidden_on_device(pointer, runtime_->memory.around(pointer));
+  const Allocation* allocation = runtime_->memory.around(pointer);
+  if (allocation == nullptr || allocation->freed || !is_out_of_reach(*allocation))
+    return forbidden_on_device(pointer, allocation);
+  return Finding{.kind = FindingKind::out_of_bounds,
+                 .title = fmt::format("a kernel on device {} uses the memory of device {}", device_,
+                                      allocation->device),
+                 .detail = "Memory belongs to the device that was current when it was allocated.",
+                 .cure =
+                     "Call cudaSetDevice before each allocation and launch. To share memory, copy "
+                     "it with cudaMemcpyPeer or call cudaDeviceEnablePeerAccess.",
+                 .related = allocation->history(),
+                 .code = FindingCode::device_pointer};
 }
 
 bool KernelLaunch::wants_uses(const std::byte* storage) const {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "cudart/runtime/runtime.hpp"
+#include "cudart/runtime/device_heap.hpp"
 #include "emulator/launch.hpp"
 
 namespace lockstep::cudart {
@@ -12,7 +12,7 @@ class KernelLaunch : private inspect::Surroundings {
  public:
   /// `arguments` is as for cudaLaunchKernel.
   KernelLaunch(Runtime& runtime, Kernels::Entry& entry, const inspect::Geometry& geometry,
-               std::size_t shared_bytes, void** arguments);
+               std::size_t shared_bytes, void** arguments, bool is_cooperative);
 
   /// The pointers among the arguments, those inside structs too, and the variables that it names.
   [[nodiscard]] std::vector<const std::byte*> pointers() const;
@@ -33,11 +33,12 @@ class KernelLaunch : private inspect::Surroundings {
   /// In order of address.
   [[nodiscard]] std::vector<Reach> reaches() const;
   [[nodiscard]] const std::byte* pointer_in(std::size_t parameter, std::size_t offset = 0) const;
+  [[nodiscard]] bool is_out_of_reach(const Allocation& allocation) const;
   [[nodiscard]] bool is_forbidden(const std::byte* pointer) const;
   [[nodiscard]] emulator::BoundLaunch bind(emulator::Image::Kernel& kernel) const;
   void require_inspectable(const Work& work) const;
-  Inspection run_inspected(std::FILE* output);
-  void estimate(emulator::Estimator& estimator);
+  Inspection run_inspected(const Work& work, std::FILE* output);
+  void estimate(const Work& work, emulator::Estimator& estimator);
 
   std::optional<inspect::Binding> adopt(const std::byte* pointer,
                                         std::size_t element_bytes) override;
@@ -54,6 +55,8 @@ class KernelLaunch : private inspect::Surroundings {
   emulator::Image::Kernel* kernel_;
   inspect::Geometry geometry_;
   std::size_t shared_bytes_;
+  bool is_cooperative_;
+  int device_ = present_device;
   std::vector<std::vector<std::byte>> arguments_;
 
   // While it runs under the inspector.

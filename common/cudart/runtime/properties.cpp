@@ -55,6 +55,7 @@ cudaDeviceProp device_properties() {
       .unifiedAddressing = 1,
       .managedMemory = 1,
       .concurrentManagedAccess = 1,
+      .cooperativeLaunch = 1,
       .maxTexture1DLayered = {32768, 2048},
       .maxTexture2DLayered = {32768, 32768, 2048},
       .surfaceAlignment = 512,

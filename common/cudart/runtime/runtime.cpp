@@ -10,6 +10,7 @@
 #include "cudart/runtime/crashes.hpp"
 #include "cudart/runtime/graphs.hpp"
 #include "cudart/runtime/host_access.hpp"
+#include "cudart/runtime/trace.hpp"
 #include "support/installation.hpp"
 #include "support/text.hpp"
 
@@ -46,6 +47,12 @@ struct EndOfMain {
 
 }  // namespace
 
+Reporter Runtime::make_reporter() {
+  RunSettings settings = RunSettings::from_environment();
+  settings.inspect |= trace::wants_inspection();
+  return {Backend::cuda, settings, trace::is_on() ? trace::fault : nullptr};
+}
+
 Runtime& Runtime::instance() {
   static auto* const runtime = new Runtime;
   return *runtime;
@@ -70,7 +77,7 @@ void Runtime::guarded(const std::function<void(Runtime&)>& body) {
 cudaError_t Runtime::call(const char* name, const std::function<void(Runtime&)>& body) {
   cudaError_t code = cudaSuccess;
   guarded([&](Runtime& runtime) {
-    runtime.function = name;
+    runtime.function = driver_function != nullptr ? driver_function : name;
     runtime.site = present_call_site();
     try {
       if (runtime.scheduler.is_running()) {
@@ -123,10 +130,11 @@ std::size_t Runtime::stream(cudaStream_t handle) {
     refuse_argument(cudaErrorStreamCaptureUnsupported, "a stream that is being captured",
                     "Nothing runs during a capture. End it, launch the graph, and wait then.");
   }
-  if (handle == nullptr || handle == cudaStreamLegacy) return Scheduler::kLegacyStream;
+  if (handle == nullptr || handle == cudaStreamLegacy) return scheduler.legacy_stream();
   if (handle == cudaStreamPerThread) {
-    thread_local const std::size_t own = scheduler.open_stream(true);
-    return own;
+    thread_local std::array<std::size_t, kDevices> own{};
+    if (own.at(present_device) == 0) own.at(present_device) = scheduler.open_stream(true);
+    return own.at(present_device);
   }
   const auto found = streams.find(handle);
   if (found != streams.end()) return found->second;

@@ -4,6 +4,7 @@
 
 #include <bit>
 #include <mutex>
+#include <set>
 
 #include "cudart/runtime/kernels.hpp"
 #include "cudart/runtime/scheduler.hpp"
@@ -16,13 +17,14 @@ struct ApiError {
   cudaError_t code;
 };
 
-/// The emulated device, and all that the program has made on it.
+/// The emulated devices, and all that the program has made on them.
 class Runtime {
  public:
   struct Event {
     bool has_time = true;
     /// Null until it is recorded.
     WorkPointer marker;
+    int device = present_device;
   };
 
   /// Never destroyed, since a program's own static objects may still call the API.
@@ -62,10 +64,12 @@ class Runtime {
   /// Warns of each line that keeps allocating memory which is not freed.
   void look_for_leaks();
 
-  Reporter reporter;
+  Reporter reporter = make_reporter();
   AddressSpace memory;
   Scheduler scheduler{reporter, memory};
-  Kernels kernels;
+  Kernels kernels{memory};
+  /// Each device that may use another's memory, and that other.
+  std::set<std::pair<int, int>> peers;
   UnfilledMemory unfilled;
   std::map<cudaStream_t, std::size_t> streams;
   std::map<cudaEvent_t, Event> events;
@@ -78,10 +82,14 @@ class Runtime {
 
   /// Rises whenever what the host may touch could have changed.
   static inline std::atomic<std::uint64_t> epoch = 1;
+  /// While a function of the driver API is at work: its name, in place of the runtime's own.
+  static inline thread_local const char* driver_function = nullptr;
   /// What cudaGetLastError gives this thread.
   static inline thread_local cudaError_t last_error = cudaSuccess;
 
  private:
+  static Reporter make_reporter();
+
   std::recursive_mutex mutex_;
   std::uintptr_t handles_ = 0x5000;
 };

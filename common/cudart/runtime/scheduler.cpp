@@ -19,7 +19,31 @@ constexpr int kPollsUntilReady = 3;
 
 Scheduler::Scheduler(Reporter& reporter, AddressSpace& memory)
     : reporter_(&reporter), memory_(&memory) {
-  open_stream(true);
+  legacy_stream();
+}
+
+std::size_t Scheduler::legacy_stream() {
+  for (std::size_t i = 0; i < streams_.size(); ++i) {
+    if (streams_[i].is_legacy && streams_[i].device == present_device) return i;
+  }
+  const std::size_t opened = open_stream(true);
+  streams_[opened].is_legacy = true;
+  return opened;
+}
+
+void Scheduler::join_devices() {
+  std::vector<std::pair<std::size_t, WorkPointer>> tails;
+  const int present = present_device;
+  for (present_device = 0; present_device < kDevices; ++present_device) {
+    const std::size_t stream = legacy_stream();
+    tails.emplace_back(stream, tail(stream));
+  }
+  present_device = present;
+  for (const auto& [stream, own] : tails) {
+    for (const auto& [other, last] : tails) {
+      if (other != stream) issue(stream, {}, {}, last);
+    }
+  }
 }
 
 std::size_t Scheduler::open_stream(bool is_blocking) {
@@ -28,7 +52,7 @@ std::size_t Scheduler::open_stream(bool is_blocking) {
     return !stream.is_open && (!stream.last || is_known_to_have_ended(*stream.last));
   });
   if (place == streams_.end()) place = streams_.emplace(place);
-  *place = {.is_blocking = is_blocking, .traced = trace::queue()};
+  *place = {.is_blocking = is_blocking, .traced = trace::queue(), .device = present_device};
   return static_cast<std::size_t>(place - streams_.begin());
 }
 
@@ -44,12 +68,8 @@ WorkPointer Scheduler::issue(std::size_t stream, Work work, std::vector<record::
   };
   follow(streams_[stream].last);
   follow(event);
-  if (stream == kLegacyStream) {
-    for (const Stream& other : std::span(streams_).subspan(1)) {
-      if (other.is_blocking) follow(other.last);
-    }
-  } else if (streams_[stream].is_blocking) {
-    follow(streams_[kLegacyStream].last);
+  for (const Stream& other : streams_) {
+    if (are_ordered(streams_[stream], other)) follow(other.last);
   }
   work.stream = stream;
   work.order = order_.issue(after);
@@ -88,11 +108,12 @@ void Scheduler::watch_if_suspect(Work& work) {
 WorkPointer Scheduler::tail(std::size_t stream) {
   const WorkPointer last = streams_[stream].last;
   const auto is_further_on = [&](const Stream& other) {
-    return other.is_blocking && other.last && !is_known_to_have_ended(*other.last) &&
-           !(last && last->order.covers(other.last->order));
+    return are_ordered(streams_[stream], other) && other.last &&
+           !is_known_to_have_ended(*other.last) && !(last && last->order.covers(other.last->order));
   };
-  return stream == kLegacyStream && std::ranges::any_of(streams_, is_further_on) ? issue(stream, {})
-                                                                                 : last;
+  return streams_[stream].is_legacy && std::ranges::any_of(streams_, is_further_on)
+             ? issue(stream, {})
+             : last;
 }
 
 void Scheduler::run(const Work& work) {
@@ -179,10 +200,11 @@ void Scheduler::wait(const WorkPointer& work) {
   learn(*work);
 }
 
-void Scheduler::wait_for_everything() {
+void Scheduler::wait_for_everything(std::optional<int> device) {
   std::vector<record::Id> traced;
   std::vector<WorkPointer> tails;
   for (const Stream& stream : streams_) {
+    if (stream.device != device.value_or(stream.device)) continue;
     if (!stream.last || is_known_to_have_ended(*stream.last)) continue;
     traced.push_back(stream.last->traced);
     tails.push_back(stream.last);

@@ -3,8 +3,8 @@
 #include <deque>
 
 #include "cudart/runtime/address_space.hpp"
-#include "cudart/runtime/reporter.hpp"
 #include "cudart/runtime/work.hpp"
+#include "host/inspection/reporter.hpp"
 #include "support/stopwatch.hpp"
 
 namespace lockstep::cudart {
@@ -16,11 +16,14 @@ using WorkPointer = std::shared_ptr<Work>;
 /// what the program has waited for, never by the order in which the emulator happened to run it.
 class Scheduler {
  public:
-  static constexpr std::size_t kLegacyStream = 0;
-
   Scheduler(Reporter& reporter, AddressSpace& memory);
 
-  /// A blocking stream is ordered with the legacy default stream.
+  /// Of the present device.
+  std::size_t legacy_stream();
+  [[nodiscard]] int device_of(std::size_t stream) const { return streams_[stream].device; }
+  /// Has each device's default stream wait for the work that the other has so far.
+  void join_devices();
+  /// On the present device. A blocking stream is ordered with that one's legacy default stream.
   std::size_t open_stream(bool is_blocking);
   void close_stream(std::size_t stream) { streams_[stream].is_open = false; }
 
@@ -37,7 +40,8 @@ class Scheduler {
   void run_everything();
 
   void wait(const WorkPointer& work);
-  void wait_for_everything();
+  /// On one device, or on all.
+  void wait_for_everything(std::optional<int> device = {});
   /// Says "not yet" twice, so that a program that asks once and carries on regardless is caught.
   bool poll(const WorkPointer& work);
   [[nodiscard]] bool is_known_to_have_ended(const Work& work) const {
@@ -62,7 +66,14 @@ class Scheduler {
     bool is_blocking = true;
     WorkPointer last;
     record::Id traced = 0;
+    int device = 0;
+    bool is_legacy = false;
   };
+
+  /// Whether the legacy default stream is one of the two, and orders them.
+  static bool are_ordered(const Stream& a, const Stream& b) {
+    return a.device == b.device && a.is_legacy != b.is_legacy && a.is_blocking && b.is_blocking;
+  }
 
   void run_covered_by(VectorClock clock);
   void execute(const WorkPointer& work);

@@ -40,10 +40,17 @@ struct Source {
   Words overlay;
 };
 
-Words overlay_for(const std::map<fs::path, std::string>& texts, const fs::path& folder) {
+Words overlay_for(std::map<fs::path, std::string> texts, const fs::path& folder) {
+  if (std::ranges::any_of(texts,
+                          [](const auto& file) { return contains(file.second, "<cuda/"); })) {
+    for (const char* name : {"std/chrono", "std/barrier", "pipeline"}) {
+      const fs::path header = fs::path("/usr/include/cuda") / name;
+      if (fs::exists(header)) texts[header] = read_text(header);
+    }
+  }
   nlohmann::json files = nlohmann::json::array();
   for (const auto& [file, text] : texts) {
-    const std::string mended = with_closed_chevrons(text);
+    const std::string mended = with_escaped_registers(with_closed_chevrons(text));
     if (mended == text) continue;
     const fs::path copy = unused_name(folder / "mended", "-");
     write_atomically(copy, mended);
@@ -93,10 +100,14 @@ Words clang_pass(const BuildRequest& request, const Source& source, std::string_
 }
 
 Words host_pass(const BuildRequest& request, const Source& source, const fs::path& object) {
-  // The sanitizer only puts a call before each load and store. Our runtime answers those calls.
-  const std::string watch =
-      "-O1 -Xclang -fsanitize=kernel-address -mllvm -asan-instrumentation-with-call-threshold=0 "
-      "-mllvm -asan-stack=0 -mllvm -asan-globals=0 -mllvm -asan-opt-globals=0";
+  // The sanitizer only puts a test of a flag before each load and store. Our runtime sets the
+  // flags.
+  const std::string watch = fmt::format(
+      "-O{} -Xclang -fsanitize=kernel-address -Xclang -fsanitize-recover=kernel-address "
+      "-mllvm -asan-instrumentation-with-call-threshold=-1 -mllvm -asan-force-dynamic-shadow "
+      "-mllvm -asan-mapping-scale={} -mllvm -asan-stack=0 -mllvm -asan-globals=0 -mllvm "
+      "-asan-opt-globals=0",
+      request.optimise_host ? 2 : 1, kWatchScale);
   Words command =
       clang_pass(request, source,
                  "-gline-tables-only -gdwarf-4 -fno-optimize-sibling-calls -fno-plt -fwrapv " +
@@ -213,6 +224,8 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
       if (contains(text, library + ".h") || contains(text, library + "_v2.h"))
         command.push_back("-l" + library);
     }
+    if (contains(text, "nvrtc.h")) command.emplace_back("-lnvrtc");
+    if (contains(text, "cuInit") || contains(text, "cuModule")) command.emplace_back("-lcuda");
   }
   std::ranges::copy(request.include_folders, std::back_inserter(include_folders));
   for (const fs::path& each : include_folders) {

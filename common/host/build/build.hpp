@@ -15,15 +15,20 @@ enum class Target : std::uint8_t {
   gpu,
 };
 
+/// A watched program has one flag for each 2 to the power of this many bytes of its addresses.
+inline constexpr unsigned kWatchScale = 16;
+
 struct BuildRequest {
   fs::path source;
   std::vector<fs::path> include_folders;
   /// NAME or NAME=VALUE.
   std::vector<std::string> defines;
   Target target = Target::emulator;
-  /// On the emulator, checks each load and store of the host code. Without it, host loops run
-  /// several times faster and only the API calls are checked.
+  /// On the emulator, checks each load and store of the host code. Without it, only the
+  /// API calls are checked.
   bool watch_host = true;
+  /// Has watched host code vectorised, so that a finding there may name a wider access.
+  bool optimise_host = false;
   double timeout_seconds = 60;
   /// The program's other .cu, .cpp and .c files.
   std::vector<fs::path> more_sources;

@@ -1,4 +1,4 @@
-#include "cudart/runtime/reporter.hpp"
+#include "host/inspection/reporter.hpp"
 
 #include <fmt/core.h>
 #include <unistd.h>
@@ -7,7 +7,6 @@
 #include <iostream>
 #include <utility>
 
-#include "cudart/runtime/trace.hpp"
 #include "inspect/advice.hpp"
 
 namespace lockstep::cudart {
@@ -18,21 +17,32 @@ constexpr std::size_t kMaxWarnings = 32;
 
 }  // namespace
 
-Reporter::Reporter() : settings_(RunSettings::from_environment()) {
-  settings_.inspect |= trace::wants_inspection();
+Reporter::Reporter(Backend backend, RunSettings settings,
+                   std::function<void(const Finding&)> pass_on)
+    : backend_(backend), settings_(std::move(settings)), pass_on_(std::move(pass_on)) {
   if (!settings_.estimates.cards.empty() && !settings_.only_limits)
     estimator_.emplace(settings_.estimates);
 }
 
 void Reporter::add(const Finding& error) {
+  has_gone_wrong_ = true;
+  insert(error);
+}
+
+void Reporter::add_harmless(const Finding& error) {
+  // Half of the room is left for those that matter more.
+  if (errors_ < kMaxErrors / 2) insert(error);
+}
+
+void Reporter::insert(const Finding& error) {
   std::vector<Finding>& findings = report_.inspection.findings;
   const auto is_same = [&](const Finding& old) {
     return old.place == error.place && old.title == error.title;
   };
   if (errors_ == kMaxErrors || std::ranges::any_of(findings, is_same)) return;
   findings.insert(findings.begin() + static_cast<std::ptrdiff_t>(errors_++), error);
-  if (trace::is_on()) {
-    trace::fault(error);
+  if (pass_on_) {
+    pass_on_(error);
   } else if (settings_.report.empty()) {
     fmt::print(stderr, "{}:{}: {}\n", error.place.file, error.place.line, error.message());
   }
@@ -44,7 +54,7 @@ void Reporter::warn(const Finding& warning) {
   const std::size_t before = findings.size();
   if (settings_.inspect && before < kMaxWarnings) collect_warnings({warning}, findings);
   if (findings.size() == before) return;
-  if (trace::is_on()) trace::fault(warning);
+  if (pass_on_) pass_on_(warning);
   save();
 }
 
@@ -72,7 +82,7 @@ void Reporter::save() const {
   if (settings_.report.empty()) return;
   Report whole = report_;
   if (estimator_) whole.estimates = estimator_->result();
-  inspect::add_advice(whole.inspection, Backend::cuda);
+  inspect::add_advice(whole.inspection, backend_);
   try {
     write_report(settings_.report, whole);
   } catch (const std::exception& error) {

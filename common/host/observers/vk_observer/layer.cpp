@@ -1,7 +1,6 @@
 // How the layer joins the loader's chain.
 
 #include <unistd.h>
-#include <vulkan/vk_layer.h>
 
 #include <algorithm>
 #include <csignal>
@@ -15,16 +14,6 @@ namespace {
 VkInstance the_instance = VK_NULL_HANDLE;
 PFN_vkGetInstanceProcAddr next_instance_function = nullptr;
 
-/// Takes this layer's link off the chain that the loader has put in a create info.
-template <class LayerInfo>
-auto* take_link(const void* chain, VkStructureType type) {
-  const auto* info = static_cast<const LayerInfo*>(chain);
-  while (info->sType != type || info->function != VK_LAYER_LINK_INFO) {
-    info = static_cast<const LayerInfo*>(info->pNext);
-  }
-  return std::exchange(const_cast<LayerInfo*>(info)->u.pLayerInfo, info->u.pLayerInfo->pNext);
-}
-
 template <class Function>
 Function of_instance(const char* name) {
   return reinterpret_cast<Function>(next_instance_function(the_instance, name));
@@ -37,7 +26,7 @@ VkResult create_instance(const VkInstanceCreateInfo* info, const VkAllocationCal
   std::signal(SIGTRAP, [](int /*signal*/) {
     stop({.kind = FindingKind::bad_launch, .code = FindingCode::left_to_validation});
   });
-  next_instance_function = take_link<VkLayerInstanceCreateInfo>(
+  next_instance_function = record::take_link<VkLayerInstanceCreateInfo>(
                                info->pNext, VK_STRUCTURE_TYPE_LOADER_INSTANCE_CREATE_INFO)
                                ->pfnNextGetInstanceProcAddr;
   the_instance = VK_NULL_HANDLE;
@@ -70,9 +59,9 @@ VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInfo* info
                        const VkAllocationCallbacks* allocator, VkDevice* device) {
   const record::Call call;
   if (objects().device != VK_NULL_HANDLE) refuse();
-  objects().next_device_function =
-      take_link<VkLayerDeviceCreateInfo>(info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
-          ->pfnNextGetDeviceProcAddr;
+  objects().next_device_function = record::take_link<VkLayerDeviceCreateInfo>(
+                                       info->pNext, VK_STRUCTURE_TYPE_LOADER_DEVICE_CREATE_INFO)
+                                       ->pfnNextGetDeviceProcAddr;
   describe(physical);
   const VkResult result =
       of_instance<PFN_vkCreateDevice>("vkCreateDevice")(physical, info, allocator, device);

@@ -4,19 +4,17 @@
 #include <span>
 
 #include "host/observers/vk_observer/ordering.hpp"
+#include "host/record/vulkan_layer.hpp"
 
 // A Vulkan layer, which lies between the validation layer and the driver.
 
 /// The next layer's function, or the driver's.
 #define LOCKSTEP_VK_NEXT(name) \
   reinterpret_cast<PFN_##name>(objects().next_device_function(objects().device, #name))
-/// An entry in a table of Hooks.
-#define LOCKSTEP_VK_HOOK(name, function) \
-  {#name, reinterpret_cast<PFN_vkVoidFunction>(static_cast<PFN_##name>(function))}
 
 namespace lockstep::vk_observer {
 
-using Hooks = std::map<std::string_view, PFN_vkVoidFunction>;
+using record::Hooks;
 /// Whether a shader may write to each binding of each set.
 using Bindings = std::map<std::pair<std::uint32_t, std::uint32_t>, bool>;
 

@@ -1,0 +1,1 @@
+add_test(NAME any-program COMMAND lockstep-tests "[any-program]")

@@ -157,6 +157,12 @@ std::string occupancy_in_words(const LaunchEstimate& launch, Backend backend) {
 
 std::string roofline_in_words(const Estimate& card, const LaunchEstimate& launch) {
   const RooflinePoint point(card, launch);
+  if (const double tensor = launch.counter("tensor_operations"); tensor > 0) {
+    return fmt::format(
+        "{} GFLOP/s on the tensor cores, which are busy for {} of the time.",
+        with_commas(static_cast<std::uint64_t>(std::ceil(tensor / launch.seconds * 1e-9))),
+        percent(launch.busy.at("tensor")));
+  }
   if (point.operations == 0) return "It does no floating-point arithmetic.";
   const std::string rate =
       fmt::format("{} GFLOP/s in {}, {} of the",

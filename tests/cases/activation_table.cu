@@ -16,3 +16,4 @@ __global__ void activate(float* x)
 }
 // launch: --groups 1 --group-size 8 --arg f32[8]:iota
 // expect: clean
+// result: 0 -4 -0 0 0.5 -4 -3 8 2.5

@@ -5,4 +5,5 @@ __device__ int subtree(int node, int n)
 }
 __global__ void sizes(int* out, int n) { out[threadIdx.x] = subtree(threadIdx.x, n); }
 // launch: --groups 1 --group-size 15 --arg i32[15] --arg i32=15
-// expect: unsupported 1,4
+// expect: clean
+// result: 0 15 7 7 3 3 3 3 1

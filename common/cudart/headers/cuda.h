@@ -17,19 +17,20 @@ typedef cudaStream_t CUstream;
 typedef cudaEvent_t CUevent;
 
 // These have the numbers of the runtime's errors.
-#define LOCKSTEP_DRIVER_ERRORS(X)                                             \
-  X(CUDA_SUCCESS, 0)                                                          \
-  X(CUDA_ERROR_INVALID_VALUE, 1)                                              \
-  X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                              \
-  X(CUDA_ERROR_NOT_INITIALIZED, 3)                                            \
-  X(CUDA_ERROR_DEINITIALIZED, 4)                                              \
-  X(CUDA_ERROR_NO_DEVICE, 100)                                                \
-  X(CUDA_ERROR_INVALID_DEVICE, 101) X(CUDA_ERROR_INVALID_IMAGE, 200)          \
-      X(CUDA_ERROR_INVALID_CONTEXT, 201) X(CUDA_ERROR_FILE_NOT_FOUND, 301)    \
-          X(CUDA_ERROR_INVALID_HANDLE, 400) X(CUDA_ERROR_NOT_FOUND, 500)      \
-              X(CUDA_ERROR_NOT_READY, 600) X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) \
-                  X(CUDA_ERROR_ASSERT, 710) X(CUDA_ERROR_LAUNCH_FAILED, 719)  \
-                      X(CUDA_ERROR_NOT_SUPPORTED, 801) X(CUDA_ERROR_UNKNOWN, 999)
+#define LOCKSTEP_DRIVER_ERRORS(X)                                                   \
+  X(CUDA_SUCCESS, 0)                                                                \
+  X(CUDA_ERROR_INVALID_VALUE, 1)                                                    \
+  X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                    \
+  X(CUDA_ERROR_NOT_INITIALIZED, 3)                                                  \
+  X(CUDA_ERROR_DEINITIALIZED, 4)                                                    \
+  X(CUDA_ERROR_NO_DEVICE, 100)                                                      \
+  X(CUDA_ERROR_INVALID_DEVICE, 101)                                                 \
+  X(CUDA_ERROR_INVALID_IMAGE, 200) X(CUDA_ERROR_INVALID_CONTEXT, 201)               \
+      X(CUDA_ERROR_FILE_NOT_FOUND, 301) X(CUDA_ERROR_INVALID_HANDLE, 400)           \
+          X(CUDA_ERROR_NOT_FOUND, 500) X(CUDA_ERROR_NOT_READY, 600)                 \
+              X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) X(CUDA_ERROR_ASSERT, 710)          \
+                  X(CUDA_ERROR_LAUNCH_FAILED, 719) X(CUDA_ERROR_NOT_SUPPORTED, 801) \
+                      X(CUDA_ERROR_UNKNOWN, 999)
 #define LOCKSTEP_DRIVER_ERROR(name, number) name = number,
 typedef enum cudaError_enum { LOCKSTEP_DRIVER_ERRORS(LOCKSTEP_DRIVER_ERROR) } CUresult;
 typedef enum {
@@ -220,6 +221,15 @@ LOCKSTEP_DRIVER(cuModuleGetGlobal,
                 __lockstep_find_variable((void**)address, bytes, module, name))
 LOCKSTEP_DRIVER(cuFuncSetAttribute, (CUfunction kernel, CUfunction_attribute which, int value),
                 cudaFuncSetAttribute((const void*)kernel, (cudaFuncAttribute)which, value))
+LOCKSTEP_DRIVER(cuOccupancyMaxActiveBlocksPerMultiprocessor,
+                (int* blocks, CUfunction kernel, int threads, size_t shared_bytes),
+                cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, (const void*)kernel, threads,
+                                                              shared_bytes))
+LOCKSTEP_DRIVER(cuOccupancyMaxPotentialBlockSize,
+                (int* blocks, int* threads, CUfunction kernel, size_t (*)(int), size_t shared_bytes,
+                 int most_threads),
+                cudaOccupancyMaxPotentialBlockSize(blocks, threads, (const void*)kernel,
+                                                   shared_bytes, most_threads))
 inline CUresult cuLaunchKernel(CUfunction kernel, unsigned across, unsigned down, unsigned deep,
                                unsigned width, unsigned height, unsigned depth,
                                unsigned shared_bytes, CUstream stream, void** arguments,

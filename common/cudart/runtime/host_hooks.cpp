@@ -90,11 +90,12 @@ LOCKSTEP_WATCH(2)
 LOCKSTEP_WATCH(4)
 LOCKSTEP_WATCH(8)
 LOCKSTEP_WATCH(16)
-void __asan_report_load_n_noabort(const void* address, size_t bytes) {
-  watch(address, bytes, Operation::read);
+// An access of an odd size or alignment comes twice, by its first byte and by its last.
+void __asan_report_load_n_noabort(const void* address, size_t /*bytes*/) {
+  watch(address, 1, Operation::read);
 }
-void __asan_report_store_n_noabort(const void* address, size_t bytes) {
-  watch(address, bytes, Operation::write);
+void __asan_report_store_n_noabort(const void* address, size_t /*bytes*/) {
+  watch(address, 1, Operation::write);
 }
 void __asan_handle_no_return() {}
 

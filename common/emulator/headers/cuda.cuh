@@ -39,6 +39,7 @@ __device__ void free(void* pointer);
 #endif
 }
 #ifndef LOCKSTEP_WHOLE_PROGRAM
+typedef long clock_t;
 namespace std {
 using ::__lockstep_printf;
 }

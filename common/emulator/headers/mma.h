@@ -36,6 +36,15 @@ struct __stored<precision::tf32> {
   using type = float;
 };
 
+template <int Bytes>
+struct __card_pair {
+  using type = unsigned;
+};
+template <>
+struct __card_pair<4> {
+  typedef float type __attribute__((vector_size(8)));
+};
+
 LOCKSTEP_BUILTIN float __float_to_tf32(float x) {
   return isnan(x) ? x : __uint_as_float((__float_as_uint(x) + 0x1000) & ~0x1FFFu);
 }
@@ -114,6 +123,18 @@ LOCKSTEP_BUILTIN void load_matrix_sync(fragment<Use, M, N, K, T, Layout>& to,
 template <int M, int N, int K, class T>
 LOCKSTEP_BUILTIN void store_matrix_sync(T* tile, const fragment<accumulator, M, N, K, T>& from,
                                         unsigned stride, layout_t layout) {
+  if constexpr (M == 16 && N == 16) {
+    if (__lockstep_is_modelled()) {
+      // On a card a lane holds pairs of neighbours, and four lanes share a row.
+      typedef typename __card_pair<sizeof(T)>::type Pair;
+      for (int i = 0; i < 4; ++i) {
+        const T pair[2] = {from.x[2 * i], from.x[2 * i + 1]};
+        *(Pair*)&tile[(__lockstep_lane() / 4 + i % 2 * 8) * stride + __lockstep_lane() % 4 * 2 +
+                      i / 2 * 8] = __builtin_bit_cast(Pair, pair);
+      }
+      return;
+    }
+  }
   __check_tile(tile, stride);
   for (int i = 0; i < from.num_elements; ++i)
     tile[from.__offset(i, stride, layout == mem_row_major)] = from.x[i];

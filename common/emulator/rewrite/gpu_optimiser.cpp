@@ -83,11 +83,25 @@ void describe_builtins(Unit& unit) {
   }
 }
 
+bool is_shared(const Unit& unit, const llvm::Value* pointer) {
+  const inspect::VariableId id = variable_behind(llvm::getUnderlyingObject(pointer, 0));
+  return id != inspect::kUnknownVariable && unit.program.model.variables[id].space == Space::shared;
+}
+
 /// A struct is moved in pieces as wide as its alignment allows.
-void copy_in_pieces(llvm::MemIntrinsic& block, std::uint64_t bytes) {
+void copy_in_pieces(const Unit& unit, llvm::MemIntrinsic& block, std::uint64_t bytes) {
   auto* copy = llvm::dyn_cast<llvm::MemTransferInst>(&block);
   llvm::Align piece = std::min(block.getDestAlign().valueOrOne(), llvm::Align(kWidestAccess));
   if (copy != nullptr) piece = std::min(piece, copy->getSourceAlign().valueOrOne());
+  const llvm::Align sure = llvm::commonAlignment(piece, bytes);
+  // In `*(float4*)&tile[i] = *(float4*)&x[i]`, clang takes the left side's alignment from the
+  // array's elements, where nvcc believes the cast.
+  if (copy != nullptr &&
+      is_shared(unit, copy->getRawDest()) != is_shared(unit, copy->getRawSource())) {
+    const llvm::MaybeAlign other =
+        is_shared(unit, copy->getRawDest()) ? copy->getSourceAlign() : copy->getDestAlign();
+    piece = std::min(other.valueOrOne(), llvm::Align(kWidestAccess));
+  }
   piece = llvm::commonAlignment(piece, bytes);
   llvm::IRBuilder<> builder(&block);
   llvm::Type* type = builder.getIntNTy(8 * piece.value());
@@ -99,12 +113,13 @@ void copy_in_pieces(llvm::MemIntrinsic& block, std::uint64_t bytes) {
   for (std::uint64_t done = 0; done < bytes; done += piece.value()) {
     values.push_back(
         copy != nullptr
-            ? builder.CreateAlignedLoad(type, at(copy->getRawSource(), done), piece)
+            ? builder.CreateAlignedLoad(type, at(copy->getRawSource(), done), std::min(piece, sure))
             : builder.CreateBitCast(
                   builder.CreateVectorSplat(piece.value(), block.getArgOperand(1)), type));
   }
   for (std::size_t i = 0; i < values.size(); ++i)
-    builder.CreateAlignedStore(values[i], at(block.getRawDest(), i * piece.value()), piece);
+    builder.CreateAlignedStore(values[i], at(block.getRawDest(), i * piece.value()),
+                               std::min(piece, sure));
 }
 
 void expand_copies(Unit& unit) {
@@ -119,7 +134,7 @@ void expand_copies(Unit& unit) {
     const bool is_local =
         llvm::isa<llvm::AllocaInst>(llvm::getUnderlyingObject(block->getRawDest(), 0));
     if (length != nullptr && length->getZExtValue() <= (is_local ? 4 : 1) * kLongestInlineCopy) {
-      copy_in_pieces(*block, length->getZExtValue());
+      copy_in_pieces(unit, *block, length->getZExtValue());
     } else if (auto* fill = llvm::dyn_cast<llvm::MemSetInst>(block)) {
       llvm::expandMemSetAsLoop(fill);
     } else if (auto* copy = llvm::dyn_cast<llvm::MemCpyInst>(block)) {

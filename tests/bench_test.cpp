@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "course/catalogue.hpp"
 #include "helpers.hpp"
 #include "timing/bench_output.hpp"
 #include "timing/bench_tables.hpp"
@@ -50,10 +51,14 @@ TEST_CASE_METHOD(Bench,
     CHECK(row["seconds"]["min"] <= row["seconds"]["median"]);
     if (row["role"] == "cpu") lessons.insert(row.value("lesson", ""));
   }
-  const json listed = lockstep_json({"list"});
-  for (const json& lesson : listed["lessons"]) {
-    INFO(lesson.dump());
-    CHECK(lessons.contains(lesson["name"]) == (lesson["part"] != 3));
+  const Catalogue catalogue;
+  for (const Lesson& lesson : catalogue.lessons()) {
+    INFO(lesson.folder);
+    const bool is_timed = std::ranges::any_of(
+        lesson.steps, [](const Step& step) { return step.benchmark.has_value(); });
+    CHECK(lessons.contains(lesson.name) == is_timed);
+    // Part 3 is whole programs, and the parts after 4 have some lessons with no CPU code to race.
+    if (lesson.part <= 4) CHECK(is_timed == (lesson.part != 3));
   }
 
   const auto rows = row_names(report);
@@ -67,6 +72,14 @@ TEST_CASE_METHOD(Bench,
       CHECK(rows.contains(fmt::format("{} solution {}", operation, backend)));
       CHECK(rows.contains(fmt::format("{} tuned {}", operation, backend)));
     }
+  }
+  for (const char* operation : {"softmax", "matvec-int8", "attention"}) {
+    INFO(operation);
+    CHECK(rows.count(fmt::format("{} cpu cpu", operation)) >= 2);
+    for (const char* backend : {"opencl", "cuda", "vulkan"})
+      CHECK(rows.contains(fmt::format("{} solution {}", operation, backend)));
+    CHECK(rows.contains(fmt::format("{} tuned opencl", operation)));
+    CHECK(rows.contains(fmt::format("{} tuned cuda", operation)));
   }
   CHECK(rows.contains("cg peer opencl"));
   CHECK(rows.contains("upload solution vulkan"));

@@ -30,7 +30,7 @@ TEST_CASE("the tuned kernels that only move memory come close to a copy", "[tune
     const char* lesson;
     const char* step;
     std::size_t elements;
-    std::size_t bytes_each;
+    double bytes_each;
     double share_of_copy;
     const char* backend;
   };
@@ -38,12 +38,14 @@ TEST_CASE("the tuned kernels that only move memory come close to a copy", "[tune
   for (const Aim& aim :
        {Aim{"2", "1", 1 << 25, 12, 0.9, "vulkan"}, Aim{"4", "1", 1 << 25, 4, 0.9, "opencl"},
         Aim{"4", "3", 1 << 25, 8, 0.9, "cuda"}, Aim{"7", "3", 1 << 24, 8, 0.85, "vulkan"},
-        Aim{"10", "2", 1 << 25, 8, 0.9, "cuda"}, Aim{"10", "2", 1 << 25, 8, 0.9, "opencl"}}) {
+        Aim{"10", "2", 1 << 25, 8, 0.9, "cuda"}, Aim{"10", "2", 1 << 25, 8, 0.9, "opencl"},
+        Aim{"26", "2", 1 << 24, 8, 0.85, "vulkan"}, Aim{"27", "2", 1 << 26, 1.125, 0.85, "cuda"}}) {
     INFO("lesson " << aim.lesson << ", step " << aim.step << ", " << aim.backend);
     const double seconds =
         estimated_seconds({aim.lesson, "--step", aim.step, "--tuned", "--size",
                            std::to_string(aim.elements), "--backend", aim.backend});
-    CHECK(copy_seconds(aim.elements * aim.bytes_each) / seconds >= aim.share_of_copy);
+    const auto bytes = static_cast<std::size_t>(static_cast<double>(aim.elements) * aim.bytes_each);
+    CHECK(copy_seconds(bytes) / seconds >= aim.share_of_copy);
   }
 }
 
@@ -58,10 +60,20 @@ TEST_CASE("the tuned product of 4096 x 4096 reaches 70% of the peak", "[tuned-es
   CHECK(kFlops / seconds / kPeakFlops >= 0.7);
 }
 
+TEST_CASE("tuned attention is well ahead of the lesson's", "[tuned-estimates]") {
+  const auto seconds = [](const char* version) {
+    return estimated_seconds(
+        {"29", "--step", "3", version, "--size", "262144", "--backend", "cuda"});
+  };
+  CHECK(seconds("--solutions") / seconds("--tuned") >= 1.5);
+}
+
 TEST_CASE("ptxas keeps the kernels that need most registers out of memory", "[tuned-ptxas]") {
   const auto [file, defines] = GENERATE(values<std::pair<std::string, Words>>(
       {{"10-scan/tuned/scan_gpu.cu", {}},
        {"13-matmul/tuned/sgemm_gpu.cu", {}},
+       {"26-softmax/tuned/softmax_gpu.cu", {"-DGROUP_SIZE=256", "-DVECTORS=16"}},
+       {"29-attention/tuned/attend_gpu.cu", {"-DGROUP_SIZE=64", "-DHEAD_SIZE=32", "-DKEYS=4"}},
        {"13-matmul/tuned/sgemm_gpu.cu",
         {"-DTILE_COLUMNS=128", "-DTILE_DEPTH=8", "-DTHREAD_COLUMNS=16"}},
        {"13-matmul/tuned/sgemm_gpu.cu",

@@ -1,0 +1,13 @@
+// Stores every query's score for every key of its head. q and k are heads x tokens x HEAD_SIZE, and
+// `scores` is heads x tokens x tokens. The host defines HEAD_SIZE.
+
+__kernel void score(__global const float* q, __global const float* k, __global float* scores,
+                    uint tokens, float scale) {
+  const uint key = get_global_id(0);
+  const uint query = get_global_id(1);
+  // The rows of q, k and `scores` that belong to earlier heads.
+  const uint before = get_group_id(2) * tokens;
+
+  // TODO: store `scale` times the dot product of this query and this key, or -INFINITY if the key
+  // comes after the query.
+}

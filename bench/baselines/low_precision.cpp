@@ -81,12 +81,14 @@ template <class Vector, void (*widen_levels)(Vector&, const std::int8_t*)>
                                                  std::size_t end) {
   constexpr std::size_t kLanes = sizeof(Vector) / sizeof(float);
   const std::size_t blocks = job.x.size() / kBlock;
-  for (std::size_t top = first; top < end; top += kRows) {
+  // The rows are far apart, so that each is part of one long run of memory.
+  const std::size_t gap = (end - first + kRows - 1) / kRows;
+  for (std::size_t top = first; top < first + gap; ++top) {
     Vector sums[kRows] = {};
     for (std::size_t b = 0; b < blocks; ++b) {
 #pragma GCC unroll 4
       for (std::size_t r = 0; r < kRows; ++r) {
-        const std::size_t block = (std::min(top + r, end - 1) * blocks) + b;
+        const std::size_t block = (std::min(top + (r * gap), end - 1) * blocks) + b;
         Vector part{};
         for (std::size_t c = 0; c < kBlock; c += kLanes) {
           Vector levels;
@@ -102,7 +104,7 @@ template <class Vector, void (*widen_levels)(Vector&, const std::int8_t*)>
     for (std::size_t r = 0; r < kRows; ++r) {
       float sum = 0;
       for (std::size_t lane = 0; lane < kLanes; ++lane) sum += sums[r][lane];
-      job.y[std::min(top + r, end - 1)] = sum;
+      job.y[std::min(top + (r * gap), end - 1)] = sum;
     }
   }
 }

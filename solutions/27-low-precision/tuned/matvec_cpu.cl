@@ -6,7 +6,10 @@
 __kernel void matvec_cpu(__global const char16* restrict weights,
                          __global const float* restrict scales, __global const float16* restrict x,
                          __global float* restrict y, uint rows, uint columns) {
-  const size_t top = get_global_id(0) * ROWS;
+  // The rows are far apart, so that the next work-item carries on where each of them ends, and the
+  // processor sees a few long runs of memory to fetch ahead in.
+  const size_t top = get_global_id(0);
+  const size_t gap = get_global_size(0);
   const size_t blocks = columns / 32;
 
   // Rows past the end repeat the last one, so the main loop needs no guard.
@@ -14,7 +17,7 @@ __kernel void matvec_cpu(__global const char16* restrict weights,
   float16 sums[ROWS];
 #pragma unroll
   for (int r = 0; r < ROWS; ++r) {
-    first_block[r] = min(top + r, (size_t)rows - 1) * blocks;
+    first_block[r] = min(top + r * gap, (size_t)rows - 1) * blocks;
     sums[r] = 0.0f;
   }
 
@@ -34,6 +37,6 @@ __kernel void matvec_cpu(__global const char16* restrict weights,
   for (int r = 0; r < ROWS; ++r) {
     const float8 eight = sums[r].lo + sums[r].hi;
     const float4 four = eight.lo + eight.hi;
-    if (top + r < rows) y[top + r] = (four.x + four.y) + (four.z + four.w);
+    if (top + r * gap < rows) y[top + r * gap] = (four.x + four.y) + (four.z + four.w);
   }
 }

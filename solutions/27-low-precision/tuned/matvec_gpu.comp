@@ -20,8 +20,13 @@ shared float eighths[8 * ROWS];
 // A card converts integers to floats at a fraction of the speed at which it adds. So each byte is
 // put among the digits of a float instead, at the place that is worth 1: the lowest in 2^23, and
 // the next in 2^15. Flipping its sign bit adds 128, and one subtraction leaves the level.
-float low_level(uint word) { return uintBitsToFloat((word & 0xffu) ^ 0x4b000080u) - 8388736.0; }
-float next_level(uint word) { return uintBitsToFloat((word & 0xff00u) ^ 0x47008000u) - 32896.0; }
+// Without `precise`, a driver could put that subtraction off until after the product.
+float level_in(uint bits, float offset) {
+  precise float level = uintBitsToFloat(bits) - offset;
+  return level;
+}
+float low_level(uint word) { return level_in((word & 0xffu) ^ 0x4b000080u, 8388736.0); }
+float next_level(uint word) { return level_in((word & 0xff00u) ^ 0x47008000u, 32896.0); }
 
 float add_word(float sum, uint word, vec4 values) {
   sum += low_level(word) * values.x;

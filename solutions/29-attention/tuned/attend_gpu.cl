@@ -1,11 +1,11 @@
 // Causal attention shaped for a GPU. It differs from the lesson's kernel in three ways.
 //
 // - A work-item scores KEYS keys before it touches its running softmax. Their dot products do not
-// wait for each other, and the sums shrink once for all of them.
+//   wait for each other, and the sums shrink once for all of them.
 // - Everything moves as float4s, and the tiles are half as large, so more work-groups fit on a
-// multiprocessor.
+//   multiprocessor.
 // - The last queries see most keys, so their work-groups start first, and the short ones fill the
-// gaps at the end.
+//   gaps at the end.
 //
 // The host defines GROUP_SIZE, a multiple of TILE; KEYS, which divides TILE; and HEAD_SIZE.
 

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "compute/driver.hpp"
+#include "support/errors.hpp"
+
 namespace lockstep {
 namespace {
 
@@ -39,6 +42,21 @@ Plan Demo::plan(const Problem& problem, const Features& needs) {
 
 Plan Demo::sibling(const Plan& plan) const { return plan.sibling(surroundings_.kernels, {}); }
 
+Plan Demo::tuned_sibling(const Plan& plan) const {
+  if (!fs::is_directory(surroundings_.tuned_kernels))
+    throw InputError("this course came without its tuned kernels. Run the demo with your own.");
+  return plan.sibling(surroundings_.tuned_kernels, {});
+}
+
+std::optional<Estimate> Demo::estimate(const Problem& problem,
+                                       const std::function<Plan(const Plan&)>& record) const {
+  if (!emulator_installed()) return std::nullopt;
+  KernelCache emulator(surroundings_.open_emulator());
+  Plan buffers(emulator, problem, surroundings_.kernels);
+  buffers.reset();
+  return record(buffers).estimate({.cards = {surroundings_.card}, .quick = true}).by_card.front();
+}
+
 const Kernel& Demo::kernel(const std::string& name, const Defines& defines) {
   const fs::path file =
       surroundings_.kernels / fmt::format("{}{}", name, words(device().info().backend).extension);
@@ -51,9 +69,20 @@ void Demo::progress(const std::string& task, std::size_t done, std::size_t total
 
 void Demo::say(std::string sentence) { outcome_.remarks.push_back(std::move(sentence)); }
 
+void Demo::stream(std::string_view text) {
+  outcome_.text += text;
+  if (surroundings_.show_text) surroundings_.show_text(text);
+}
+
+void Demo::tabulate(std::vector<std::vector<std::string>> rows) {
+  outcome_.table = std::move(rows);
+}
+
 void Demo::figure(std::string key, double value) {
   outcome_.figures.emplace_back(std::move(key), value);
 }
+
+void Demo::write_txt(const std::string& name, std::string_view text) { write(name + ".txt", text); }
 
 void Demo::write_svg(const std::string& name, const Plot& plot) {
   write(name + ".svg", encode_svg(plot));

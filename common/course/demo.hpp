@@ -26,6 +26,10 @@ struct DemoOutcome {
   std::vector<fs::path> files;
   /// Whether any plan ran on the emulator.
   bool emulated = false;
+  /// All that was streamed.
+  std::string text;
+  /// Shown after the remarks. The first row has the headings.
+  std::vector<std::vector<std::string>> table;
 };
 
 /// What a running demo is given: a device, the kernels, and places for its results.
@@ -38,6 +42,11 @@ class Demo {
     std::uint64_t seed = 0;
     std::function<std::unique_ptr<Device>()> open_emulator;
     std::function<void(const std::string& task, std::size_t done, std::size_t total)> show_progress;
+    /// Holds the tuned versions. A handout has no such folder.
+    fs::path tuned_kernels;
+    /// The card that estimate() is for.
+    std::string card = kVerdictCard;
+    std::function<void(std::string_view text)> show_text;
   };
 
   Demo(std::unique_ptr<Device> device, Surroundings surroundings);
@@ -50,6 +59,28 @@ class Demo {
   [[nodiscard]] Plan plan(const Problem& problem, const Features& needs = {});
   /// Another empty plan on the same buffers, apart from scratch. It needs no reset().
   [[nodiscard]] Plan sibling(const Plan& plan) const;
+  /// The same, with the lesson's tuned kernels. Throws InputError if the course came without them.
+  [[nodiscard]] Plan tuned_sibling(const Plan& plan) const;
+
+  /// Overwrites one array between runs, and leaves the others on the device.
+  template <class T>
+  void send(const Plan& plan, Array<T> array, const std::vector<T>& values) const {
+    const Region region = region_of(plan, array);
+    region.memory->write(region.offset, std::as_bytes(std::span(values)));
+  }
+  /// Reads one array, where fetch() downloads them all.
+  template <class T>
+  [[nodiscard]] std::vector<T> receive(const Plan& plan, Array<T> array) const {
+    const Region region = region_of(plan, array);
+    std::vector<T> values(array.size);
+    region.memory->read(region.offset, std::as_writable_bytes(std::span(values)));
+    return values;
+  }
+
+  /// What the virtual GPU says of some launches on the learner's card. `record` is given a plan on
+  /// buffers of its own, and returns a sibling with the launches. Nothing, without the emulator.
+  [[nodiscard]] std::optional<Estimate> estimate(
+      const Problem& problem, const std::function<Plan(const Plan&)>& record) const;
 
   /// For Buffer and Batch, where a plan does not serve.
   [[nodiscard]] Device& device() const { return cache_.device(); }
@@ -59,10 +90,15 @@ class Demo {
   void progress(const std::string& task, std::size_t done, std::size_t total) const;
   /// A sentence for the summary.
   void say(std::string sentence);
+  /// Text to show at once, in whole UTF-8 characters.
+  void stream(std::string_view text);
+  /// A table for the summary. The first row has the headings.
+  void tabulate(std::vector<std::vector<std::string>> rows);
   /// A number for --json.
   void figure(std::string key, double value);
 
   // Each of these writes `name` with its usual extension.
+  void write_txt(const std::string& name, std::string_view text);
   void write_svg(const std::string& name, const Plot& plot);
   void write_png(const std::string& name, const Picture& picture);
   void write_gif(const std::string& name, const Animation& animation);
@@ -80,6 +116,14 @@ class Demo {
 
  private:
   void write(const std::string& name, std::string_view content);
+
+  /// A plan shows where an array lies only in the commands that it records.
+  template <class T>
+  [[nodiscard]] Region region_of(const Plan& plan, Array<T> array) const {
+    Plan never_run = sibling(plan);
+    never_run.zero(array);
+    return std::get<Fill>(never_run.batch().commands.front()).region;
+  }
 
   Surroundings surroundings_;
   KernelCache cache_;

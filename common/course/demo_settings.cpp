@@ -84,8 +84,8 @@ std::string DemoSettings::choice(const std::string& name, const std::vector<std:
                               });
 }
 
-std::filesystem::path DemoSettings::file(const std::string& name, std::string help) {
-  return declare<std::string>({name, std::string(), "a file's name", std::move(help)},
+std::filesystem::path DemoSettings::path(Entry entry) {
+  return declare<std::string>(std::move(entry),
                               [](const std::string& text) -> std::optional<std::string> {
                                 if (text.empty()) return std::nullopt;
                                 // Not every shell expands a ~ that follows NAME=.
@@ -93,6 +93,31 @@ std::filesystem::path DemoSettings::file(const std::string& name, std::string he
                                 const bool at_home = text.starts_with("~/") && home != nullptr;
                                 return at_home ? home + text.substr(1) : text;
                               });
+}
+
+std::filesystem::path DemoSettings::file(const std::string& name, std::string help) {
+  return path({name, std::string(), "a file's name", std::move(help)});
+}
+
+std::filesystem::path DemoSettings::folder(const std::string& name, std::string help) {
+  return path({name, std::string(), "a folder's name", std::move(help)});
+}
+
+std::string DemoSettings::text(const std::string& name, const std::string& usual,
+                               std::string help) {
+  return declare<std::string>({name, usual, "text in UTF-8", std::move(help)},
+                              [](const std::string& typed) -> std::optional<std::string> {
+                                if (valid_utf8(typed) != typed) return std::nullopt;
+                                return typed;
+                              });
+}
+
+void DemoSettings::insist_on(const std::string& name, std::string remedy) {
+  if (!was_set(name)) missing_.push_back(std::move(remedy));
+}
+
+void DemoSettings::require_given() const {
+  if (!missing_.empty()) throw InputError(missing_.front());
 }
 
 void DemoSettings::forget(const std::vector<std::string>& names) {

@@ -38,6 +38,13 @@ class DemoSettings {
                      std::string help);
   /// Empty unless it was set.
   std::filesystem::path file(const std::string& name, std::string help);
+  /// The same for a folder.
+  std::filesystem::path folder(const std::string& name, std::string help);
+  /// Any UTF-8 text, which may be empty.
+  std::string text(const std::string& name, const std::string& usual, std::string help);
+
+  /// The demo cannot run unless `name` was set. `remedy` is the whole message if it was not.
+  void insist_on(const std::string& name, std::string remedy);
 
   /// Leaves settings that do not apply to this run out of its report.
   void forget(const std::vector<std::string>& names);
@@ -48,8 +55,12 @@ class DemoSettings {
   [[nodiscard]] const std::vector<Entry>& entries() const { return entries_; }
   /// Throws InputError if a name was set that is not among `known`.
   void require_known(const std::vector<Entry>& known) const;
+  /// Throws InputError if a setting that the demo insists on is missing.
+  void require_given() const;
 
  private:
+  std::filesystem::path path(Entry entry);
+
   /// `parse` returns nothing for text that is not in the range.
   template <class T, class Parse>
   T declare(Entry entry, Parse parse);
@@ -57,6 +68,7 @@ class DemoSettings {
   std::map<std::string, std::string> typed_;
   bool emulated_;
   std::vector<Entry> entries_;
+  std::vector<std::string> missing_;
 };
 
 }  // namespace lockstep

@@ -24,9 +24,11 @@ std::string render_demo_start(const DemoReport& report, const Style& style) {
 }
 
 std::string render_demo_end(const DemoReport& report, const Style& style) {
-  std::string text = "\n";
+  // Streamed text has left its last line open.
+  std::string text = report.outcome.text.empty() ? "\n" : "\n\n";
   for (const std::string& remark : report.outcome.remarks)
     text += style.wrap(printable(remark), "");
+  if (!report.outcome.table.empty()) text += '\n' + columns(report.outcome.table, {}, "  ");
   text += fmt::format("\nIt took {}{}, with --seed {}, and wrote:\n", in_seconds(report.seconds),
                       report.outcome.emulated ? " (the emulator's time, not a GPU's)" : "",
                       report.seed);
@@ -52,7 +54,8 @@ std::string demo_json(const DemoReport& report) {
                    {"figures", figures},
                    {"remarks", report.outcome.remarks},
                    {"files", files},
-                   {"seconds", report.seconds}});
+                   {"seconds", report.seconds},
+                   {"text", report.outcome.text}});
 }
 
 std::string render_demo_settings(const std::vector<DemoSettings::Entry>& settings,

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "backends/isolated/isolated.hpp"
 #include "cli/context.hpp"
@@ -91,6 +92,7 @@ ExitCode run_demo(const Options& options, const DemoOptions& own) {
   std::unique_ptr<Device> device = open_demo_device(context, lesson);
   DemoSettings settings(own.settings, device->info().emulated());
   const DemoRun run = define(settings);
+  settings.require_given();
   DemoReport report{.lesson = &lesson,
                     .device = device->info(),
                     .seed = options.seed.value_or(fresh_seed()),
@@ -102,6 +104,7 @@ ExitCode run_demo(const Options& options, const DemoOptions& own) {
     if (checked != kPassed) return checked;
   }
 
+  bool has_streamed = false;
   ProgressMeter meter(::isatty(STDERR_FILENO) != 0);
   Demo demo(
       std::move(device),
@@ -119,6 +122,14 @@ ExitCode run_demo(const Options& options, const DemoOptions& own) {
        .show_progress =
            [&](const std::string& task, std::size_t done, std::size_t total) {
              fmt::print(stderr, "{}", meter.update(task, done, total));
+           },
+       .tuned_kernels = lesson.solutions / "tuned",
+       .card = context.cards().front(),
+       .show_text =
+           [&](std::string_view text) {
+             if (options.json) return;
+             if (!std::exchange(has_streamed, true)) print("\n");
+             print(printable(text));
            }});
   if (!options.json) print(render_demo_start(report, context.style));
   const Stopwatch stopwatch;
@@ -126,6 +137,7 @@ ExitCode run_demo(const Options& options, const DemoOptions& own) {
     run(demo);
   } catch (...) {
     fmt::print(stderr, "{}", meter.close());
+    if (has_streamed) print("\n");
     throw;
   }
   fmt::print(stderr, "{}", meter.close());

@@ -1,7 +1,8 @@
 # lockstep_add_course(DIR [OUTPUT folder])
 #
 # Builds DIR/lessons/*/lesson.cpp into OUTPUT/course.so and links DIR's lessons, kernels, solutions
-# and known mistakes beside it. `lockstep --course OUTPUT` loads the result.
+# and known mistakes beside it. `lockstep --course OUTPUT` loads the result. A lesson that needs a
+# library has a libraries.cmake, which finds it and links it to ${LOCKSTEP_COURSE_TARGET}.
 function(lockstep_add_course dir)
   cmake_parse_arguments(ARG "" "OUTPUT" "" ${ARGN})
   if(NOT ARG_OUTPUT)
@@ -17,6 +18,12 @@ function(lockstep_add_course dir)
   # Lessons share a translation unit, and each keeps its names in a namespace of its own.
   set_target_properties(${target} PROPERTIES
     PREFIX "" OUTPUT_NAME course LIBRARY_OUTPUT_DIRECTORY "${ARG_OUTPUT}" UNITY_BUILD_BATCH_SIZE 6)
+
+  set(LOCKSTEP_COURSE_TARGET ${target})
+  file(GLOB scripts CONFIGURE_DEPENDS "${dir}/lessons/*/libraries.cmake")
+  foreach(script IN LISTS scripts)
+    include("${script}")
+  endforeach()
 
   if(NOT CMAKE_BUILD_TYPE)
     # CPU references run at every check.

@@ -1,6 +1,6 @@
 #version 450
-// Adds `update` to `stream`, in place, and writes the layer normalisation of the sum to `normal`. One
-// workgroup does all `width` elements.
+// Adds `update` to `stream`, in place, and writes the layer normalisation of the sum to `normal`.
+// One workgroup does all `width` elements.
 //
 // The host defines GROUP_SIZE as a power of two.
 

@@ -25,6 +25,11 @@ cudaTextureObject_t texture_of(const cudaResourceDesc& resource, const cudaTextu
   return texture;
 }
 
+__global__ void look_around(cudaTextureObject_t sky) {
+  assert(texCubemap<int>(sky, 2, 1, 0) == 0 && texCubemap<int>(sky, 1, -2, 0) == 3);
+  assert(texCubemap<int>(sky, 1, 1, -3) == 5);
+}
+
 int main(int count, char**) {
   const float values[8] = {0, 1, 2, 3, 4, 5, 6, 7};
   const cudaChannelFormatDesc floats = cudaCreateChannelDesc<float>();
@@ -64,6 +69,12 @@ int main(int count, char**) {
 
   sample<<<1, 1>>>(texture_of(plane, smooth), texture_of(plane, wrapped), texture_of(line, scaled),
                    texture_of(cube, {}));
+  copy.extent = make_cudaExtent(1, 1, 6);
+  cudaMalloc3DArray(&copy.dstArray, &ints, copy.extent, cudaArrayCubemap);
+  copy.srcPtr = make_cudaPitchedPtr(numbers, 4, 1, 1);
+  cudaMemcpy3D(&copy);
+  cube.res.array.array = copy.dstArray;
+  look_around<<<1, 1>>>(texture_of(cube, {}));
   assert(cudaDeviceSynchronize() == cudaSuccess);
   assert(cudaDestroySurfaceObject(surface) == cudaSuccess && cudaFreeArray(array) == cudaSuccess);
   puts("all right");

@@ -148,12 +148,26 @@ std::unique_ptr<Memory> EmulatedDevice::make_memory(std::size_t bytes) {
   return std::make_unique<EmulatedMemory>(*this, bytes, options_);
 }
 
-std::unique_ptr<Submission> EmulatedDevice::start(const Batch& batch) {
+std::vector<EmulatedDevice::Task> EmulatedDevice::tasks_for(const Batch& batch) {
   std::vector<Task> tasks;
   tasks.reserve(batch.commands.size());
   for (const Command& command : batch.commands) {
     tasks.push_back(std::visit([&](const auto& each) { return task_for(each); }, command));
   }
+  return tasks;
+}
+
+Timing EmulatedDevice::execute(const Batch& batch) {
+  const std::vector<Task> tasks = tasks_for(batch);
+  drain();
+  const Stopwatch stopwatch;
+  for (const Task& task : tasks) task();
+  const double seconds = stopwatch.seconds();
+  return {seconds, seconds};
+}
+
+std::unique_ptr<Submission> EmulatedDevice::start(const Batch& batch) {
+  std::vector<Task> tasks = tasks_for(batch);
   const Stopwatch started;
   latest_ = std::async(std::launch::async, [tasks = std::move(tasks), earlier = latest_]() mutable {
     // Letting go of the earlier batch keeps a long run of them from forming a chain.

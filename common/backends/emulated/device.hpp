@@ -25,6 +25,7 @@ class EmulatedDevice : public Device, public trace::Source {
  private:
   std::unique_ptr<Memory> make_memory(std::size_t bytes) override;
   std::unique_ptr<Submission> start(const Batch& batch) override;
+  Timing execute(const Batch& batch) override;
 
   [[nodiscard]] emulator::CompileOptions compile_options() const {
     return {options_.inspect, options_.quick_compile};
@@ -33,6 +34,7 @@ class EmulatedDevice : public Device, public trace::Source {
                                            const emulator::CompileOptions& options) const;
 
   using Task = std::function<void()>;
+  std::vector<Task> tasks_for(const Batch& batch);
   Task task_for(const Launch& launch);
   static Task task_for(const Copy& copy);
   static Task task_for(const Fill& fill);

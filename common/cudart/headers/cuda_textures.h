@@ -131,6 +131,27 @@ LOCKSTEP_TEXTURE(tex3D, 3, (float x, float y, float z), x, y, z, 0)
 LOCKSTEP_TEXTURE(tex1DLayered, 1, (float x, int layer), x, 0, 0, layer)
 LOCKSTEP_TEXTURE(tex2DLayered, 2, (float x, float y, int layer), x, y, 0, layer)
 
+/// The six faces are layers. Filtering stops at a face's edge.
+template <class T>
+LOCKSTEP_BUILTIN T texCubemapLayered(cudaTextureObject_t texture, float x, float y, float z,
+                                     int layer) {
+  const float most = fmaxf(fabsf(x), fmaxf(fabsf(y), fabsf(z)));
+  const int face = fabsf(x) == most ? x < 0 : fabsf(y) == most ? 2 + (y < 0) : 4 + (z < 0);
+  const float s = face == 0 ? -z : face == 1 ? z : face == 5 ? -x : x;
+  const float t = face == 2 ? z : face == 3 ? -z : -y;
+  const __lockstep_image image = *(const __lockstep_image*)texture;
+  const float side = image.size[0];
+  const auto along = [&](float at) __attribute__((nodebug)) {
+    return fminf(fmaxf((at / most + 1) / 2 * side, 0.5f), side - 0.5f) /
+           (image.reading.normalizedCoords ? side : 1);
+  };
+  return __lockstep_sample<T, 2>(texture, along(s), along(t), 0, 6 * layer + face);
+}
+template <class T>
+LOCKSTEP_BUILTIN T texCubemap(cudaTextureObject_t texture, float x, float y, float z) {
+  return texCubemapLayered<T>(texture, x, y, z, 0);
+}
+
 #define LOCKSTEP_BOUNDARY cudaSurfaceBoundaryMode mode = cudaBoundaryModeTrap
 #define LOCKSTEP_SURFACE(name, parameters, ...)                                                  \
   template <class T>                                                                             \

@@ -11,11 +11,27 @@
 #include "host/build/build.hpp"
 #include "support/text.hpp"
 
-// A watched program looks up a flag here before each load and store, and calls us only if it is
-// set. NOLINTNEXTLINE(bugprone-reserved-identifier): the compiler fixes this name.
-extern "C" std::int8_t* __asan_shadow_memory_dynamic_address;
-std::int8_t* __asan_shadow_memory_dynamic_address =
-    nullptr;  // NOLINT(bugprone-reserved-identifier)
+// NOLINTBEGIN(bugprone-reserved-identifier): the compiler fixes the first name.
+extern "C" {
+
+/// A watched program looks up a flag here before each load and store, and calls us only if it is
+/// set.
+std::int8_t* __asan_shadow_memory_dynamic_address = nullptr;
+
+/// The program calls this before any library starts, since they may use its copy of a template.
+void __lockstep_map_flags() {
+  using lockstep::cudart::AddressSpace;
+  void* flags = ::mmap(
+      nullptr, std::size_t{1} << (AddressSpace::kAddressBits - lockstep::cudart::kWatchScale),
+      PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (flags == MAP_FAILED) {
+    std::fputs("lockstep: cannot reserve 4 GiB of addresses. Raise `ulimit -v`.\n", stderr);
+    std::_Exit(EXIT_FAILURE);
+  }
+  __asan_shadow_memory_dynamic_address = static_cast<std::int8_t*>(flags);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier)
 
 namespace lockstep::cudart {
 namespace {
@@ -26,15 +42,10 @@ constexpr std::size_t kRememberedFrees = 4096;
 
 std::uintptr_t number_of(const void* pointer) { return std::bit_cast<std::uintptr_t>(pointer); }
 
-constexpr unsigned kAddressBits = 48;
 // The compiler's code takes any negative flag to cover all its bytes.
 constexpr std::int8_t kWatched = INT8_MIN;
 
-std::int8_t* watch_flags() {
-  // Never destroyed, since the program's static objects are watched too.
-  static const auto* const flags = new Mapping(std::size_t{1} << (kAddressBits - kWatchScale));
-  return flags->as<std::int8_t>();
-}
+std::int8_t* watch_flags() { return __asan_shadow_memory_dynamic_address; }
 
 std::size_t mapped_bytes(std::size_t bytes) {
   return round_up(bytes, kMarginBytes) + (2 * kMarginBytes);
@@ -112,10 +123,7 @@ bool AddressSpace::is_watched(const void* address) {
          watch_flags()[number_of(address) >> kWatchScale] != 0;
 }
 
-AddressSpace::AddressSpace() {
-  __asan_shadow_memory_dynamic_address = watch_flags();
-  watch(std::bit_cast<std::byte*>(kWindow.begin), kWindow.bytes);
-}
+AddressSpace::AddressSpace() { watch(std::bit_cast<std::byte*>(kWindow.begin), kWindow.bytes); }
 
 Allocation& AddressSpace::add_foreign(Allocation::Kind kind, std::byte* begin, std::size_t bytes,
                                       const CallSite& site) {

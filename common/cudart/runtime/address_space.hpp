@@ -69,6 +69,8 @@ class AddressSpace {
   /// Free on every 64-bit Linux, down to those with 39 bits of address.
   static constexpr Range kWindow{std::uintptr_t{64} << 30, std::uintptr_t{192} << 30};
 
+  static constexpr unsigned kAddressBits = 48;
+
   /// Null if there is no room. `tracks_writes` gives it Allocation::is_set.
   Allocation* allocate(Allocation::Kind kind, std::size_t bytes, const CallSite& site,
                        bool tracks_writes);

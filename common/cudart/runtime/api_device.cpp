@@ -27,8 +27,11 @@ void require_device(int device) {
 
 /// Kept only to be read back: the emulator has none of these limits.
 std::size_t& value_of(cudaLimit limit) {
-  static std::array<std::size_t, 3> values{1024, std::size_t{1} << 20, std::size_t{8} << 20};
-  if (static_cast<std::size_t>(limit) >= values.size()) throw ApiError{cudaErrorUnsupportedLimit};
+  static std::map<cudaLimit, std::size_t> values{{cudaLimitStackSize, 1024},
+                                                 {cudaLimitPrintfFifoSize, 1 << 20},
+                                                 {cudaLimitMallocHeapSize, 8 << 20},
+                                                 {cudaLimitPersistingL2CacheSize, 0}};
+  if (!values.contains(limit)) throw ApiError{cudaErrorUnsupportedLimit};
   return values[limit];
 }
 

@@ -59,6 +59,10 @@ cudaDeviceProp device_properties() {
       .maxTexture1DLayered = {32768, 2048},
       .maxTexture2DLayered = {32768, 32768, 2048},
       .surfaceAlignment = 512,
+      .memoryPoolsSupported = 1,
+      .computePreemptionSupported = 1,
+      .persistingL2CacheMaxSize = static_cast<int>(card.l2_bytes * 3 / 4),
+      .accessPolicyMaxWindowSize = 128 << 20,
       .clockRate = static_cast<int>(card.clock_hz / 1000),
       .memoryClockRate = 1'000'000,
       .deviceOverlap = 1};

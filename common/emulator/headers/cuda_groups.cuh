@@ -262,7 +262,9 @@ LOCKSTEP_BUILTIN T exclusive_scan(const coalesced_group& group, T value, Operato
   const T before = group.shfl_up(inclusive_scan(group, value, combine), 1);
   return group.thread_rank() == 0 ? T{} : before;
 }
+// A program that does not include reduce.h may have a function of this name itself.
 template <class T, class Operator>
+  requires requires(Operator combine, T value) { combine(value, value); }
 LOCKSTEP_BUILTIN T reduce(const coalesced_group& group, T value, Operator combine) {
   return group.shfl(inclusive_scan(group, value, combine), group.size() - 1);
 }

@@ -17,19 +17,36 @@ constexpr std::int64_t kCountedAllowance = 20;
 // Room for a stray access when nothing checks it.
 constexpr std::size_t kSharedSlack = 65536;
 
+/// What a thread's last plain run has left. Fresh pages would cost more than a small launch.
+struct Spares {
+  Mapping shared;
+  Mapping frames;
+};
+
+Spares& spares() {
+  // Never destroyed, since a program's static objects may still launch kernels.
+  thread_local auto* const own = new Spares;
+  return *own;
+}
+
+Mapping at_least(std::size_t bytes, Mapping& spare) {
+  return spare.size() >= bytes ? std::exchange(spare, {}) : Mapping(bytes);
+}
+
 }  // namespace
 
 GroupRunner::GroupRunner(const BoundLaunch& launch)
     : launch_(launch),
       program_(*launch.program),
       narrator_(program_.model, launch.geometry),
-      threads_(launch.geometry.group_threads()),
+      threads_(runs_loops() ? 1 : launch.geometry.group_threads()),
       slots_(launch.slots),
-      shared_(launch.shared_bytes + kSharedSlack),
-      shared_is_set_(launch.shared_bytes),
+      shared_(runs_loops() ? at_least(launch.shared_bytes + kSharedSlack, spares().shared) : Mapping(launch.shared_bytes + kSharedSlack)),
+      shared_is_set_(runs_loops() ? 0 : launch.shared_bytes),
       privates_(program_.private_bytes * threads_.size()),
       printer_(program_.model.backend, launch.output) {
   const inspect::Geometry& geometry = launch.geometry;
+  if (runs_loops()) std::memset(shared_.data(), 0, launch.shared_bytes);
   for (const inspect::Site& site : program_.model.sites) {
     kinds_.push_back(site.kind);
     is_milestone_.push_back(
@@ -58,6 +75,12 @@ GroupRunner::GroupRunner(const BoundLaunch& launch)
   }
 }
 
+GroupRunner::~GroupRunner() {
+  if (!runs_loops()) return;
+  spares().shared = std::move(shared_);
+  if (frames_.size() != 0) spares().frames = std::move(frames_);
+}
+
 inspect::LaunchMemory GroupRunner::memory() const {
   std::vector<inspect::Binding> bindings = launch_.bindings;
   for (std::size_t id = 0; id < bindings.size(); ++id) {
@@ -76,7 +99,8 @@ void GroupRunner::send_events_to(inspect::EventSink& sink, std::uint64_t max_ste
 
 void* GroupRunner::frame_for(const ThreadState& thread, std::size_t bytes) {
   const std::size_t stride = round_up(bytes, kFrameAlignment);
-  if (frames_.size() == 0) frames_ = Mapping(stride * threads_.size());
+  const std::size_t all = stride * launch_.geometry.group_threads();
+  if (frames_.size() == 0) frames_ = runs_loops() ? at_least(all, spares().frames) : Mapping(all);
   return frames_.data() + (stride * thread.local_index);
 }
 
@@ -86,7 +110,7 @@ std::optional<Finding> GroupRunner::run(std::uint64_t group) {
   state_.ids[kLockstepGroupId] = static_cast<std::uint32_t>(group % across);
   state_.ids[kLockstepGroupId + 1] = static_cast<std::uint32_t>(group / across % down);
   state_.ids[kLockstepGroupId + 2] = static_cast<std::uint32_t>(group / across / down);
-  if (program_.schedule == Schedule::groups) {
+  if (runs_loops()) {
     program_.entry(threads_.data());
     return std::nullopt;
   }

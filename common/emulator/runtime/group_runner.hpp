@@ -28,6 +28,7 @@ class GroupRunner {
   explicit GroupRunner(const BoundLaunch& launch);
   GroupRunner(const GroupRunner&) = delete;
   GroupRunner& operator=(const GroupRunner&) = delete;
+  ~GroupRunner();
 
   /// Returns what stopped the group, if it did not finish.
   std::optional<Finding> run(std::uint64_t group);
@@ -69,6 +70,7 @@ class GroupRunner {
   /// Brings the present group back, if it was paused.
   bool resume();
 
+  [[nodiscard]] bool runs_loops() const { return program_.schedule == Schedule::groups; }
   void renew_budget();
   /// Gives one warp's lanes some turns. Returns whether any of them can still run.
   bool run_warp(Lanes warp);

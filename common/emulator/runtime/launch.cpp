@@ -3,11 +3,11 @@
 #include <sys/mman.h>
 #include <algorithm>
 #include <atomic>
-#include <future>
 #include <set>
 #include <thread>
 
 #include "compute/validation.hpp"
+#include "emulator/runtime/crew.hpp"
 #include "emulator/runtime/group_runner.hpp"
 #include "emulator/runtime/rehearsal.hpp"
 #include "inspect/advice.hpp"
@@ -186,6 +186,7 @@ void run_launch(const BoundLaunch& launch) {
       1, std::min(kThreadsPerTask / launch.geometry.group_threads(), groups / 16));
   std::atomic<std::uint64_t> next = 0;
   const auto work = [&] {
+    if (next >= groups) return;
     GroupRunner runner(launch);
     for (std::uint64_t first = next.fetch_add(share); first < groups;
          first = next.fetch_add(share)) {
@@ -197,13 +198,8 @@ void run_launch(const BoundLaunch& launch) {
       }
     }
   };
-  std::vector<std::future<void>> helpers;
-  while (helpers.size() + 1 <
-         std::min<std::uint64_t>(groups, std::thread::hardware_concurrency())) {
-    helpers.push_back(std::async(std::launch::async, work));
-  }
-  work();
-  for (std::future<void>& helper : helpers) helper.get();
+  static const std::uint64_t cores = std::max(1U, std::thread::hardware_concurrency());
+  work_together(std::min(groups, cores) - 1, work);
 }
 
 Inspection inspect_launch(const BoundLaunch& launch, std::uint64_t max_steps) {

@@ -50,7 +50,7 @@ Words overlay_for(std::map<fs::path, std::string> texts, const fs::path& folder)
   }
   nlohmann::json files = nlohmann::json::array();
   for (const auto& [file, text] : texts) {
-    const std::string mended = with_escaped_registers(with_closed_chevrons(text));
+    const std::string mended = as_clang_spells_it(with_closed_chevrons(text));
     if (mended == text) continue;
     const fs::path copy = unused_name(folder / "mended", "-");
     write_atomically(copy, mended);
@@ -131,6 +131,11 @@ Words link_command(const BuildRequest& request, const Words& objects, const fs::
                 "-rpath",     "-Xlinker",
                 libraries,    "-Wl,--allow-shlib-undefined"};
   command.insert(command.begin() + 1, objects.begin(), objects.end());
+  const fs::path start = executable.parent_path() / "start.s";
+  write_atomically(start,
+                   ".section .preinit_array,\"aw\"\n.balign 8\n.quad "
+                   "__lockstep_map_flags\n.section .note.GNU-stack\n");
+  command.insert(command.begin() + 1, start);
   if (!request.watch_host) return command;
   for (const std::string& name : split(kWrapped, ' ')) command.push_back("-Wl,--wrap=" + name);
   return command;

@@ -29,14 +29,12 @@ constexpr std::array kAbsentNames{"cudaGraph",
                                   "cudaIpc",
                                   "cudaMemPool",
                                   "cudaLaunchConfig",
-                                  "cudaAccessPolicy",
                                   "cublas",
                                   "CUBLAS_",
                                   "curand",
                                   "CURAND_",
                                   "cufft",
                                   "texture'",
-                                  "texCubemap",
                                   "tex2DLod",
                                   "tex2Dgather",
                                   "nvrtc",
@@ -109,6 +107,12 @@ void explain(Finding& error, Target target) {
     error.kind = FindingKind::unsupported;
     error.title = "the emulator cannot follow a kernel that launches a kernel";
     error.cure = "Launch both from the host.";
+  }
+  if (name.starts_with("cuda") && contains(error.label, "no matching function") &&
+      contains(error.cure, "`__device__`")) {
+    error.kind = FindingKind::unsupported;
+    error.title = "the emulator cannot follow a kernel that calls CUDA's runtime";
+    error.cure = "Make the call on the host.";
   }
 
   if (is_header ? std::ranges::any_of(kAbsentHeaders, begins_name)

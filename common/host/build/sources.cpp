@@ -131,13 +131,13 @@ std::string with_closed_chevrons(std::string text) {
   return text;
 }
 
-std::string with_escaped_registers(std::string text) {
+std::string as_clang_spells_it(std::string text) {
   for (const std::string name :
        {"laneid;\"", "warpid;\"", "clock;\"", "clock64;\"", "globaltimer;\"", "lanemask_"}) {
     text = replace_all(text, " %" + name, " %%" + name);
     text = replace_all(text, ",%" + name, ",%%" + name);
   }
-  return text;
+  return replace_all(text, "__shared__ alignas(", "__shared__ __align__(");
 }
 
 }  // namespace lockstep::cudart

@@ -24,7 +24,8 @@ std::map<fs::path, std::string> texts_of(const BuildRequest& request);
 /// them up, and keeps every other character in its column.
 std::string with_closed_chevrons(std::string text);
 
-/// nvcc takes `%laneid` in inline PTX, where clang wants `%%laneid`.
-std::string with_escaped_registers(std::string text);
+/// Respells what nvcc takes and clang does not: `%laneid` in inline PTX, and `alignas` after
+/// `__shared__`.
+std::string as_clang_spells_it(std::string text);
 
 }  // namespace lockstep::cudart

@@ -145,6 +145,8 @@ struct AttentionProblem : AttentionData {
         {sees_next, "The mask is off by one: each query also sees the key after its own."},
         {unmasked, "Each query sees every key. It may see only those up to its own."},
         {unscaled, "The scores were not multiplied by `scale`."},
+        {scaled_twice,
+         "The scores were multiplied by `scale` twice. The starter has already scaled `own`."},
         {first_head,
          "Every head used the keys and values of head 0. This head's rows start at row `before`."}};
     for (const auto& [fault, explanation] : suspects)

@@ -11,6 +11,7 @@ namespace lockstep::attention {
 enum class Fault : std::uint8_t {
   none,
   unscaled,
+  scaled_twice,
   unmasked,
   sees_next,
   first_head,
@@ -72,6 +73,7 @@ struct Inputs {
       // Past the last token, a tile holds zeros.
       double own = key < tokens ? score(row, before + key) : 0;
       if (fault == unscaled) own /= scale();
+      if (fault == scaled_twice) own *= scale();
       if (own > largest) {
         const double shrink = std::exp(largest - own);
         if (fault != stale_sum && fault != stale_both) sum *= shrink;

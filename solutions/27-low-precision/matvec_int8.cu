@@ -1,6 +1,6 @@
 // y = weights x, where a weight is a signed byte times the scale of its block of 32. A word holds
-// four bytes, with the first column's lowest. Each block takes one row. `columns` is a multiple
-// of 32. The host defines GROUP_SIZE as a power of two.
+// four bytes, with the first column's lowest. Each block of threads takes one row. `columns` is a
+// multiple of 32. The host defines GROUP_SIZE as a power of two.
 
 // Lesson 4's tree. All the threads must call it together, and each gets the sum.
 __device__ float sum_of_group(float value, float* scratch) {

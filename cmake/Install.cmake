@@ -56,8 +56,11 @@ set(CPACK_DEBIAN_PACKAGE_SECTION education)
 # dpkg-shlibdeps finds the libraries that are linked. These are run, loaded or included at run time.
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  clang-19 libclc-19 g++ glslc spirv-tools libopenblas0 libthrust-dev libvulkan-dev vulkan-validationlayers opencl-clhpp-headers
+  clang-19 libclc-19 g++ glslc spirv-tools libopenblas0 libthrust-dev libcu++-dev
+  libvulkan-dev vulkan-validationlayers opencl-clhpp-headers
   ocl-icd-opencl-dev "pocl-opencl-icd | opencl-icd" "mesa-vulkan-drivers | vulkan-icd")
 list(JOIN CPACK_DEBIAN_PACKAGE_DEPENDS ", " CPACK_DEBIAN_PACKAGE_DEPENDS)
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "bubblewrap, zip, cmake, make, libfmt-dev")
+# Lessons 33 and 34 are skipped without these, and say what to install.
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libboost-dev, libclblast-dev, libopenmpi-dev, openmpi-bin")
 include(CPack)

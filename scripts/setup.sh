@@ -7,15 +7,68 @@ packages_for() {
   echo g++ cmake make ninja-build pkg-config \
     libfmt-dev nlohmann-json3-dev libtomlplusplus-dev libcli11-dev libmd4c-dev libstb-dev \
     libxtensor-dev librandom123-dev libcgif-dev libarchive-dev \
-    libkissfft-dev libopenblas0 libthrust-dev \
+    libkissfft-dev libopenblas0 libthrust-dev libcu++-dev libpcre2-dev \
     ocl-icd-opencl-dev opencl-clhpp-headers pocl-opencl-icd \
     libvulkan-dev mesa-vulkan-drivers vulkan-validationlayers glslc spirv-{headers,tools} \
     clang-19 llvm-19-dev libclc-19
   [[ $1 == learner ]] || echo libbenchmark-dev libopenblas-dev libjs-chart.js \
-    libclblast-dev libboost-dev libviennacl-dev patchelf pigz
+    libclblast-dev libboost-dev libviennacl-dev libclfft-dev libfftw3-dev patchelf pigz
   [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils fish zsh \
     doxygen doxygen-awesome-css \
-    clangd-19 git python3-{numpy,pytest,ipykernel,nbclient,pyopencl,pip,setuptools,wheel}
+    clangd-19 git python3-{numpy,pytest,ipykernel,nbclient,pyopencl,pip,setuptools,wheel} \
+    "$(packages_for_lesson libraries)" "$(packages_for_lesson several-devices)"
+}
+
+# These are large, and serve one lesson each, so a learner gets them on coming to that lesson.
+packages_for_lesson() {
+  case ${1,,} in
+    33 | 33-libraries | libraries) echo libboost-dev libclblast-dev ;;
+    34 | 34-several-devices | several[-_\ ]devices) echo libopenmpi-dev openmpi-bin ;;
+  esac
+}
+
+# lessons_run_by ARGUMENT...: the lessons whose programs this command line may build, one to a line.
+lessons_run_by() {
+  local argument word n previous='' command='' whole='' named=() workspace=${LOCKSTEP_WORKSPACE:-}
+  for argument; do
+    if [[ $previous == --workspace ]]; then
+      workspace=$argument
+    elif [[ $previous == --lessons ]]; then
+      for word in ${argument//,/ }; do
+        [[ $word =~ ^([0-9]{1,2})-([0-9]{1,2})$ ]] || { named+=("$word") && continue; }
+        for ((n = 10#${BASH_REMATCH[1]}; n <= 10#${BASH_REMATCH[2]}; ++n)); do named+=("$n"); done
+      done
+    elif [[ $argument =~ ^(--course|--help|-h|--version)$ ]]; then
+      return
+    elif [[ $argument =~ ^--(all|solutions)$ ]]; then
+      whole=1
+    elif [[ $argument == -* || $previous =~ ^--(backend|device|gpu|seed|timeout|format|set|out)$ ]]; then
+      :
+    elif [[ -z $command ]]; then
+      command=$argument
+    elif [[ $command != grade ]]; then
+      argument=${argument%/}
+      named+=("${argument##*/}")
+    fi
+    previous=$argument
+  done
+  [[ $command =~ ^(|watch|check|verify|demo|grade)$ ]] || return 0
+  if ((${#named[@]} > 0)); then
+    printf '%s\n' "${named[@]}"
+  elif [[ -n $whole || $command =~ ^(verify|grade)$ ]]; then
+    printf '%s\n' libraries several-devices
+  elif [[ -r $workspace/progress.json ]]; then
+    sed -n 's/.*"current": *"\([^"]*\)".*/\1/p' "$workspace/progress.json"
+  fi
+}
+
+# install_for_lessons ARGUMENT...: if this fails, Lockstep skips the lesson and gives the remedy.
+install_for_lessons() {
+  local lesson packages=''
+  while read -r lesson; do packages+=" $(packages_for_lesson "$lesson")"; done < <(lessons_run_by "$@")
+  [[ $packages == *[a-z]* ]] || return 0
+  # shellcheck disable=SC2086 # One word for each package.
+  (archive_advice="Until then, the lessons that need them are skipped." install_packages $packages) || true
 }
 
 stop_setup() {

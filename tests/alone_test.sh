@@ -7,8 +7,8 @@ scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
 case $file in
-  opencl.cpp) own='^(od .*\.cl |c\+\+ .* opencl\.cpp )' ;;
-  vulkan.cpp) own='^(glslc |c\+\+ .* vulkan\.cpp )' ;;
+  opencl.cpp) own='^(od .*\.cl |(c\+\+|mpicxx) .* opencl\.cpp )' ;;
+  vulkan.cpp) own='^(glslc |(c\+\+|mpicxx) .* vulkan\.cpp )' ;;
   *) own='^nvcc ' ;;
 esac
 

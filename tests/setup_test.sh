@@ -25,6 +25,34 @@ expect() {
   fi
 }
 
+# on_first_use PACKAGES ARGUMENT...: what the launcher installs for a command line, which goes on even
+# if that fails.
+on_first_use() {
+  local output
+  # shellcheck disable=SC2016 # The inner shell expands it.
+  output=$(env -i PATH="$mocks" root=. LOCKSTEP_WORKSPACE="$mocks" "$BASH" -uc \
+    'source "$0"; install_for_lessons "$@"; echo "went on"' "$setup" "${@:2}" 2>&1 </dev/null)
+  if [[ $output != *"went on" || $(sed -n 's/.*--no-install-recommends //p' <<<"$output") != "$1" ]]; then
+    printf 'Expected "%s" for "%s", but got:\n%s\n' "$1" "${*:2}" "$output"
+    exit 1
+  fi
+}
+
+mpi="libopenmpi-dev openmpi-bin" libraries="libboost-dev libclblast-dev"
+mock id 'echo 0'
+on_first_use ""
+on_first_use "" check 4 --seed 34
+on_first_use "" hint 34
+on_first_use "" grade class --lessons 1,2
+on_first_use "$mpi" --backend cuda check workspace/34-several-devices/
+on_first_use "$mpi" demo 34 --solutions
+on_first_use "$libraries" grade class --lessons 1,08-33
+on_first_use "$libraries $mpi" check --all
+echo '{"format": 1, "current": "33-libraries"}' >"$mocks/progress.json"
+on_first_use "$libraries"
+mock id 'echo 1000'
+on_first_use "$mpi" check 34
+
 installs="apt-get install -y -qq --no-install-recommends removed glslc"
 mock id 'echo 0'
 expect 0 "$installs"

@@ -86,4 +86,10 @@ std::map<std::string, Defines> lesson_defines(const Lesson& lesson, const fs::pa
   return seen;
 }
 
+std::vector<fs::path> lesson_include_folders(const Lesson& lesson) {
+  const auto has_ranks = [](const Step& step) { return step.program && step.program->ranks; };
+  if (std::ranges::none_of(lesson.steps, has_ranks)) return {};
+  return programs::mpi_include_folders();
+}
+
 }  // namespace lockstep

@@ -9,4 +9,7 @@ namespace lockstep {
 std::map<std::string, Defines> lesson_defines(const Lesson& lesson, const fs::path& folder,
                                               Backend backend);
 
+/// The folders, beyond the system's own, of the headers that the lesson's host programs include.
+std::vector<fs::path> lesson_include_folders(const Lesson& lesson);
+
 }  // namespace lockstep

@@ -24,7 +24,30 @@ void fail_with(const std::optional<Finding>& finding) {
   if (finding) throw KernelError(*finding);
 }
 
-void add_inputs(programs::RunRequest& request, const Problem& problem) {
+programs::Needs needs_of(const HostProgram& program) {
+  return {program.libraries, static_cast<bool>(program.ranks)};
+}
+
+/// One executable serves all the steps.
+programs::Needs needs_of(const Lesson& lesson) {
+  programs::Needs all;
+  for (const Step& step : lesson.steps) {
+    if (!step.program) continue;
+    const programs::Needs own = needs_of(*step.program);
+    all.mpi |= own.mpi;
+    for (const std::string& name : own.libraries) {
+      if (std::ranges::count(all.libraries, name) == 0) all.libraries.push_back(name);
+    }
+  }
+  return all;
+}
+
+/// Sets the command line, the ranks and the files.
+void pose(programs::RunRequest& request, const HostProgram& program,
+          const programs::Executable& built, const Problem& problem) {
+  if (program.arguments) request.arguments = program.arguments(problem.size);
+  if (program.ranks) request.ranks = program.ranks(problem.size);
+  if (!program.runs_alone) request.files = built.kernel_files();
   for (const HostArray& array : problem.arrays()) {
     if (array.role == HostArray::Role::output) continue;
     request.files[array.name + ".bin"].assign(reinterpret_cast<const char*>(array.content.data()),
@@ -32,9 +55,9 @@ void add_inputs(programs::RunRequest& request, const Problem& problem) {
   }
 }
 
-/// The first way in which the files that a program has left fail its problem.
-std::optional<Finding> judge_files(const Problem& problem, const programs::Run& run) {
-  Results results;
+/// Fills `results` from the files that a program has left, or says which is not as it should be.
+std::optional<Finding> read_files(const Problem& problem, const programs::Run& run,
+                                  Results& results) {
   for (const HostArray& array : problem.arrays()) {
     if (array.role == HostArray::Role::input) {
       results.contents.push_back(array.content);
@@ -53,10 +76,30 @@ std::optional<Finding> judge_files(const Problem& problem, const programs::Run& 
     const auto bytes = std::as_bytes(std::span(*left));
     results.contents.emplace_back(bytes.begin(), bytes.end());
   }
-  return judge(problem, results);
+  return std::nullopt;
+}
+
+/// The first way in which the files that a program has left fail its problem.
+std::optional<Finding> judge_files(const Problem& problem, const programs::Run& run) {
+  Results results;
+  const std::optional<Finding> unreadable = read_files(problem, run, results);
+  return unreadable ? unreadable : judge(problem, results);
 }
 
 }  // namespace
+
+Results run_host_program(const HostProgram& program, Backend backend, const fs::path& folder,
+                         const Problem& problem) {
+  const programs::Executable built(backend, folder, Flavour::quick_to_run, 0, needs_of(program));
+  programs::RunRequest request{.mode = Mode::free, .timeout_seconds = kLeastFullSeconds};
+  pose(request, program, built, problem);
+  const programs::Run run(built, request);
+  fail_with(run.objection());
+  fail_with(run.bad_ending());
+  Results results;
+  fail_with(read_files(problem, run, results));
+  return results;
+}
 
 StepVerdict ProgramCheck::check(const Step& step) {
   step_ = &step;
@@ -105,7 +148,8 @@ const programs::Executable& ProgramCheck::executable(Flavour flavour) {
   try {
     if (!built) {
       built = std::make_unique<programs::Executable>(lesson_.backend, request_.folder, flavour,
-                                                     options_.timeout_seconds);
+                                                     options_.timeout_seconds,
+                                                     needs_of(*lesson_.lesson));
     }
   } catch (const KernelError& error) {
     compile_errors_ = error.findings();
@@ -132,9 +176,9 @@ ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavo
   }
   Problem problem(instance, (request_.seed * 1000) + attempts_++);
   step_->pose(problem);
-  if (program.arguments) request.arguments = program.arguments(instance);
-  if (!program.runs_alone) request.files = built.kernel_files();
-  add_inputs(request, problem);
+  pose(request, program, built, problem);
+  // One rank shows where the answer comes from as well as several, and sooner.
+  if (mode == Mode::idle && &instance == &step_->cases.front()) request.ranks = 1;
   auto run = std::make_unique<programs::Run>(built, request);
   verdict_.output = run->ending().output;
   for (const record::Device& device : run->history().all<record::Device>()) {
@@ -150,20 +194,23 @@ ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavo
 
 void ProgramCheck::require_right(const Attempt& attempt) {
   const programs::Run& run = *attempt.run;
-  const programs::Hazards hazards = run.hazards();
-  collect_warnings(hazards.warnings(), warnings_);
+  for (std::size_t rank = 0; rank < run.ranks(); ++rank)
+    collect_warnings(run.hazards(rank).warnings(), warnings_);
   fail_with(run.objection());
-  fail_with(hazards.race());
+  fail_with(run.in_any_rank([&](std::size_t rank) { return run.hazards(rank).race(); }));
   std::optional<Finding> ending = run.bad_ending();
   if (ending && step_->program->runs_alone && WIFEXITED(run.ending().status)) {
     ending->cure = "This step runs the program without its kernel files. Embed the kernel in it.";
   }
   fail_with(ending);
   // The emulator follows each byte, so for CUDA it has said this already.
-  if (lesson_.backend != Backend::cuda) fail_with(hazards.unfilled_buffer());
+  if (lesson_.backend != Backend::cuda) {
+    fail_with(
+        run.in_any_rank([&](std::size_t rank) { return run.hazards(rank).unfilled_buffer(); }));
+  }
   std::optional<Finding> wrong = judge_files(attempt.problem, run);
   if (wrong && !run.history().entries().empty()) {
-    if (std::string missing = hazards.missing_step(); !missing.empty())
+    if (std::string missing = run.hazards().missing_step(); !missing.empty())
       wrong->cure = std::move(missing);
   }
   fail_with(wrong);
@@ -220,9 +267,18 @@ bool ProgramCheck::meets_goals(const Attempt& attempt) {
         "vulkan-validationlayers");
   }
   if (step_->program->shows_timeline) verdict_.timeline = draw_timeline(history, lesson_.backend);
-  const Activity activity(history, lesson_.backend);
+  std::vector<Activity> ranks;
+  ranks.reserve(attempt.run->ranks());
+  for (std::size_t rank = 0; rank < attempt.run->ranks(); ++rank)
+    ranks.emplace_back(attempt.run->history(rank), lesson_.backend);
   for (const ProgramGoal& goal : step_->program->goals) {
-    const Goal::Outcome outcome = goal.measure(activity, attempt.problem.size);
+    // The figure is that of the first rank to miss the goal, or else of the last.
+    Goal::Outcome outcome{.met = true};
+    for (std::size_t rank = 0; outcome.met && rank < ranks.size(); ++rank) {
+      outcome = goal.measure(ranks[rank], attempt.problem.size);
+      if (ranks.size() > 1 && !outcome.figure.empty())
+        outcome.figure = fmt::format("rank {}: {}", rank, outcome.figure);
+    }
     if (!outcome.figure.empty()) verdict_.remarks.push_back(outcome.figure);
     if (outcome.met) continue;
     verdict_.miss_goal(goal.description, goal.cure);
@@ -237,6 +293,9 @@ bool ProgramCheck::runs_on_nvidia() const {
 
 std::future<SpeedJudge::Outcome> ProgramCheck::start_estimate() {
   if (lesson_.backend != Backend::cuda || !request_.estimates) return {};
+  // The virtual GPU knows nothing of messages, nor of the time that cuBLAS takes.
+  const programs::Needs needs = needs_of(*lesson_.lesson);
+  if (needs.mpi || !needs.libraries.empty()) return {};
   const auto estimator = [this, &own = executable(Flavour::quick_to_build)](
                              const fs::path& folder, const EstimateRequest& wanted) {
     const bool is_own = folder == request_.folder;
@@ -247,8 +306,7 @@ std::future<SpeedJudge::Outcome> ProgramCheck::start_estimate() {
     step_->pose(problem);
     programs::RunRequest request{
         .mode = Mode::free, .timeout_seconds = options_.timeout_seconds, .estimates = wanted};
-    if (step_->program->arguments) request.arguments = step_->program->arguments(problem.size);
-    add_inputs(request, problem);
+    pose(request, *step_->program, own, problem);
     const programs::Run run(is_own ? own : *solution_, request);
     fail_with(run.bad_ending());
     return run.estimates();

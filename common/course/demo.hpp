@@ -43,6 +43,8 @@ class Demo {
   Demo(std::unique_ptr<Device> device, Surroundings surroundings);
 
   [[nodiscard]] std::uint64_t seed() const { return surroundings_.seed; }
+  /// Holds the learner's files, or the solutions.
+  [[nodiscard]] const fs::path& folder() const { return surroundings_.kernels; }
 
   /// An empty plan with new buffers for `problem`, which must outlive it. Record launches, reset()
   /// once, and run() as often as needed: the buffers stay on the device. Keep a run well under a

@@ -41,7 +41,18 @@ struct HostProgram {
   /// It gets no kernel files to load.
   bool runs_alone = false;
   std::optional<Full> full;
+  /// What it may use of "Boost.Compute", "CLBlast", "CUB" and "Thrust". The lesson is skipped in a
+  /// language that lacks one of its own.
+  std::vector<std::string> libraries;
+  /// If this is set, the program is built with Open MPI, and mpirun starts it as so many ranks.
+  /// They share one folder, and each must meet the goals.
+  std::function<std::size_t(const Case&)> ranks;
 };
+
+/// For a demo: builds the program in `folder` with optimisation, runs it freely on the problem's
+/// inputs, and returns the arrays that it leaves. Throws KernelError if it fails.
+Results run_host_program(const HostProgram& program, Backend backend,
+                         const std::filesystem::path& folder, const Problem& problem);
 
 /// `Posed` is as for LessonBuilder::step(). `settings.cases` run under every check that the
 /// observers have, and `settings.large` run freely.

@@ -81,8 +81,12 @@ bool Progress::is_done(const std::string& lesson) const {
 }
 
 bool Progress::is_done(const Lesson& lesson) const {
-  return std::ranges::all_of(lesson.languages_among(followed()),
-                             [&](Backend backend) { return has_passed(lesson.folder, backend); });
+  const auto passed = [&](Backend backend) { return has_passed(lesson.folder, backend); };
+  const std::vector<Backend> wanted = followed();
+  // Someone who steps outside their own languages for a lesson need not do so twice.
+  if (std::ranges::none_of(wanted, [&](Backend backend) { return lesson.speaks(backend); }))
+    return std::ranges::any_of(lesson.languages, passed);
+  return std::ranges::all_of(lesson.languages_among(wanted), passed);
 }
 
 Progress ProgressFile::read() const {

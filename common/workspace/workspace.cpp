@@ -5,6 +5,7 @@
 
 #include "support/errors.hpp"
 #include "support/installation.hpp"
+#include "workspace/languages.hpp"
 
 namespace lockstep {
 namespace {
@@ -131,7 +132,8 @@ const Lesson& Workspace::current(const Progress& progress) const {
     if (lesson.folder == progress.current) return lesson;
   }
   for (const Lesson& lesson : catalogue_->lessons()) {
-    if (!progress.is_done(lesson)) return lesson;
+    if (!progress.is_done(lesson) && !is_optional(lesson, *catalogue_, progress.followed()))
+      return lesson;
   }
   return catalogue_->lessons().back();
 }

@@ -11,6 +11,7 @@
 #include "report/progress_meter.hpp"
 #include "report/verdict_text.hpp"
 #include "support/errors.hpp"
+#include "workspace/languages.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -29,6 +30,22 @@ std::optional<Picture> own_picture(const Options& options,
 bool has_full_size(const Lesson* lesson) {
   return std::ranges::any_of(lesson->steps,
                              [](const Step& step) { return step.program && step.program->full; });
+}
+
+/// The followed languages, as far as the lesson has them. If it has none, it is checked only when
+/// it is the one lesson that is asked for, and then in the languages that the learner has begun.
+std::vector<Backend> languages_to_check(Context& context, const Lesson& lesson,
+                                        const std::vector<Backend>& followed, bool is_alone) {
+  const std::string note = about_languages(lesson, context.catalogue, followed);
+  if (!is_optional(lesson, context.catalogue, followed)) {
+    if (note.empty()) return followed;
+    if (!context.options.solutions) tell(note);
+    return lesson.languages_among(followed);
+  }
+  tell(note);
+  if (!is_alone) return {};
+  return context.options.solutions ? lesson.languages
+                                   : languages_begun(lesson, context.workspace());
 }
 
 /// At full size the languages take turns, so that each has the whole machine.
@@ -72,13 +89,17 @@ ExitCode run_check(const Options& options) {
                        .starts = options.full ? nullptr : note_case,
                        .card = context.cards().front()};
   std::vector<Verdict> verdicts;
+  bool has_any_language = false;
   for (const Lesson* lesson : lessons) {
+    const std::vector<Backend> languages =
+        languages_to_check(context, *lesson, backends, lessons.size() == 1);
+    has_any_language |= !languages.empty();
     request.folder = workspace != nullptr ? workspace->folder_of(*lesson) : lesson->solutions;
     if (workspace != nullptr || picture) {
       request.picture_folder = context.workspace().folder_of(*lesson) / "pictures" /
                                (options.solutions ? "solution" : "");
     }
-    for (Verdict& verdict : check_lesson(context, *lesson, backends, request)) {
+    for (Verdict& verdict : check_lesson(context, *lesson, languages, request)) {
       if (verdict.steps.empty()) continue;  // The lesson has no tuned version.
       if (workspace != nullptr) workspace->recall_best(verdict);
       if (!options.json) print(render_verdict(verdict, detail, context.style));
@@ -86,17 +107,22 @@ ExitCode run_check(const Options& options) {
       verdicts.push_back(std::move(verdict));
     }
   }
-  if (verdicts.empty())
+  if (verdicts.empty() && has_any_language)
     throw InputError("these lessons have no tuned versions. Leave out --tuned.");
+  const ExitCode code =
+      has_any_language ? exit_code_of(verdicts, !options.backends.empty()) : kPassed;
 
   if (options.format != FindingsFormat::none) {
     print_diagnostics(diagnostics_of(verdicts, options.advice), options.format);
-    return exit_code_of(verdicts, !options.backends.empty());
+    return code;
   }
-  print(options.json ? verdicts_json(verdicts, request.seed)
-                     : fmt::format("\nThe inputs came from --seed {}.\n{}\n", request.seed,
-                                   render_tally(verdicts)));
-  return exit_code_of(verdicts, !options.backends.empty());
+  if (options.json) {
+    print(verdicts_json(verdicts, request.seed));
+  } else if (has_any_language) {
+    print(fmt::format("\nThe inputs came from --seed {}.\n{}\n", request.seed,
+                      render_tally(verdicts)));
+  }
+  return code;
 }
 
 }  // namespace lockstep::cli

@@ -4,6 +4,7 @@
 #include "cli/context.hpp"
 #include "report/json.hpp"
 #include "report/verdict_text.hpp"
+#include "workspace/languages.hpp"
 
 namespace lockstep::cli {
 
@@ -18,6 +19,10 @@ ExitCode run_list(const Options& options) {
       "{}\n{}\n",
       render_lessons(context.catalogue, progress, context.lessons(false).front(), context.style),
       render_progress_bar(context.catalogue, progress, context.style)));
+  for (const Lesson& lesson : context.catalogue.lessons()) {
+    const std::string note = about_languages(lesson, context.catalogue, context.followed());
+    if (!note.empty()) print(context.style.wrap(note, ""));
+  }
   return kPassed;
 }
 

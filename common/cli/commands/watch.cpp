@@ -14,6 +14,7 @@
 #include "report/markdown.hpp"
 #include "report/verdict_text.hpp"
 #include "support/text.hpp"
+#include "workspace/languages.hpp"
 
 namespace lockstep::cli {
 namespace {
@@ -27,7 +28,8 @@ using FileStates = std::vector<std::tuple<fs::path, fs::file_time_type, std::uin
 std::string introduction(Context& context, const Lesson& lesson,
                          const std::vector<Backend>& languages) {
   std::vector<std::string> files;
-  for (const fs::path& starter : exercise_files(lesson.starters, languages)) {
+  for (const fs::path& starter :
+       exercise_files(lesson.starters, lesson.languages_among(languages))) {
     files.push_back(starter.filename());
   }
   const Style& style = context.style;
@@ -116,6 +118,10 @@ class Watcher {
     return lesson_ != nullptr ? lesson_->languages_among(followed) : followed;
   }
 
+  bool lesson_is_optional() {
+    return is_optional(*lesson_, context_.catalogue, context_.progress().followed());
+  }
+
   void follow(const std::vector<Backend>& backends) {
     workspace_.progress().update([&](Progress& progress) { progress.languages = backends; });
   }
@@ -179,7 +185,8 @@ class Watcher {
     FileStates changed;
     std::set_symmetric_difference(now.begin(), now.end(), seen_.begin(), seen_.end(),
                                   std::back_inserter(changed));
-    std::vector<Backend> stale = languages();
+    std::vector<Backend> stale =
+        lesson_is_optional() ? languages_begun(*lesson_, workspace_) : languages();
     std::erase_if(stale, [&](Backend backend) {
       return verdicts_.contains(backend) &&
              std::none_of(changed.begin(), changed.end(), [&](const auto& state) {
@@ -289,6 +296,10 @@ class Watcher {
     const Style& style = context_.style;
     Rows rows = screen_.rows_of(introduction(context_, *lesson_, languages()));
     std::string below = verdicts_.empty() ? "" : render_outcome();
+    const std::string note =
+        about_languages(*lesson_, context_.catalogue, context_.progress().followed());
+    if (!note.empty() && !context_.progress().is_done(*lesson_))
+      below += style.wrap(note + (lesson_is_optional() ? " Press n to go on." : ""), "") + '\n';
     if (!extra.empty()) below += extra + '\n';
     if (!notice_.empty()) below += style.wrap(style.paint(Tone::warning, notice_), "") + '\n';
     Rows footer = screen_.rows_of(below);
@@ -403,7 +414,10 @@ ExitCode run_watch(const Options& options) {
   }
   // Without keys there is no "next", so a finished lesson gives way to the first unfinished one.
   const Progress progress = workspace.progress().update([&](Progress& stored) {
-    if (stored.is_done(workspace.current(stored))) stored.current.clear();
+    const Lesson& current = workspace.current(stored);
+    const bool is_passed_over = is_optional(current, context.catalogue, stored.followed()) &&
+                                languages_begun(current, workspace).empty();
+    if (stored.is_done(current) || is_passed_over) stored.current.clear();
   });
   if (!options.json) print(introduction(context, workspace.current(progress), context.followed()));
   return run_check(options);

@@ -120,6 +120,7 @@ Words link_command(const BuildRequest& request, const Words& objects, const fs::
                 "-rpath",     "-Xlinker",
                 libraries,    "-Wl,--allow-shlib-undefined"};
   command.insert(command.begin() + 1, objects.begin(), objects.end());
+  append(command, request.link_options);
   if (!request.watch_host) return command;
   for (const std::string& name : split(kWrapped, ' ')) command.push_back("-Wl,--wrap=" + name);
   return command;
@@ -214,6 +215,7 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
         command.push_back("-l" + library);
     }
   }
+  append(command, request.link_options);
   std::ranges::copy(request.include_folders, std::back_inserter(include_folders));
   for (const fs::path& each : include_folders) {
     const fs::path link = unused_name(folder / "include", "-");

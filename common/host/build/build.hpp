@@ -27,6 +27,8 @@ struct BuildRequest {
   double timeout_seconds = 60;
   /// The program's other .cu, .cpp and .c files.
   std::vector<fs::path> more_sources;
+  /// Such as -lmpi. nvcc hands them to a shell, so they must not be the user's own text.
+  std::vector<std::string> link_options;
 
   [[nodiscard]] std::vector<fs::path> sources() const {
     std::vector<fs::path> all = more_sources;

@@ -31,6 +31,21 @@ std::uint64_t peak_of(const std::vector<Allocation>& allocations) {
   return peak;
 }
 
+std::uint64_t bytes_of(const Task& transfer) {
+  std::uint64_t bytes = 0;
+  for (const record::Access& access : transfer.command.accesses)
+    bytes += access.writes ? access.bytes : 0;
+  return bytes;
+}
+
+bool is_beside_a_message(const History& history, const Task& kernel, Backend api) {
+  const Moment end = std::min(kernel.awaited, history.entries().size());
+  for (Moment now = api == Backend::cuda ? kernel.issued : kernel.submitted; now < end; ++now) {
+    if (std::holds_alternative<record::Exchange>(history.entries()[now])) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 Activity::Activity(const History& history, Backend api)
@@ -42,6 +57,8 @@ Activity::Activity(const History& history, Backend api)
   for (const record::Device& device : history.all<record::Device>()) {
     device_has_one_queue = device.queues == 1;
   }
+  for (const record::Exchange& each : history.all<record::Exchange>())
+    sent_bytes += each.sent_bytes;
 
   const Task* last = nullptr;
   std::set<record::Id> queues;
@@ -53,8 +70,11 @@ Activity::Activity(const History& history, Backend api)
     queues.insert(task.command.queue);
     waits.insert(task.awaited);
     if (task.submitted < task.awaited) submits.insert(task.submitted);
+    if (task.is(record::Work::upload)) uploaded_bytes += bytes_of(task);
+    if (task.is(record::Work::download)) downloaded_bytes += bytes_of(task);
     if (!task.is(record::Work::kernel)) continue;
     ++kernels;
+    kernels_beside_messages += sent_bytes > 0 && is_beside_a_message(history, task, api) ? 1 : 0;
     kernels_free_to_overlap += may_overlap_a_transfer(history, index) ? 1 : 0;
     kernels_queued_ahead += last != nullptr && last->awaited > task.issued ? 1 : 0;
     last = &task;

@@ -10,7 +10,8 @@ namespace lockstep::programs {
 
 class History;
 
-/// What a run's calls add up to. No count depends on timing, so goals can be set in them.
+/// What the calls of a run, or of one of its ranks, add up to. No count depends on timing, so goals
+/// can be set in them.
 struct Activity {
   Activity(const History& history, Backend api);
 
@@ -35,6 +36,13 @@ struct Activity {
   bool device_has_one_queue = false;
   /// Without memory that the host can see.
   std::uint64_t peak_device_bytes = 0;
+  /// By commands. What the host does with memory that stays mapped is not seen.
+  std::uint64_t uploaded_bytes = 0;
+  std::uint64_t downloaded_bytes = 0;
+  /// To other ranks, without collective calls.
+  std::uint64_t sent_bytes = 0;
+  /// Kernels that had been sent to the device, and not yet waited for, when a message ended.
+  std::size_t kernels_beside_messages = 0;
 };
 
 }  // namespace lockstep::programs

@@ -25,6 +25,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Touch, command, writes, origin)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Times, command, start, end)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Opened, file)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Fault, finding, origin)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Exchange, sent_bytes)
 
 namespace {
 

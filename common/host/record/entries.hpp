@@ -134,8 +134,17 @@ struct Fault {
   Origin origin;
 };
 
+/// The host has learned that a message to or from another rank has ended.
+struct Exchange {
+  /// 0 for a message that was received.
+  std::uint64_t sent_bytes = 0;
+};
+
+/// The title of the fault that each rank records when they all wait for each other.
+inline constexpr const char* kDeadlockTitle = "deadlock between the ranks";
+
 using Entry = std::variant<Device, Queue, Memory, Mapped, Release, Build, Command, Submit, Wait,
-                           Touch, Times, Opened, Fault>;
+                           Touch, Times, Opened, Fault, Exchange>;
 
 /// One line of JSON, with its newline.
 std::string encode(const Entry& entry);

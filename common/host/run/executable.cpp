@@ -20,6 +20,8 @@ constexpr std::size_t kMaxShaderBytes = std::size_t{16} << 20;
 constexpr std::size_t kMaxCallers = 96;
 // The first compile after an upgrade, on a slow machine, must not count against the learner.
 constexpr double kLeastCompileSeconds = 60;
+// MPI dropped its C++ classes in version 3, and Open MPI 4 keeps them in a library of their own.
+constexpr const char* kWithoutMpiClasses = "OMPI_SKIP_MPICXX";
 
 std::string text_of(const fs::path& file) {
   try {
@@ -93,18 +95,28 @@ std::vector<fs::path> program_files(Backend backend, const fs::path& folder) {
 }
 
 Executable::Executable(Backend backend, const fs::path& folder, Flavour flavour,
-                       double timeout_seconds)
+                       double timeout_seconds, const Needs& needs)
     : backend_(backend),
       flavour_(flavour),
       timeout_seconds_(std::max(timeout_seconds, kLeastCompileSeconds)),
-      source_(fs::absolute(folder / program_file_name(backend)).lexically_normal()) {
+      source_(fs::absolute(folder / program_file_name(backend)).lexically_normal()),
+      link_options_(link_options_for(needs.libraries, backend)) {
+  if (needs.mpi) {
+    const OpenMpi& mpi = mpi_.emplace();
+    include_folders_ = mpi.include_folders();
+    std::ranges::copy(mpi.link_options(), std::back_inserter(link_options_));
+  }
   const std::string text = text_of(source_);
   if (backend == Backend::cuda) {
     file_ = cudart::build_program(
         {.source = source_,
+         .include_folders = include_folders_,
+         .defines =
+             needs.mpi ? std::vector<std::string>{kWithoutMpiClasses} : std::vector<std::string>(),
          .target = flavour == Flavour::for_nvidia ? cudart::Target::gpu : cudart::Target::emulator,
          .watch_host = flavour == Flavour::quick_to_build,
-         .timeout_seconds = timeout_seconds_},
+         .timeout_seconds = timeout_seconds_,
+         .link_options = link_options_},
         scratch_.path());
     warnings_ = cudart::build_warnings(file_);
     return;
@@ -161,6 +173,12 @@ void Executable::compile(const std::string& text) {
   job.command.insert(job.command.end(),
                      {"-ferror-limit=8", "-iquote", source_.parent_path(), "-x", "c++", "-", "-o",
                       file_, backend_ == Backend::opencl ? "-lOpenCL" : "-ldl"});
+  if (mpi_) job.command.insert(job.command.end(), {"-D", kWithoutMpiClasses});
+  for (const fs::path& folder : include_folders_) {
+    job.command.insert(job.command.end(), {"-isystem", folder});
+    job.readable.push_back(folder);
+  }
+  std::ranges::copy(link_options_, std::back_inserter(job.command));
   Job quicker = job;
   if (!headers.empty()) {
     quicker.command.insert(quicker.command.end(), {"-include-pch", headers});

@@ -4,6 +4,8 @@
 
 #include "findings/language.hpp"
 #include "host/record/entries.hpp"
+#include "host/run/libraries.hpp"
+#include "host/run/mpi.hpp"
 #include "support/files.hpp"
 #include "support/job.hpp"
 
@@ -23,13 +25,16 @@ enum class Flavour : std::uint8_t {
 class Executable {
  public:
   /// Throws KernelError if the program is at fault, and Unavailable if a tool is missing.
-  Executable(Backend backend, const fs::path& folder, Flavour flavour, double timeout_seconds);
+  Executable(Backend backend, const fs::path& folder, Flavour flavour, double timeout_seconds,
+             const Needs& needs = {});
 
   [[nodiscard]] Backend backend() const { return backend_; }
   [[nodiscard]] Flavour flavour() const { return flavour_; }
   [[nodiscard]] const fs::path& file() const { return file_; }
   [[nodiscard]] const fs::path& build_folder() const { return scratch_.path(); }
   [[nodiscard]] const fs::path& source() const { return source_; }
+  /// Null unless it was built for MPI.
+  [[nodiscard]] const OpenMpi* mpi() const { return mpi_ ? &*mpi_ : nullptr; }
   /// NAME.spv and NAME.cl, by name, for a program that loads its kernels when it runs.
   [[nodiscard]] const std::map<std::string, std::string>& kernel_files() const { return kernels_; }
 
@@ -49,6 +54,9 @@ class Executable {
   Flavour flavour_;
   double timeout_seconds_;
   fs::path source_;
+  std::optional<OpenMpi> mpi_;
+  std::vector<fs::path> include_folders_;
+  std::vector<std::string> link_options_;
   ScratchFolder scratch_;
   fs::path file_ = scratch_.path() / "program";
   std::map<std::string, std::string> kernels_;

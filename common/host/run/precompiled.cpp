@@ -3,6 +3,9 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <array>
+
 #include "support/disk.hpp"
 #include "support/process.hpp"
 #include "support/system.hpp"
@@ -11,10 +14,23 @@
 namespace lockstep::programs {
 namespace {
 
-constexpr std::string_view kOpenClSetup =
-    "#define CL_HPP_ENABLE_EXCEPTIONS\n"
-    "#define CL_HPP_MINIMUM_OPENCL_VERSION 120\n"
-    "#define CL_HPP_TARGET_OPENCL_VERSION 120\n";
+/// A way in which the lessons' programs begin.
+struct Opening {
+  Backend backend;
+  std::string_view setup;
+  std::string_view header;
+};
+
+constexpr std::array kOpenings{
+    Opening{Backend::opencl,
+            "#define CL_HPP_ENABLE_EXCEPTIONS\n"
+            "#define CL_HPP_MINIMUM_OPENCL_VERSION 120\n"
+            "#define CL_HPP_TARGET_OPENCL_VERSION 120\n",
+            "#include <CL/opencl.hpp>"},
+    Opening{Backend::opencl, "#define CL_TARGET_OPENCL_VERSION 200\n",
+            "#include <boost/compute.hpp>"},
+    Opening{Backend::vulkan, "", "#include <vulkan/vulkan_raii.hpp>"},
+};
 constexpr std::string_view kStandardHeaders =
     "#include <algorithm>\n#include <array>\n#include <chrono>\n#include <fstream>\n"
     "#include <iostream>\n#include <numeric>\n#include <thread>\n";
@@ -32,8 +48,9 @@ std::string setup_in(std::string_view source, std::string_view header) {
 /// Changes when the compiler or a library that the headers come from is replaced.
 std::string stamp_of(const std::string& compiler) {
   std::string stamp;
-  for (const fs::path& part : std::initializer_list<fs::path>{
-           compiler, "/usr/include/CL", "/usr/include/vulkan", "/usr/include/stdio.h"}) {
+  for (const fs::path& part :
+       std::initializer_list<fs::path>{compiler, "/usr/include/CL", "/usr/include/vulkan",
+                                       "/usr/include/boost", "/usr/include/stdio.h"}) {
     std::error_code absent;
     stamp += std::to_string(fs::last_write_time(part, absent).time_since_epoch().count());
   }
@@ -44,14 +61,14 @@ std::string stamp_of(const std::string& compiler) {
 
 fs::path precompiled_headers(Backend backend, const std::vector<std::string>& compiler,
                              std::string_view source) {
-  const bool is_opencl = backend == Backend::opencl;
-  const std::string_view setup = is_opencl ? kOpenClSetup : "";
-  const std::string_view header =
-      is_opencl ? "#include <CL/opencl.hpp>" : "#include <vulkan/vulkan_raii.hpp>";
+  const auto* opening = std::ranges::find_if(kOpenings, [&](const Opening& each) {
+    return each.backend == backend && setup_in(source, each.header) == each.setup;
+  });
   const fs::path cache = user_cache_folder();
-  if (cache.empty() || setup_in(source, header) != setup) return {};
+  if (cache.empty() || opening == kOpenings.end()) return {};
 
-  const std::string text = fmt::format("{}{}\n{}", setup, header, kStandardHeaders);
+  const std::string text =
+      fmt::format("{}{}\n{}", opening->setup, opening->header, kStandardHeaders);
   const fs::path folder =
       cache / "lockstep" /
       fmt::format("headers-{}-{:016x}", words(backend).id,

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <csignal>
 #include <cstring>
 
 #include "host/build/report.hpp"
@@ -17,9 +18,13 @@
 namespace lockstep::programs {
 namespace {
 
-constexpr const char* kRecordFile = "calls.jsonl";
-
 constexpr const char* kEstimatesFile = ".estimates";
+
+std::string record_file(std::size_t rank) { return fmt::format("calls-{}.jsonl", rank); }
+std::string validation_log_file(std::size_t rank) { return fmt::format("validation-{}.log", rank); }
+std::string validation_settings_file(std::size_t rank) {
+  return fmt::format("vk_layer_settings-{}.txt", rank);
+}
 
 std::string inherited(const char* variable, const char* otherwise = "") {
   const char* value = std::getenv(variable);
@@ -36,46 +41,60 @@ Run::Run(const Executable& executable, const RunRequest& request)
     : executable_(executable), timeout_seconds_(request.timeout_seconds) {
   for (const auto& [name, content] : request.files)
     write_atomically(folder_.path() / name, content);
-  if (executable.backend() == Backend::vulkan) {
-    write_atomically(folder_.path() / kValidationSettingsFile, validation_settings());
+  std::vector<std::vector<std::string>> commands;
+  for (std::size_t rank = 0; rank < request.ranks; ++rank) {
+    commands.push_back(command_for(request, rank));
+    if (executable.backend() != Backend::vulkan) continue;
+    write_atomically(folder_.path() / validation_settings_file(rank),
+                     validation_settings(validation_log_file(rank)));
   }
-  // By way of env, so that the observers are loaded into the program alone.
-  Job job{.command = {"env"},
+  Job job{.command = commands.at(0),
           .folder = folder_.path(),
           .readable = {executable.build_folder(), executable.source().parent_path()},
           .timeout_seconds = request.timeout_seconds};
-  if (executable.flavour() == Flavour::for_nvidia) {
+  if (executable.mpi() != nullptr) executable.mpi()->launch(job, commands);
+  if (request.progress) {
+    job.meanwhile = [&] {
+      request.progress(std::ranges::count_if(
+          read_history(0).tasks(), [](const Task& task) { return task.is(record::Work::kernel); }));
+    };
+  }
+  ending_ = supervise(job);
+  // mpirun reports a signal that ends a rank as a shell does.
+  const int signal = WIFEXITED(ending_.status) ? WEXITSTATUS(ending_.status) - 128 : 0;
+  if (executable.mpi() != nullptr && signal > 0 && signal < NSIG)
+    ending_.status = W_EXITCODE(0, signal);
+  for (std::size_t rank = 0; rank < request.ranks; ++rank) histories_.push_back(read_history(rank));
+}
+
+std::vector<std::string> Run::command_for(const RunRequest& request, std::size_t rank) const {
+  // By way of env, so that the observers are loaded into the program alone.
+  std::vector<std::string> command{"env"};
+  if (executable_.flavour() == Flavour::for_nvidia) {
     // No observer is there to end it with this process.
-    job.command = {"setpriv", "--pdeathsig", "KILL"};
+    command = {"setpriv", "--pdeathsig", "KILL"};
   } else {
-    std::ranges::copy(environment(request.mode), std::back_inserter(job.command));
+    std::ranges::copy(environment(request.mode, rank), std::back_inserter(command));
   }
   if (!request.estimates.cards.empty()) {
     const cudart::RunSettings settings{.report = folder_.path() / kEstimatesFile,
                                        .estimates = request.estimates};
-    std::ranges::copy(settings.environment(), std::back_inserter(job.command));
+    std::ranges::copy(settings.environment(), std::back_inserter(command));
   }
-  job.command.push_back(executable.file());
-  std::ranges::copy(request.arguments, std::back_inserter(job.command));
-  if (request.progress) {
-    job.meanwhile = [&] {
-      request.progress(std::ranges::count_if(
-          read_history().tasks(), [](const Task& task) { return task.is(record::Work::kernel); }));
-    };
-  }
-  ending_ = supervise(job);
-  history_ = read_history();
+  command.push_back(executable_.file());
+  std::ranges::copy(request.arguments, std::back_inserter(command));
+  return command;
 }
 
 Estimates Run::estimates() const {
   return cudart::read_report(folder_.path() / kEstimatesFile).estimates;
 }
 
-std::vector<std::string> Run::environment(record::Mode mode) const {
+std::vector<std::string> Run::environment(record::Mode mode, std::size_t rank) const {
   constexpr std::array kModes{"free", "strict", "idle"};
   const bool is_opencl = executable_.backend() == Backend::opencl;
   std::vector<std::string> entries{
-      fmt::format("{}={}", record::kRecordVariable, (folder_.path() / kRecordFile).string()),
+      fmt::format("{}={}", record::kRecordVariable, (folder_.path() / record_file(rank)).string()),
       fmt::format("{}={}", record::kModeVariable, kModes.at(static_cast<std::size_t>(mode))),
       // LD_PRELOAD cannot hold a path with a space in it.
       "LD_LIBRARY_PATH=" + in_turn(installation_root() / "lib", inherited("LD_LIBRARY_PATH")),
@@ -89,7 +108,7 @@ std::vector<std::string> Run::environment(record::Mode mode) const {
   entries.emplace_back(
       "VK_INSTANCE_LAYERS=VK_LAYER_LOCKSTEP_validated_observer:VK_LAYER_LOCKSTEP_observer");
   entries.push_back("VK_LAYER_SETTINGS_PATH=" +
-                    (folder_.path() / kValidationSettingsFile).string());
+                    (folder_.path() / validation_settings_file(rank)).string());
   entries.push_back(
       "XDG_DATA_DIRS=" +
       in_turn(inherited("XDG_DATA_DIRS", "/usr/local/share:/usr/share"), share_folder()));
@@ -99,8 +118,8 @@ std::vector<std::string> Run::environment(record::Mode mode) const {
   return entries;
 }
 
-History Run::read_history() const {
-  const std::string lines = file(kRecordFile, record::kMaxRecordBytes).value_or("");
+History Run::read_history(std::size_t rank) const {
+  const std::string lines = file(record_file(rank), record::kMaxRecordBytes).value_or("");
   try {
     if (lines.size() == record::kMaxRecordBytes) throw InputError("it is too long");
     return History(record::decode(lines));
@@ -113,8 +132,8 @@ History Run::read_history() const {
   }
 }
 
-Hazards Run::hazards() const {
-  return {history_, executable_.backend(),
+Hazards Run::hazards(std::size_t rank) const {
+  return {history(rank), executable_.backend(),
           [this](const record::Origin& origin) { return executable_.locate(origin); }};
 }
 
@@ -122,11 +141,42 @@ std::optional<std::string> Run::file(const std::string& name, std::size_t max_by
   return read_left_file(folder_.path() / name, max_bytes);
 }
 
-bool Run::was_validated() const { return file(kValidationLogFile, 0).has_value(); }
+bool Run::was_validated() const { return file(validation_log_file(0), 0).has_value(); }
+
+std::optional<Finding> Run::in_any_rank(
+    const std::function<std::optional<Finding>(std::size_t rank)>& look) const {
+  for (std::size_t rank = 0; rank < ranks(); ++rank) {
+    if (std::optional<Finding> found = look(rank)) return found;
+  }
+  return std::nullopt;
+}
+
+/// Each rank has said where it waits. One finding shows them all.
+std::optional<Finding> Run::deadlock() const {
+  std::optional<Finding> all;
+  for (std::size_t rank = 0; rank < ranks(); ++rank) {
+    const std::optional<Finding> own = objection_of(rank);
+    if (!own || own->title != record::kDeadlockTitle) return std::nullopt;
+    if (all) {
+      all->related.push_back({own->place, own->label});
+    } else {
+      all = own;
+    }
+  }
+  return all;
+}
 
 std::optional<Finding> Run::objection() const {
-  std::optional<Finding> fault = hazards().fault();
-  if (auto invalid = validation_finding(file(kValidationLogFile, kMaxOutputBytes).value_or(""))) {
+  if (executable_.mpi() != nullptr) {
+    if (std::optional<Finding> stuck = deadlock()) return stuck;
+  }
+  return in_any_rank([this](std::size_t rank) { return objection_of(rank); });
+}
+
+std::optional<Finding> Run::objection_of(std::size_t rank) const {
+  std::optional<Finding> fault = hazards(rank).fault();
+  if (auto invalid =
+          validation_finding(file(validation_log_file(rank), kMaxOutputBytes).value_or(""))) {
     if (fault && fault->code == FindingCode::left_to_validation) {
       invalid->place = fault->place;
       invalid->related = fault->related;

@@ -18,17 +18,24 @@ struct RunRequest {
   std::function<void(std::size_t)> progress;
   /// For a CUDA program on the emulator.
   EstimateRequest estimates;
+  /// For a program that was built for MPI.
+  std::size_t ranks = 1;
 };
 
-/// One run of a program, in a folder of its own and under its API's observer.
+/// One run of a program, in a folder of its own and under its API's observer. A program for MPI
+/// runs as several ranks in that one folder, and each has a record of its own.
 class Run {
  public:
   /// Returns when the program has ended.
   Run(const Executable& executable, const RunRequest& request);
 
   [[nodiscard]] const Ending& ending() const { return ending_; }
-  [[nodiscard]] const History& history() const { return history_; }
-  [[nodiscard]] Hazards hazards() const;
+  [[nodiscard]] std::size_t ranks() const { return histories_.size(); }
+  [[nodiscard]] const History& history(std::size_t rank = 0) const { return histories_.at(rank); }
+  [[nodiscard]] Hazards hazards(std::size_t rank = 0) const;
+  /// What `look` finds in the first rank in which it finds anything.
+  [[nodiscard]] std::optional<Finding> in_any_rank(
+      const std::function<std::optional<Finding>(std::size_t rank)>& look) const;
   [[nodiscard]] std::optional<std::string> file(const std::string& name,
                                                 std::size_t max_bytes) const;
   /// If the request named cards.
@@ -42,14 +49,18 @@ class Run {
   [[nodiscard]] std::optional<Finding> bad_ending() const;
 
  private:
-  [[nodiscard]] std::vector<std::string> environment(record::Mode mode) const;
-  [[nodiscard]] History read_history() const;
+  [[nodiscard]] std::vector<std::string> command_for(const RunRequest& request,
+                                                     std::size_t rank) const;
+  [[nodiscard]] std::vector<std::string> environment(record::Mode mode, std::size_t rank) const;
+  [[nodiscard]] History read_history(std::size_t rank) const;
+  [[nodiscard]] std::optional<Finding> objection_of(std::size_t rank) const;
+  [[nodiscard]] std::optional<Finding> deadlock() const;
 
   const Executable& executable_;
   double timeout_seconds_;
   ScratchFolder folder_;
   Ending ending_;
-  History history_;
+  std::vector<History> histories_;
 };
 
 }  // namespace lockstep::programs

@@ -41,7 +41,7 @@ constexpr std::array kKnownMessages{
 
 }  // namespace
 
-std::string validation_settings() {
+std::string validation_settings(const std::string& log_file) {
   // Older releases of the layer know only `enables`, and newer ones prefer `validate_sync`.
   return fmt::format(
       "khronos_validation.enables = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT\n"
@@ -49,7 +49,7 @@ std::string validation_settings() {
       "khronos_validation.report_flags = error\n"
       "khronos_validation.debug_action = VK_DBG_LAYER_ACTION_LOG_MSG,VK_DBG_LAYER_ACTION_BREAK\n"
       "khronos_validation.log_filename = {}\n",
-      kValidationLogFile);
+      log_file);
 }
 
 std::optional<Finding> validation_finding(std::string_view log) {

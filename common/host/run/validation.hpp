@@ -8,11 +8,8 @@
 
 namespace lockstep::programs {
 
-inline constexpr const char* kValidationSettingsFile = "vk_layer_settings.txt";
-inline constexpr const char* kValidationLogFile = "validation.log";
-
 /// Core and synchronization validation, which log an error and then raise SIGTRAP.
-std::string validation_settings();
+std::string validation_settings(const std::string& log_file);
 
 /// The first error in a log, in plainer words where it is a common one.
 std::optional<Finding> validation_finding(std::string_view log);

@@ -14,7 +14,8 @@ namespace {
 
 namespace record = lockstep::record;
 
-/// The program has a process group of its own, which Ctrl-C does not reach.
+/// The program has a process group of its own, which Ctrl-C does not reach. So has each rank that
+/// mpirun starts.
 [[gnu::constructor]] void die_with_parent() { ::prctl(PR_SET_PDEATHSIG, SIGKILL); }
 
 template <class Function>

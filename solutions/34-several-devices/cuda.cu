@@ -1,0 +1,223 @@
+// Lets heat spread through the box in field.bin for STEPS steps, and writes it to result.bin. Each
+// rank takes a slab of the box, on a device of its own. Your part follows `Slab`.
+//
+//   nvcc -std=c++20 -O2 -ccbin mpicxx cuda.cu -o program
+//   mpirun -n 2 ./program WIDTH HEIGHT STEPS
+
+#include <cuda_runtime.h>
+#include <mpi.h>
+
+#include <algorithm>
+#include <fstream>
+#include <iostream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+constexpr int kBlockSize = 128;
+
+// Along x, a thread for each cell of a plane. Along y, a block for each plane from `first`.
+__global__ void heat(const float* now, float* next, int width, int height, int first) {
+  const int plane = width * height;
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= plane) return;
+  const int x = i % width;
+  const int row = i - x;
+  const int base = (first + blockIdx.y) * plane;
+  const float around = now[base + row + (x + width - 1) % width] +
+                       now[base + row + (x + 1) % width] + now[base + (i + plane - width) % plane] +
+                       now[base + (i + width) % plane] + now[base + i - plane] +
+                       now[base + i + plane];
+  next[base + i] = 0.25f * now[base + i] + 0.125f * around;
+}
+
+template <class T>
+std::vector<T> read_file(const std::string& name) {
+  std::ifstream file(name, std::ios::binary | std::ios::ate);
+  if (!file) throw std::runtime_error("cannot open " + name);
+  std::vector<T> values(static_cast<std::size_t>(file.tellg()) / sizeof(T));
+  file.seekg(0).read(reinterpret_cast<char*>(values.data()), values.size() * sizeof(T));
+  if (values.empty()) throw std::runtime_error(name + " is empty");
+  return values;
+}
+
+template <class T>
+void write_file(const std::string& name, const T* values, std::size_t count) {
+  std::ofstream file(name, std::ios::binary);
+  file.write(reinterpret_cast<const char*>(values), count * sizeof(T));
+  if (!file.flush()) throw std::runtime_error("cannot write " + name);
+}
+
+// Every CUDA call returns a code, and none of them throws.
+void check(cudaError_t code) {
+  if (code != cudaSuccess) throw std::runtime_error(cudaGetErrorString(code));
+}
+
+// One rank's planes, on its device. Its own are 1 to `count`, and planes 0 and `count + 1` are the
+// halos. Commands run in the order of the calls, and only `wait_for_edges` and `result` wait.
+struct Slab {
+  int width, height, plane, count;
+  // On the host, each of `plane` floats. The edges go out, and the halos come in.
+  float *lower_edge, *upper_edge, *lower_halo, *upper_halo;
+  float *now, *next;
+  std::size_t plane_bytes = plane * sizeof(float);
+  cudaEvent_t edges_are_here;
+
+  Slab(int local_rank, int w, int h, const std::vector<float>& values)
+      : width(w), height(h), plane(w * h), count((values.size() / plane) - 2) {
+    int devices = 0;
+    check(cudaGetDeviceCount(&devices));
+    check(cudaSetDevice(local_rank % devices));
+    for (float** each : {&lower_edge, &upper_edge, &lower_halo, &upper_halo}) {
+      check(cudaMallocHost(each, plane_bytes));
+    }
+    for (float** each : {&now, &next}) {
+      check(cudaMalloc(each, (count + 2) * plane_bytes));
+      check(cudaMemcpy(*each, values.data(), (count + 2) * plane_bytes, cudaMemcpyHostToDevice));
+    }
+    check(cudaEventCreate(&edges_are_here));
+  }
+  Slab(const Slab&) = delete;
+  Slab& operator=(const Slab&) = delete;
+  ~Slab() {
+    cudaEventDestroy(edges_are_here);
+    for (float* each : {now, next}) cudaFree(each);
+    for (float* each : {lower_edge, upper_edge, lower_halo, upper_halo}) cudaFreeHost(each);
+  }
+
+  // Starts copying planes 1 and `count` to `lower_edge` and `upper_edge`.
+  void download_edges() {
+    check(cudaMemcpyAsync(lower_edge, at(1), plane_bytes, cudaMemcpyDeviceToHost));
+    check(cudaMemcpyAsync(upper_edge, at(count), plane_bytes, cudaMemcpyDeviceToHost));
+    check(cudaEventRecord(edges_are_here));
+  }
+
+  // Waits for that download, and so for all that came before it.
+  void wait_for_edges() { check(cudaEventSynchronize(edges_are_here)); }
+
+  // Starts copying `lower_halo` and `upper_halo` to planes 0 and `count + 1`.
+  void upload_halos() {
+    check(cudaMemcpyAsync(at(0), lower_halo, plane_bytes, cudaMemcpyHostToDevice));
+    check(cudaMemcpyAsync(at(count + 1), upper_halo, plane_bytes, cudaMemcpyHostToDevice));
+  }
+
+  // Starts computing the next values of planes `first` to `last`, if there are any.
+  void update(int first, int last) {
+    if (first > last) return;
+    if (first < 1 || last > count) throw std::runtime_error("update: planes run from 1 to count");
+    const dim3 blocks((plane + kBlockSize - 1) / kBlockSize, last - first + 1);
+    heat<<<blocks, kBlockSize>>>(now, next, width, height, first);
+    check(cudaGetLastError());
+  }
+
+  // The next values become the present ones.
+  void swap() { std::swap(now, next); }
+
+  std::vector<float> result() {
+    std::vector<float> values(std::size_t(count) * plane);
+    check(cudaMemcpy(values.data(), at(1), count * plane_bytes, cudaMemcpyDeviceToHost));
+    return values;
+  }
+
+  float* at(std::size_t z) const { return now + (z * plane); }
+};
+
+// The planes of the whole box that one rank owns.
+struct Share {
+  int first;
+  int count;
+};
+
+Share share_of(int rank, int ranks, int depth) {
+  // Each share ends where the next begins, so none is lost, and they differ by one at most.
+  const int first = rank * depth / ranks;
+  return {first, ((rank + 1) * depth / ranks) - first};
+}
+
+// Sends each edge to the rank that lies beyond it, and returns when both halos have come.
+void exchange(Slab& slab, int rank, int ranks) {
+  const int below = (rank + ranks - 1) % ranks;
+  const int above = (rank + 1) % ranks;
+  // With two ranks, `below` is also `above`, and only the tag tells the messages apart.
+  constexpr int kUp = 0, kDown = 1;
+  MPI_Request requests[4];
+  MPI_Irecv(slab.lower_halo, slab.plane, MPI_FLOAT, below, kUp, MPI_COMM_WORLD, &requests[0]);
+  MPI_Irecv(slab.upper_halo, slab.plane, MPI_FLOAT, above, kDown, MPI_COMM_WORLD, &requests[1]);
+  MPI_Isend(slab.lower_edge, slab.plane, MPI_FLOAT, below, kDown, MPI_COMM_WORLD, &requests[2]);
+  MPI_Isend(slab.upper_edge, slab.plane, MPI_FLOAT, above, kUp, MPI_COMM_WORLD, &requests[3]);
+  MPI_Waitall(4, requests, MPI_STATUSES_IGNORE);
+}
+
+void take_step(Slab& slab, int rank, int ranks) {
+  slab.download_edges();
+  slab.update(2, slab.count - 1);  // The interior needs no halo, and runs during the exchange.
+  slab.wait_for_edges();
+  exchange(slab, rank, ranks);
+  slab.upload_halos();
+  slab.update(1, 1);
+  if (slab.count > 1) slab.update(slab.count, slab.count);
+  slab.swap();
+}
+
+// This rank's number among those on the same machine, by which it chooses a device.
+int local_rank() {
+  MPI_Comm machine;
+  MPI_Comm_split_type(MPI_COMM_WORLD, MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &machine);
+  int rank = 0;
+  MPI_Comm_rank(machine, &rank);
+  MPI_Comm_free(&machine);
+  return rank;
+}
+
+// A share of the box, between the planes that lie below and above it.
+std::vector<float> with_halos(const std::vector<float>& box, int plane, Share share) {
+  const int depth = box.size() / plane;
+  if (share.count < 1 || share.first < 0 || share.first + share.count > depth) {
+    throw std::runtime_error("a share is empty, or goes past the end of the box");
+  }
+  std::vector<float> values;
+  for (int z = share.first - 1; z <= share.first + share.count; ++z) {
+    const float* start = &box[std::size_t((z + depth) % depth) * plane];
+    values.insert(values.end(), start, start + plane);
+  }
+  return values;
+}
+
+void simulate(int width, int height, int steps) {
+  int rank = 0, ranks = 1;
+  MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+  MPI_Comm_size(MPI_COMM_WORLD, &ranks);
+  const std::vector<float> box = read_file<float>("field.bin");
+  const int plane = width * height;
+  if (width < 1 || height < 1 || box.size() % plane != 0) {
+    throw std::runtime_error("field.bin is not made of such planes");
+  }
+  const int depth = box.size() / plane;
+
+  Slab slab(local_rank(), width, height, with_halos(box, plane, share_of(rank, ranks, depth)));
+  for (int step = 0; step < steps; ++step) take_step(slab, rank, ranks);
+  const std::vector<float> mine = slab.result();
+
+  // Rank 0 gathers the slabs, each to its place.
+  std::vector<int> sizes, places;
+  for (int other = 0; other < ranks; ++other) {
+    sizes.push_back(share_of(other, ranks, depth).count * plane);
+    places.push_back(share_of(other, ranks, depth).first * plane);
+  }
+  std::vector<float> result(rank == 0 ? box.size() : 0);
+  MPI_Gatherv(mine.data(), mine.size(), MPI_FLOAT, result.data(), sizes.data(), places.data(),
+              MPI_FLOAT, 0, MPI_COMM_WORLD);
+  if (rank == 0) write_file("result.bin", result.data(), result.size());
+}
+
+int main(int argc, char** argv) {
+  MPI_Init(&argc, &argv);
+  try {
+    if (argc != 4) throw std::runtime_error("usage: program WIDTH HEIGHT STEPS");
+    simulate(std::stoi(argv[1]), std::stoi(argv[2]), std::stoi(argv[3]));
+  } catch (const std::exception& error) {
+    std::cerr << error.what() << '\n';
+    MPI_Abort(MPI_COMM_WORLD, 1);  // Or the other ranks would wait for this one for ever.
+  }
+  MPI_Finalize();
+}

@@ -1,7 +1,8 @@
-foreach(tag history programs)
+foreach(tag history programs ranks ranks-whole languages)
   add_test(NAME ${tag} COMMAND lockstep-tests "[${tag}]")
 endforeach()
 set_tests_properties(programs PROPERTIES ENVIRONMENT "${strict_opencl}")
+set_tests_properties(ranks-whole PROPERTIES LABELS full)
 
 # Each solution builds outside the repository, with the lines that its lesson prints.
 foreach(file opencl.cpp vulkan.cpp cuda.cu)

@@ -84,9 +84,9 @@ int main(int argc, char** argv) try {
   // Each of these allocates on the device, uploads or fills with zeros, and frees itself.
   compute::vector<float> features(host_features.begin(), host_features.end(), queue);
   compute::vector<float> weights(host_weights.begin(), host_weights.end(), queue);
-  compute::vector<float> scores(rows, 0.0F, queue);
-  compute::vector<unsigned> tickets(rows, 0U, queue);
-  compute::vector<unsigned> ends(rows, 0U, queue);
+  compute::vector<float> scores(std::size_t{rows}, 0.0F, queue);
+  compute::vector<unsigned> tickets(std::size_t{rows}, 0U, queue);
+  compute::vector<unsigned> ends(std::size_t{rows}, 0U, queue);
 
   // TODO 1: scores = features x weights, with clblast::Gemv.
   compute::kernel kernel(compute::program::build_with_source(kSource, context), "count_tickets");

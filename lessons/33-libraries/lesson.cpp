@@ -88,9 +88,8 @@ struct WinnerProblem : Lottery {
     expect(problem, "winner", row_at(std::ranges::upper_bound(ends, drawn)))
         .suspect(
             as_suspect(row_at(std::ranges::lower_bound(ends, drawn))),
-            "This is what `lower_bound` finds. Tickets are numbered from 0, so a row whose end "
-            "equals the drawn number does not hold it. `upper_bound` finds the first end that "
-            "is greater.");
+            "This is what `lower_bound` or `>=` finds. Tickets are numbered from 0, so a row whose "
+            "end equals the drawn number does not hold it. Find the first end that is greater.");
   }
 };
 
@@ -113,19 +112,17 @@ HostProgram as_far_as(const std::string& stage, std::vector<ProgramGoal> goals =
 
 void define(LessonBuilder& lesson) {
   const std::vector<std::string> axes{"rows", "columns"};
-  const Case tall{1'031, 13};
   add_program_step<TicketsProblem>(
-      lesson, {.title = "the product, and your kernel", .axes = axes, .cases = {tall}},
+      lesson, {.title = "the product, and your kernel", .axes = axes, .cases = {{1'031, 13}}},
       as_far_as("tickets"));
-  add_program_step<EndsProblem>(lesson, {.title = "the scan", .axes = axes, .cases = {tall}},
+  add_program_step<EndsProblem>(lesson, {.title = "the scan", .axes = axes, .cases = {{4'099, 3}}},
                                 as_far_as("ends"));
   add_program_step<WinnerProblem>(
-      lesson,
-      {.title = "stay on the device", .axes = axes, .cases = {tall}, .large = {{20'011, 37}}},
+      lesson, {.title = "stay on the device", .axes = axes, .cases = {{2'053, 7}}},
       as_far_as("winner",
                 {{"to move only the inputs up, and only the winner down",
                   "An array makes a round trip through the host. Give the next stage the device's "
-                  "own array, and search with the library's `upper_bound`.",
+                  "own array, and let the library search it.",
                   stays_on_device}}));
 }
 

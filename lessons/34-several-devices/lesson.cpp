@@ -75,9 +75,16 @@ struct HeatProblem {
                                       spread(box, start, {0, box.z}, Halos::right), {bound})
                               .in_rows_of(box.x * box.y);
     if (!problem.is_small()) return;
-    result.suspect(Values(field.size()),
-                   "Each row here is a plane, and these planes are in no rank's share. The depth "
-                   "need not divide evenly: each share must end where the next begins.");
+    const std::string lost =
+        "Each row here is a plane, and the last planes are in no rank's share. The depth need not "
+        "divide evenly: each share must end where the next begins.";
+    // With an exchange, the ring closes round the planes that are left, which spoils those too.
+    Case shorter = box;
+    shorter.z -= box.z % ranks_of(box);
+    Values without_last = spread(shorter, start, {0, shorter.z}, Halos::right);
+    std::fill(without_last.begin() + static_cast<std::ptrdiff_t>(box.x * box.y * shorter.z),
+              without_last.end(), 0);
+    result.suspect(Values(field.size()), lost).suspect(without_last, lost);
     for (const Cuts& cuts : usual_cuts(box)) {
       result
           .suspect(spread(box, start, cuts, Halos::stale),

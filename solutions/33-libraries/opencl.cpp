@@ -85,9 +85,9 @@ int main(int argc, char** argv) try {
   // Each of these allocates on the device, uploads or fills with zeros, and frees itself.
   compute::vector<float> features(host_features.begin(), host_features.end(), queue);
   compute::vector<float> weights(host_weights.begin(), host_weights.end(), queue);
-  compute::vector<float> scores(rows, 0.0F, queue);
-  compute::vector<unsigned> tickets(rows, 0U, queue);
-  compute::vector<unsigned> ends(rows, 0U, queue);
+  compute::vector<float> scores(std::size_t{rows}, 0.0F, queue);
+  compute::vector<unsigned> tickets(std::size_t{rows}, 0U, queue);
+  compute::vector<unsigned> ends(std::size_t{rows}, 0U, queue);
 
   check(clblast::Gemv(clblast::Layout::kRowMajor, clblast::Transpose::kNo, rows, columns, 1.0F,
                       raw(features), 0, columns, raw(weights), 0, 1, 0.0F, raw(scores), 0, 1,
@@ -101,8 +101,9 @@ int main(int argc, char** argv) try {
   compute::inclusive_scan(tickets.begin(), tickets.end(), ends.begin(), queue);
   if (stage == "ends") return finish(stage, download(ends, queue));
 
+  using compute::lambda::_1;
   const unsigned winner =
-      compute::upper_bound(ends.begin(), ends.end(), drawn, queue) - ends.begin();
+      compute::find_if(ends.begin(), ends.end(), _1 > drawn, queue) - ends.begin();
   return finish(stage, {winner});
 } catch (const std::exception& error) {
   std::cerr << error.what() << '\n';

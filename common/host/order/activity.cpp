@@ -31,11 +31,13 @@ std::uint64_t peak_of(const std::vector<Allocation>& allocations) {
   return peak;
 }
 
+/// The record may have either end of a transfer, or both.
 std::uint64_t bytes_of(const Task& transfer) {
-  std::uint64_t bytes = 0;
+  std::uint64_t read = 0;
+  std::uint64_t written = 0;
   for (const record::Access& access : transfer.command.accesses)
-    bytes += access.writes ? access.bytes : 0;
-  return bytes;
+    (access.writes ? written : read) += access.bytes;
+  return std::max(read, written);
 }
 
 bool is_beside_a_message(const History& history, const Task& kernel, Backend api) {

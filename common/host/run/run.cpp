@@ -35,6 +35,20 @@ std::string in_turn(const std::string& first, const std::string& second) {
   return first.empty() || second.empty() ? first + second : first + ':' + second;
 }
 
+/// When MPI hands memory back and a command has it, the wait that is missing is MPI's.
+void explain_loan_to_mpi(Finding& race, const fs::path& source) {
+  const std::vector<std::string> lines = split(read_text(source), '\n');
+  if (race.place.line == 0 || race.place.line > lines.size()) return;
+  const std::string& line = lines[race.place.line - 1];
+  if (!contains(line, "MPI_Wait") && !contains(line, "MPI_Test")) return;
+  race.title = "a message's memory is used before the wait for it";
+  race.label = "MPI has the memory until here";
+  race.detail =
+      "`MPI_Irecv` and `MPI_Isend` only start a message. The device was given the same memory "
+      "before the message had ended.";
+  race.cure = "Wait for the message first, and give the device its command afterwards.";
+}
+
 }  // namespace
 
 Run::Run(const Executable& executable, const RunRequest& request)
@@ -146,7 +160,11 @@ bool Run::was_validated() const { return file(validation_log_file(0), 0).has_val
 std::optional<Finding> Run::in_any_rank(
     const std::function<std::optional<Finding>(std::size_t rank)>& look) const {
   for (std::size_t rank = 0; rank < ranks(); ++rank) {
-    if (std::optional<Finding> found = look(rank)) return found;
+    std::optional<Finding> found = look(rank);
+    if (!found) continue;
+    if (found->code == FindingCode::with_host && executable_.mpi() != nullptr)
+      explain_loan_to_mpi(*found, executable_.source());
+    return found;
   }
   return std::nullopt;
 }

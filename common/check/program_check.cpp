@@ -24,6 +24,15 @@ void fail_with(const std::optional<Finding>& finding) {
   if (finding) throw KernelError(*finding);
 }
 
+void require_driver(const DeviceInfo& device) {
+  if (device.backend != Backend::cuda && device.emulated()) {
+    throw Unavailable(fmt::format(
+        "a host program needs a real {} driver, and cannot run on the emulator. `lockstep "
+        "devices` lists the drivers, and says how to install one.",
+        words(device.backend).title));
+  }
+}
+
 programs::Needs needs_of(const HostProgram& program) {
   return {program.libraries, static_cast<bool>(program.ranks)};
 }
@@ -88,9 +97,13 @@ std::optional<Finding> judge_files(const Problem& problem, const programs::Run& 
 
 }  // namespace
 
-Results run_host_program(const HostProgram& program, Backend backend, const fs::path& folder,
-                         const Problem& problem) {
-  const programs::Executable built(backend, folder, Flavour::quick_to_run, 0, needs_of(program));
+Results run_host_program(const HostProgram& program, const DeviceInfo& device,
+                         const fs::path& folder, const Problem& problem) {
+  require_driver(device);
+  const bool is_nvidias = device.backend == Backend::cuda && device.is_gpu();
+  const programs::Executable built(device.backend, folder,
+                                   is_nvidias ? Flavour::for_nvidia : Flavour::quick_to_run, 0,
+                                   needs_of(program));
   programs::RunRequest request{.mode = Mode::free, .timeout_seconds = kLeastFullSeconds};
   pose(request, program, built, problem);
   const programs::Run run(built, request);
@@ -109,12 +122,7 @@ StepVerdict ProgramCheck::check(const Step& step) {
     verdict_.files[file] = {};
   }
   try {
-    if (lesson_.backend != Backend::cuda && device_.emulated()) {
-      throw Unavailable(fmt::format(
-          "a host program needs a real {} driver, and cannot run on the emulator. `lockstep "
-          "devices` lists the drivers, and says how to install one.",
-          words(lesson_.backend).title));
-    }
+    require_driver(device_);
     rehearse();
     try_refusals();
     bool met = true;

@@ -50,8 +50,9 @@ struct HostProgram {
 };
 
 /// For a demo: builds the program in `folder` with optimisation, runs it freely on the problem's
-/// inputs, and returns the arrays that it leaves. Throws KernelError if it fails.
-Results run_host_program(const HostProgram& program, Backend backend,
+/// inputs, and returns the arrays that it leaves. Throws KernelError if it fails. `device` gives
+/// the language, and for CUDA chooses between the emulator and nvcc.
+Results run_host_program(const HostProgram& program, const DeviceInfo& device,
                          const std::filesystem::path& folder, const Problem& problem);
 
 /// `Posed` is as for LessonBuilder::step(). `settings.cases` run under every check that the

@@ -14,7 +14,7 @@ class Show {
  public:
   explicit Show(DemoSettings& set)
       : size_(set.whole("size", 64, 16, 192, "the cells along each side of the box")),
-        steps_(set.whole("steps", 100, 1, 1500, "how long to run")),
+        steps_(set.whole("steps", 100, 1, 1000, "how long to run")),
         ranks_(set.whole("ranks", 3, 1, 8, "how many processes share the box")) {}
 
   void run(Demo& demo) const {
@@ -24,7 +24,7 @@ class Show {
     const std::string task = "building, and running on " + counted(ranks_, "rank");
     demo.progress(task, 0, 1);
     const Results results =
-        run_host_program(under_mpirun(), demo.device().info().backend, demo.folder(), problem);
+        run_host_program(under_mpirun(), demo.device().info(), demo.folder(), problem);
     demo.progress(task, 1, 1);
 
     const std::vector<float> end(results[result].begin(), results[result].end());

@@ -109,7 +109,7 @@ Messages::Message Messages::open(const Envelope& envelope, bool is_sent) const {
 }
 
 int Messages::send(const Envelope& envelope, Handle* request) {
-  const auto [data, count, type, peer, tag, communicator] = envelope;
+  auto [data, count, type, peer, tag, communicator] = envelope;
   if (peer == kNoRank)
     return call("PMPI_Isend", data, count, type, peer, tag, communicator, request);
   Message message = open(envelope, true);

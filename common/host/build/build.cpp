@@ -136,6 +136,7 @@ Words link_command(const BuildRequest& request, const Words& objects, const fs::
                    ".section .preinit_array,\"aw\"\n.balign 8\n.quad "
                    "__lockstep_map_flags\n.section .note.GNU-stack\n");
   command.insert(command.begin() + 1, start);
+  append(command, request.link_options);
   if (!request.watch_host) return command;
   for (const std::string& name : split(kWrapped, ' ')) command.push_back("-Wl,--wrap=" + name);
   return command;
@@ -232,6 +233,7 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
     if (contains(text, "nvrtc.h")) command.emplace_back("-lnvrtc");
     if (contains(text, "cuInit") || contains(text, "cuModule")) command.emplace_back("-lcuda");
   }
+  append(command, request.link_options);
   std::ranges::copy(request.include_folders, std::back_inserter(include_folders));
   for (const fs::path& each : include_folders) {
     const fs::path link = unused_name(folder / "include", "-");

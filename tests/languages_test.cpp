@@ -41,7 +41,10 @@ TEST_CASE("check and list say that a lesson lacks the language, and nothing fail
   CHECK_SAYS(alone.errors, kNote);
   CHECK_SAYS(alone.errors, "does not count against you");
   CHECK(nlohmann::json::parse(learner.run({"check", "--json"}).output)["results"].empty());
-  CHECK_SAYS(learner.run({"list"}).output, kNote);
+  const std::string list = learner.run({"list"}).output;
+  CHECK_SAYS(list, kNote);
+  const std::size_t passed = learner.workspace.progress().read().lessons.size();
+  CHECK_SAYS(list, fmt::format("{} of {} lessons", passed, passed + 1));
 
   // A try in another language is checked when it is asked for, and never among other lessons.
   learner.sandbox.write("33-libraries/cuda.cu", "#error a first try\n");
@@ -111,6 +114,12 @@ TEST_CASE("grading leaves it out of the points that can be had", "[languages]") 
   CHECK(ada["points"] == 10);
   CHECK(ada["max_points"] == 10);
   CHECK_SAYS(ada["results"][1].value("reason", ""), "not set in Vulkan");
+
+  const CommandResult any =
+      run_command({"env", "XDG_STATE_HOME=" + (sandbox.path() / "state").string(), program(),
+                   "grade", sandbox.path() / "class", "--lessons", "1,33", "--any-language",
+                   "--timeout", "120", "--json"});
+  CHECK(student_in(nlohmann::json::parse(any.output), "ada")["max_points"] == 10);
 }
 
 }  // namespace lockstep::test::languages

@@ -126,15 +126,19 @@ StepVerdict ProgramCheck::check(const Step& step) {
     rehearse();
     try_refusals();
     bool met = true;
+    std::future<std::vector<Finding>> kernels;
     for (const Case& instance : step.cases) {
       const Attempt attempt = start(instance, Mode::strict, Flavour::quick_to_build);
-      require_right(attempt);
+      require_right_or_blame_kernels(attempt);
       if (&instance == &step.cases.front()) met = meets_goals(attempt);
+      if (&instance == &step.cases.front() && met) kernels = start_inspection(attempt.problem);
       if (!met) break;
     }
     std::future<SpeedJudge::Outcome> speed =
         met ? start_estimate() : std::future<SpeedJudge::Outcome>();
     if (met) run_large_cases();
+    verdict_.failed_case = step.describe(step.cases.front());
+    require_sound(kernels);
     if (met && request_.full && step.program->full) run_full_case(*step.program->full);
     verdict_.failed_case.clear();
     if (speed.valid() && verdict_.status == Status::pass)
@@ -222,6 +226,43 @@ void ProgramCheck::require_right(const Attempt& attempt) {
       wrong->cure = std::move(missing);
   }
   fail_with(wrong);
+}
+
+/// A kernel's fault says more than the wrong result or the crash that comes of it.
+void ProgramCheck::require_right_or_blame_kernels(const Attempt& attempt) {
+  try {
+    require_right(attempt);
+  } catch (const KernelError& error) {
+    const FindingKind kind = error.findings().front().kind;
+    if (kind == FindingKind::wrong_result || kind == FindingKind::crash) {
+      std::future<std::vector<Finding>> kernels = start_inspection(attempt.problem);
+      require_sound(kernels);
+    }
+    throw;
+  }
+}
+
+std::future<std::vector<Finding>> ProgramCheck::start_inspection(const Problem& problem) {
+  // CUDA's kernels are inspected in every strict run.
+  if (lesson_.backend == Backend::cuda) return {};
+  const programs::Executable& built = executable(Flavour::quick_to_build);
+  programs::RunRequest request{.timeout_seconds = options_.timeout_seconds,
+                               .inspects_kernels = true};
+  pose(request, *step_->program, built, problem);
+  return std::async(std::launch::async,
+                    [&built, request] { return programs::Run(built, request).kernel_findings(); });
+}
+
+void ProgramCheck::require_sound(std::future<std::vector<Finding>>& kernels) {
+  if (!kernels.valid()) return;
+  try {
+    std::vector<Finding> findings = kernels.get();
+    collect_warnings(findings, warnings_);
+    std::erase_if(findings, [](const Finding& each) { return !is_error(each.kind); });
+    if (!findings.empty()) throw KernelError(findings.front());
+  } catch (const Unavailable& why) {
+    verdict_.remarks.push_back(fmt::format("The kernels were not inspected: {}", why.what()));
+  }
 }
 
 /// A run in which kernels do nothing. It cannot crash a driver with a buffer that is too short,

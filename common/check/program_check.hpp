@@ -33,6 +33,10 @@ class ProgramCheck {
                 bool is_full = false);
   /// Throws KernelError unless the attempt was sound and its answer is right.
   void require_right(const Attempt& attempt);
+  void require_right_or_blame_kernels(const Attempt& attempt);
+  /// Runs an OpenCL or Vulkan program once more, with its kernels under the inspector.
+  std::future<std::vector<Finding>> start_inspection(const Problem& problem);
+  void require_sound(std::future<std::vector<Finding>>& kernels);
 
   void rehearse();
   void try_refusals();

@@ -89,10 +89,12 @@ class CompileDatabase {
     const fs::path folder = workspace_.folder_of(lesson);
     std::map<std::string, Defines> defines = lesson_defines(lesson, folder, Backend::cuda);
     defines.merge(lesson_defines(lesson, folder, Backend::opencl));
+    const std::vector<fs::path> include_folders = lesson_include_folders(lesson);
     for (const fs::path& starter : sorted_entries(lesson.starters)) {
       const fs::path file = folder / starter.filename();
       Flags flags = flags_for(file);
       if (flags.empty()) continue;
+      for (const fs::path& each : include_folders) add_flags(flags, {"-isystem", each});
       for (const std::string& define : commented_defines(file)) flags.push_back("-D" + define);
       for (const auto& [name, value] : defines[file.filename()])
         flags.push_back(fmt::format("-D{}={}", name, value));

@@ -61,9 +61,16 @@ bool Gradebook::is_better(const Mark& a, const Mark& b) const {
 }
 
 std::vector<const Mark*> Gradebook::counted_marks(const Student& student) const {
+  std::vector<Backend> used;
+  for (const Mark& mark : student.marks) {
+    if (any_language && mark.attempted) used.push_back(mark.backend);
+  }
   std::vector<const Mark*> marks;
   for (const Mark& mark : student.marks) {
-    if (!lessons.at(mark.lesson).speaks(mark.backend)) continue;
+    const GradedLesson& lesson = lessons.at(mark.lesson);
+    const auto is_spoken = [&](Backend backend) { return lesson.speaks(backend); };
+    if (!is_spoken(mark.backend) || (!used.empty() && std::ranges::none_of(used, is_spoken)))
+      continue;
     if (!any_language || marks.empty() || marks.back()->lesson != mark.lesson) {
       marks.push_back(&mark);
     } else if (is_better(mark, *marks.back())) {

@@ -91,7 +91,8 @@ struct Gradebook {
   std::uint64_t seed = 0;
   std::vector<GradedLesson> lessons;
   std::vector<Backend> backends;
-  /// Each lesson counts once, in the student's best language.
+  /// Each lesson counts once, in the student's best language, and not at all if it is in none of
+  /// the languages that they used.
   bool any_language = false;
   std::string sandbox;
   Shard shard;

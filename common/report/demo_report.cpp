@@ -63,8 +63,11 @@ std::string render_demo_settings(const std::vector<DemoSettings::Entry>& setting
   std::string text = "--set can change these, shown with their usual values:\n";
   for (const DemoSettings::Entry& entry : settings) {
     const std::string usual = fmt::format("  {}={}", entry.name, entry.text());
-    text += style.wrap(fmt::format("{}: {}.", capitalised(entry.help), entry.range),
-                       std::string(24, ' '), fmt::format("{:<23} ", usual));
+    const std::string margin(24, ' ');
+    const bool fits = usual.size() < margin.size();
+    if (!fits) text += usual + '\n';
+    text += style.wrap(fmt::format("{}: {}.", capitalised(entry.help), entry.range), margin,
+                       fits ? fmt::format("{:<23} ", usual) : margin);
   }
   return text;
 }

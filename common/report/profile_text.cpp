@@ -143,7 +143,8 @@ std::string occupancy_in_words(const LaunchEstimate& launch, Backend backend) {
   const Occupancy& occupancy = launch.occupancy;
   const Vocabulary& say = words(backend);
   return fmt::format(
-      "{}: {} on each multiprocessor, limited by {}. A {} has about {} registers{}. The launch is "
+      "{}: {} on each multiprocessor, limited by {}. Each {} has about {} registers{}. The launch "
+      "is "
       "{} waves.",
       percent(occupancy.share), counted(occupancy.groups, say.group), occupancy.limit, say.thread,
       occupancy.registers,

@@ -10,6 +10,7 @@
 #include "report/markdown.hpp"
 #include "report/profile.hpp"
 #include "support/text.hpp"
+#include "workspace/languages.hpp"
 
 namespace lockstep {
 namespace {
@@ -148,13 +149,17 @@ std::string render_tally(const std::vector<Verdict>& verdicts) {
 std::string render_progress_bar(const Catalogue& catalogue, const Progress& progress,
                                 const Style& style) {
   constexpr std::size_t kCells = 30;
-  const std::vector<Lesson>& lessons = catalogue.lessons();
-  const auto done = static_cast<std::size_t>(std::count_if(
-      lessons.begin(), lessons.end(), [&](const Lesson& each) { return progress.is_done(each); }));
-  const std::size_t filled = kCells * done / lessons.size();
+  std::size_t done = 0;
+  std::size_t all = 0;
+  for (const Lesson& lesson : catalogue.lessons()) {
+    const bool is_done = progress.is_done(lesson);
+    done += is_done ? 1 : 0;
+    all += is_done || !is_optional(lesson, catalogue, progress.followed()) ? 1 : 0;
+  }
+  const std::size_t filled = kCells * done / all;
   return fmt::format("[{}{}] {} of {}", style.paint(Tone::good, std::string(filled, '#')),
                      style.paint(Tone::faint, std::string(kCells - filled, '-')), done,
-                     counted(lessons.size(), "lesson"));
+                     counted(all, "lesson"));
 }
 
 std::string render_lessons(const Catalogue& catalogue, const Progress& progress,

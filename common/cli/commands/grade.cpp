@@ -8,6 +8,7 @@
 
 #include "cli/context.hpp"
 #include "cli/outputs.hpp"
+#include "course/host_program.hpp"
 #include "grading/grader.hpp"
 #include "grading/gradescope/bundle.hpp"
 #include "grading/intake/class_export.hpp"
@@ -62,7 +63,8 @@ grading::Shard shard_named(const std::string& text) {
 }
 
 /// --lessons, where 1-6 is a range, in the course's order.
-std::vector<const Lesson*> lessons_to_grade(const Options& options, const Catalogue& catalogue) {
+std::vector<const Lesson*> lessons_to_grade(const Options& options, const GradeOptions& own,
+                                            const Catalogue& catalogue) {
   std::vector<std::pair<const Lesson*, const Lesson*>> ranges;
   for (const std::string& word : options.lessons) {
     const std::vector<std::string> ends = split(word, '-');
@@ -79,6 +81,12 @@ std::vector<const Lesson*> lessons_to_grade(const Options& options, const Catalo
     const auto holds_it = [&](const auto& range) {
       return range.first <= &lesson && &lesson <= range.second;
     };
+    const bool uses_mpi = std::ranges::any_of(
+        lesson.steps, [](const Step& step) { return step.program && step.program->ranks; });
+    if (ranges.empty() && uses_mpi && !own.no_sandbox) {
+      tell(fmt::format("{} is left out, since MPI cannot run in the sandbox.", lesson.folder));
+      continue;
+    }
     if (ranges.empty() || std::ranges::any_of(ranges, holds_it)) lessons.push_back(&lesson);
   }
   return lessons;
@@ -174,7 +182,7 @@ ExitCode publish(grading::Gradebook book, const std::optional<grading::Roll>& ro
 
 ExitCode run_grade(const Options& options, const GradeOptions& own) {
   const Catalogue course(course_named(options));
-  const std::vector<const Lesson*> lessons = lessons_to_grade(options, course);
+  const std::vector<const Lesson*> lessons = lessons_to_grade(options, own, course);
   const std::optional<grading::Roll> roll = roll_of(own);
   grading::GradingRequest request{.folder = own.folder,
                                   .single = own.single,
@@ -229,7 +237,7 @@ ExitCode run_merge(const Options& options, const GradeOptions& own) {
 
 ExitCode run_autograder(const Options& options, const GradeOptions& own) {
   const Catalogue course(course_named(options));
-  const std::vector<const Lesson*> lessons = lessons_to_grade(options, course);
+  const std::vector<const Lesson*> lessons = lessons_to_grade(options, own, course);
   writable_outputs({own.zip}, {own.package});
   grading::BundleRequest request{.package = own.package, .course = course_named(options)};
   const auto pass_on = [&](const char* option, const auto& value) {

@@ -6,6 +6,10 @@
 
 namespace lockstep::foreign {
 
+/// Names the one folder in which to look for the kernels' source. An OpenCL kernel that is not
+/// there is a library's, and is passed over.
+inline constexpr const char* kSourceFolderVariable = "LOCKSTEP_SOURCE_FOLDER";
+
 /// The entries of an environment under which Vulkan's loader finds Lockstep's layers.
 std::vector<std::string> vulkan_layer_paths();
 

@@ -16,6 +16,7 @@
 #include <deque>
 #include <fstream>
 
+#include "host/build/layers.hpp"
 #include "support/disk.hpp"
 #include "support/errors.hpp"
 #include "support/files.hpp"
@@ -220,6 +221,8 @@ KernelSource locate_source(const std::string& text, const std::string& name) {
   if (plain.starts_with("\xEF\xBB\xBF")) plain.erase(0, 3);
   const std::vector<Piece> pieces = pieces_of(plain);
   const Match match = best_match(pieces, squeezed(plain).size());
+  if (match.file == nullptr && std::getenv(kSourceFolderVariable) != nullptr)
+    throw InputError("its source is not in the folder.");
   const std::vector<Place> places =
       match.file != nullptr ? places_in(*match.file) : std::vector<Place>();
   std::string copy;

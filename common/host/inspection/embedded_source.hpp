@@ -6,9 +6,6 @@
 
 namespace lockstep::foreign {
 
-/// Names a folder to search, in place of the program's own and the present one.
-inline constexpr const char* kSourceFolderVariable = "LOCKSTEP_SOURCE_FOLDER";
-
 /// The text, with #line directives that lead to the user's file in which it stands, alone or in
 /// strings. What is in no such file is in a copy called `name`, in the cache.
 KernelSource locate_source(const std::string& text, const std::string& name);

@@ -138,7 +138,7 @@ void Executable::add_kernel(const fs::path& file) {
   if (glslc.empty())
     throw Unavailable("glslc is missing. Install it with: sudo apt-get install glslc");
   const Ending ending =
-      supervise({.command = {glslc, "-fshader-stage=compute", "--target-env=vulkan1.1", "-I",
+      supervise({.command = {glslc, "-fshader-stage=compute", "--target-env=vulkan1.1", "-g", "-I",
                              file.parent_path(), "-o", "shader", "-"},
                  .folder = scratch_.path(),
                  .readable = {file.parent_path()},

@@ -8,7 +8,7 @@
 #include <csignal>
 #include <cstring>
 
-#include "host/build/report.hpp"
+#include "host/build/layers.hpp"
 #include "host/order/activity.hpp"
 #include "host/run/validation.hpp"
 #include "support/errors.hpp"
@@ -19,6 +19,9 @@ namespace lockstep::programs {
 namespace {
 
 constexpr const char* kEstimatesFile = ".estimates";
+// It saves PoCL a compile.
+constexpr const char* kNoSpecialisation = "POCL_WORK_GROUP_SPECIALIZATION=0";
+constexpr std::uint64_t kMaxKernelSteps = 4'000'000;
 
 std::string record_file(std::size_t rank) { return fmt::format("calls-{}.jsonl", rank); }
 std::string validation_log_file(std::size_t rank) { return fmt::format("validation-{}.log", rank); }
@@ -26,9 +29,9 @@ std::string validation_settings_file(std::size_t rank) {
   return fmt::format("vk_layer_settings-{}.txt", rank);
 }
 
-std::string inherited(const char* variable, const char* otherwise = "") {
+std::string inherited(const char* variable) {
   const char* value = std::getenv(variable);
-  return value != nullptr && *value != '\0' ? value : otherwise;
+  return value != nullptr ? value : "";
 }
 
 std::string in_turn(const std::string& first, const std::string& second) {
@@ -88,7 +91,9 @@ std::vector<std::string> Run::command_for(const RunRequest& request, std::size_t
     // No observer is there to end it with this process.
     command = {"setpriv", "--pdeathsig", "KILL"};
   } else {
-    std::ranges::copy(environment(request.mode, rank), std::back_inserter(command));
+    std::ranges::copy(
+        request.inspects_kernels ? inspecting_environment() : environment(request.mode, rank),
+        std::back_inserter(command));
   }
   if (!request.estimates.cards.empty()) {
     const cudart::RunSettings settings{.report = folder_.path() / kEstimatesFile,
@@ -115,7 +120,7 @@ std::vector<std::string> Run::environment(record::Mode mode, std::size_t rank) c
       fmt::format("LD_PRELOAD=liblockstep_io_observer.so{}",
                   is_opencl ? ":liblockstep_cl_observer.so" : "")};
   if (is_opencl && executable_.flavour() == Flavour::quick_to_build) {
-    entries.emplace_back("POCL_WORK_GROUP_SPECIALIZATION=0");  // It saves a compile.
+    entries.emplace_back(kNoSpecialisation);
   }
   if (executable_.backend() != Backend::vulkan) return entries;
   // The second name counts only where the first fails, for lack of the validation layer.
@@ -123,12 +128,7 @@ std::vector<std::string> Run::environment(record::Mode mode, std::size_t rank) c
       "VK_INSTANCE_LAYERS=VK_LAYER_LOCKSTEP_validated_observer:VK_LAYER_LOCKSTEP_observer");
   entries.push_back("VK_LAYER_SETTINGS_PATH=" +
                     (folder_.path() / validation_settings_file(rank)).string());
-  entries.push_back(
-      "XDG_DATA_DIRS=" +
-      in_turn(inherited("XDG_DATA_DIRS", "/usr/local/share:/usr/share"), share_folder()));
-  if (const std::string only = inherited("VK_LAYER_PATH"); !only.empty()) {
-    entries.push_back("VK_LAYER_PATH=" + in_turn(only, share_folder() / "vulkan/explicit_layer.d"));
-  }
+  std::ranges::copy(foreign::vulkan_layer_paths(), std::back_inserter(entries));
   return entries;
 }
 
@@ -209,15 +209,42 @@ std::optional<Finding> Run::objection_of(std::size_t rank) const {
       fault->related.clear();
     }
   }
-  // Findings are shown with their lines, so a program must not get to name just any file.
-  const auto confine = [&](Place& place) {
+  confine(*fault);
+  return fault;
+}
+
+/// Findings are shown with their lines, so a program must not get to name just any file.
+void Run::confine(Finding& finding) const {
+  const auto keep_own = [&](Place& place) {
     const fs::path named = fs::absolute(place.file.empty() ? "/" : place.file).lexically_normal();
     const bool is_own = named.parent_path() == executable_.source().parent_path();
     place = is_own ? Place{display_path(named), place.line, place.column} : Place{};
   };
-  confine(fault->place);
-  for (Related& related : fault->related) confine(related.place);
-  return fault;
+  keep_own(finding.place);
+  for (Related& related : finding.related) keep_own(related.place);
+}
+
+std::vector<std::string> Run::inspecting_environment() const {
+  std::vector<std::string> entries =
+      foreign::layered_environment({folder_.path(), true, kMaxKernelSteps});
+  entries.push_back(fmt::format("{}={}", foreign::kSourceFolderVariable,
+                                executable_.source().parent_path().string()));
+  entries.emplace_back(kNoSpecialisation);
+  return entries;
+}
+
+std::vector<Finding> Run::kernel_findings() const {
+  std::vector<Finding> own;
+  for (auto& [api, report] : foreign::read_reports(folder_.path())) {
+    if (!report.machine_fault.empty()) throw Unavailable(report.machine_fault);
+    for (Finding& finding : report.inspection.findings) {
+      confine(finding);
+      if (finding.place.line == 0 || severity_of(finding.kind) == Severity::advice) continue;
+      if (finding.kind == FindingKind::unsupported) throw Unavailable(finding.title + '.');
+      own.push_back(std::move(finding));
+    }
+  }
+  return own;
 }
 
 std::optional<Finding> Run::bad_ending() const {

@@ -20,6 +20,8 @@ struct RunRequest {
   EstimateRequest estimates;
   /// For a program that was built for MPI.
   std::size_t ranks = 1;
+  /// For OpenCL and Vulkan: the inspector sees the kernels, and no observer sees the calls.
+  bool inspects_kernels = false;
 };
 
 /// One run of a program, in a folder of its own and under its API's observer. A program for MPI
@@ -40,6 +42,9 @@ class Run {
                                                 std::size_t max_bytes) const;
   /// If the request named cards.
   [[nodiscard]] Estimates estimates() const;
+  /// After `inspects_kernels`: the errors and warnings in the learner's own files. Throws
+  /// Unavailable if the machine could not inspect them.
+  [[nodiscard]] std::vector<Finding> kernel_findings() const;
   /// Whether Vulkan's validation layer took part.
   [[nodiscard]] bool was_validated() const;
 
@@ -52,6 +57,8 @@ class Run {
   [[nodiscard]] std::vector<std::string> command_for(const RunRequest& request,
                                                      std::size_t rank) const;
   [[nodiscard]] std::vector<std::string> environment(record::Mode mode, std::size_t rank) const;
+  [[nodiscard]] std::vector<std::string> inspecting_environment() const;
+  void confine(Finding& finding) const;
   [[nodiscard]] History read_history(std::size_t rank) const;
   [[nodiscard]] std::optional<Finding> objection_of(std::size_t rank) const;
   [[nodiscard]] std::optional<Finding> deadlock() const;

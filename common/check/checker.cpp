@@ -103,6 +103,10 @@ class Checker::StepCheck {
     attempt(checker_.cache_for(Purpose::inspect), step_.goal_case);
     verdict_.inspection = inspection_;
     for (const Goal& goal : step_.goals) {
+      if (goal.estimated) {
+        if (!meets_by_estimate(goal)) return;
+        continue;
+      }
       Goal::Outcome outcome = goal.measure ? goal.measure(inspection_) : Goal::Outcome{true};
       if (!outcome.met && lesson_.lesson->virtual_gpu && !goal.only_as_written) {
         const Goal::Outcome compiled = goal.measure(compiled_counts());
@@ -149,25 +153,44 @@ class Checker::StepCheck {
     return plan.estimate(wanted);
   }
 
+  /// The step's estimate, still to be made. SpeedJudge remembers it, so asking twice costs nothing.
+  std::function<SpeedJudge::Outcome()> speed_estimate() {
+    SpeedJudge::Subject subject{lesson_.lesson, &step_, checker_.backend_, folder_, request_.card};
+    for (const auto& [file, sizes] : verdict_.files) subject.files.push_back(file.filename());
+    const auto estimator = [this, &cache = checker_.cache_for(Purpose::inspect)](
+                               const fs::path& folder, const EstimateRequest& wanted) {
+      auto& [problem, posed] = checker_.estimated_problems_[&step_];
+      if (!problem) {
+        problem = std::make_unique<Problem>(estimate_case_of(*lesson_.lesson, step_), 0);
+        posed = step_.pose(*problem);
+      }
+      return estimate_plan(cache, *problem, posed, folder, wanted);
+    };
+    return [this, subject, estimator] { return checker_.speed_.estimate(subject, estimator); };
+  }
+
+  bool meets_by_estimate(const Goal& goal) {
+    const SpeedJudge::Outcome speed = speed_estimate()();
+    if (!speed.judged) {
+      verdict_.miss_goal(
+          goal.description,
+          fmt::format("The virtual GPU could not estimate this kernel: {}.", speed.trouble));
+      return false;
+    }
+    const Goal::Outcome outcome = goal.estimated(speed.judged->estimate);
+    if (!outcome.figure.empty()) verdict_.remarks.push_back(outcome.figure);
+    if (outcome.met) return true;
+    verdict_.miss_goal(goal.description,
+                       fmt::format("{} {}", speed.judged->estimate.whole().reason, goal.cure));
+    verdict_.failed_case = speed.judged->size;
+    return false;
+  }
+
   /// The virtual GPU works in the inspector's process, while the device has the large cases.
   void run_and_estimate() {
     std::shared_future<SpeedJudge::Outcome> speed;
-    if (lesson_.inspected && request_.estimates && !request_.tuned) {
-      SpeedJudge::Subject subject{lesson_.lesson, &step_, checker_.backend_, folder_,
-                                  request_.card};
-      for (const auto& [file, sizes] : verdict_.files) subject.files.push_back(file.filename());
-      const auto estimator = [this, &cache = checker_.cache_for(Purpose::inspect)](
-                                 const fs::path& folder, const EstimateRequest& wanted) {
-        auto& [problem, posed] = checker_.estimated_problems_[&step_];
-        if (!problem) {
-          problem = std::make_unique<Problem>(estimate_case_of(*lesson_.lesson, step_), 0);
-          posed = step_.pose(*problem);
-        }
-        return estimate_plan(cache, *problem, posed, folder, wanted);
-      };
-      speed = std::async(std::launch::async, &SpeedJudge::estimate, &checker_.speed_, subject,
-                         estimator);
-    }
+    if (lesson_.inspected && request_.estimates && !request_.tuned)
+      speed = std::async(std::launch::async, speed_estimate());
     try {
       run_within_limits();
     } catch (const KernelError& error) {

@@ -8,7 +8,8 @@ namespace lockstep {
 
 struct HostProgram;
 
-/// A target in the inspector's counts, so that the verdict is the same on every machine.
+/// A target in the inspector's counts or the virtual GPU's estimate, so that the verdict is the
+/// same on every machine.
 struct Goal {
   struct Outcome {
     bool met = false;
@@ -26,6 +27,9 @@ struct Goal {
   /// Where Lesson::virtual_gpu holds, a goal is also met by the loads and stores that are left once
   /// the kernel is compiled for a GPU. Set this if merging them would hide what the goal is about.
   bool only_as_written = false;
+  /// In place of `measure`: judges the estimate of Step::estimate_case on kVerdictCard, for what
+  /// counts of accesses cannot show, such as occupancy or arithmetic.
+  std::function<Outcome(const Estimate&)> estimated;
 
   /// Shows the figure of `count` and is always met: for the cost that a later step removes.
   static Goal only_showing(Outcome (*count)(const Inspection&));

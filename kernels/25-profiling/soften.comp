@@ -1,0 +1,25 @@
+#version 450
+// Replaces each sample by half of itself and a quarter of each neighbour. Beyond the ends are zeros.
+// The host defines GROUP_SIZE from launch.toml.
+
+layout(local_size_x = GROUP_SIZE) in;
+
+layout(std430, binding = 0) readonly buffer Signal { float signal[]; };
+layout(std430, binding = 1) buffer Softened { float softened[]; };
+layout(push_constant) uniform Arguments { uint n; };
+
+// Room for the samples and their halo, whatever the size of the workgroup.
+shared float tile[4096];
+
+void main() {
+  // TODO: this is right, and slow. Run `lockstep profile 25 --step 2`, and mend what it shows.
+  const uint t = gl_LocalInvocationID.x;
+  const uint i = gl_GlobalInvocationID.x;
+
+  tile[t + 1] = i < n ? signal[i] : 0.0;
+  if (t == 0) tile[0] = i > 0 ? signal[i - 1] : 0.0;
+  if (t == GROUP_SIZE - 1) tile[t + 2] = i + 1 < n ? signal[i + 1] : 0.0;
+  barrier();
+
+  if (i < n) softened[i] = 0.25 * tile[t] + 0.5 * tile[t + 1] + 0.25 * tile[t + 2];
+}

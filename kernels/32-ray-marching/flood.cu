@@ -1,0 +1,28 @@
+// One pass of jump flooding. Each cell holds the nearest seed that it knows of, or NONE.
+// A seed is named by the index of its own cell, y * width + x.
+
+#define NONE (-1)
+
+__device__ int squared_distance(int seed, int x, int y, int width) {
+  const int dx = seed % width - x;
+  const int dy = seed / width - y;
+  return dx * dx + dy * dy;
+}
+
+// Which of two seeds is nearer to (x, y). Either may be NONE. The lower index wins a tie, so the
+// order in which you ask does not matter.
+__device__ int nearer(int a, int b, int x, int y, int width) {
+  if (a == NONE) return b;
+  if (b == NONE) return a;
+  const int to_a = squared_distance(a, x, y, width);
+  const int to_b = squared_distance(b, x, y, width);
+  if (to_a == to_b) return min(a, b);
+  return to_a < to_b ? a : b;
+}
+
+__global__ void flood(const int* old, int* next, int width, int height, int jump) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  // TODO: ask this cell, and the eight that lie `jump` cells away, for their seeds. Store the one
+  //       that is nearest to (x, y).
+}

@@ -1,0 +1,78 @@
+// Works out the light that falls on the point seen in each pixel, from the sky and from the sun.
+// Each of the `count` balls has its centre in x, y and z, and its radius in w.
+
+#define NEAR 0.002f     // A point that is nearer than this to a surface is on it.
+#define FAR 20.0f       // A ray that gets this far has hit nothing.
+#define MOST_STEPS 128  // So has a ray that takes this many steps.
+#define NUDGE 0.01f     // How far to each side of a point its slope is measured.
+#define LIFT 0.02f      // How far off the surface a ray to the sun starts.
+
+// CUDA's vectors come with no arithmetic.
+__device__ float3 operator+(float3 a, float3 b) {
+  return make_float3(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+__device__ float3 operator-(float3 a, float3 b) {
+  return make_float3(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+__device__ float3 operator*(float3 a, float s) { return make_float3(a.x * s, a.y * s, a.z * s); }
+__device__ float3 operator/(float3 a, float s) { return make_float3(a.x / s, a.y / s, a.z / s); }
+__device__ float dot(float3 a, float3 b) { return a.x * b.x + a.y * b.y + a.z * b.z; }
+__device__ float length(float3 a) { return sqrtf(dot(a, a)); }
+
+struct Trip {
+  float t;         // How far the ray went: FAR if it hit nothing.
+  unsigned steps;  // How often it moved.
+};
+
+// The direction of the ray from the eye, at (0, 0, 0), through a pixel. Its length is 1.
+__device__ float3 ray_through(unsigned x, unsigned y, unsigned width, unsigned height) {
+  const float right = (x + 0.5f - 0.5f * width) / height;
+  const float up = 0.35f - (y + 0.5f) / height;
+  const float3 ray = make_float3(right, up, 1.0f);
+  return ray / length(ray);
+}
+
+// The distance from p to a ring that stands on the floor and faces the eye.
+__device__ float ring(float3 p) {
+  const float3 q = p - make_float3(0.0f, 0.1f, 6.0f);
+  const float from_circle = sqrtf(q.x * q.x + q.y * q.y) - 0.9f;
+  return sqrtf(from_circle * from_circle + q.z * q.z) - 0.2f;
+}
+
+// The distance from p to the nearest surface. It is negative inside something.
+__device__ float scene(const float4* balls, unsigned count, float3 p) {
+  // TODO: copy this from step 2.
+  return ring(p);
+}
+
+__device__ Trip march(const float4* balls, unsigned count, float3 origin, float3 direction) {
+  Trip trip = {0.0f, 0};
+  // TODO: copy this from step 2.
+  return trip;
+}
+
+// The direction in which the distance grows fastest, with a length of 1. Zero if there is none.
+__device__ float3 normal_at(const float4* balls, unsigned count, float3 p) {
+  // TODO: along each axis, subtract the scene at NUDGE before p from the scene at NUDGE after it.
+  return make_float3(0.0f, 1.0f, 0.0f);
+}
+
+__global__ void shade(const float4* balls, const float* depth, float* light, unsigned count,
+                      unsigned width, unsigned height) {
+  const unsigned x = blockIdx.x * blockDim.x + threadIdx.x;
+  const unsigned y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x >= width || y >= height) return;
+
+  const unsigned i = y * width + x;
+  if (depth[i] >= FAR) {
+    light[i] = 1.0f;  // The sky.
+    return;
+  }
+  const float3 p = ray_through(x, y, width, height) * depth[i];
+  const float3 normal = normal_at(balls, count, p);
+  const float3 sun = make_float3(-0.48f, 0.8f, -0.36f);  // Towards it, with a length of 1.
+
+  // TODO: this is dot(normal, sun), but zero if the surface faces away or lies in shadow.
+  float sunlight = 0.0f;
+  light[i] = 0.15f * (1.0f + normal.y) + 0.7f * sunlight;
+}

@@ -91,8 +91,9 @@ void PosedBenchmark::add_baselines(bool with_serial) {
   const auto data = std::make_shared<HostData>(problem_);
   for (const Baseline* baseline : baselines_for(benchmark_.operation)) {
     if (!with_serial && baseline->name == "serial") continue;
+    if (baseline->prepare != nullptr) baseline->prepare(*data);
     Subject& added = add(nullptr, "cpu", baseline->name);
-    added.row.is_library = baseline->name == kOpenBlas;
+    added.row.is_library = baseline->name == kOpenBlas || baseline->name == kFftw;
     added.reset = [data] {
       data->reset();
       return 0.0;

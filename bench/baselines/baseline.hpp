@@ -44,12 +44,15 @@ struct Baseline {
   std::string operation;
   std::string name;
   void (*run)(const HostData&);
+  /// What a program would do once, and is not timed. May be null.
+  void (*prepare)(const HostData&) = nullptr;
 };
 
-/// Makes baselines known. Each file in this folder has one.
-/// The name of the baselines that are a library's, and not ours.
+/// The names of the baselines that are a library's, and not ours.
 inline constexpr const char* kOpenBlas = "OpenBLAS";
+inline constexpr const char* kFftw = "FFTW";
 
+/// Makes baselines known. Each file in this folder has one.
 class BaselineRegistration {
  public:
   BaselineRegistration(std::initializer_list<Baseline> added);

@@ -20,6 +20,11 @@ if(clblast_FOUND)
     PkgConfig::clblast nlohmann_json::nlohmann_json)
 endif()
 
+pkg_check_modules(clfft IMPORTED_TARGET clFFT)
+if(clfft_FOUND)
+  lockstep_add_opencl_peer(clfft "${clfft_VERSION}" clfft.cpp PkgConfig::clfft)
+endif()
+
 find_package(Boost CONFIG QUIET)
 if(Boost_FOUND)
   lockstep_add_opencl_peer(boost "${Boost_VERSION}" boost_compute.cpp Boost::headers)

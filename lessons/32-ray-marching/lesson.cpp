@@ -166,7 +166,7 @@ void define(LessonBuilder& lesson) {
                             flood);
 
   const std::vector<std::string> axes{"width", "height", "balls"};
-  // The first case is tiny, since the inspector follows every endless march for a long way.
+  // The first case has one ball, since the inspector follows an endless march for a long way.
   lesson.step<LookProblem>({.title = "marching",
                             .axes = axes,
                             .cases = {{2, 2, 1}, {21, 13, 3}},

@@ -1,5 +1,5 @@
-// Replaces each sample by half of itself and a quarter of each neighbour. Beyond the ends are
-// zeros. The host defines GROUP_SIZE from launch.toml.
+// Replaces each sample by half of itself and a quarter of each neighbour.
+// Beyond the ends are zeros. The host defines GROUP_SIZE from launch.toml.
 __kernel void soften(__global const float* signal, __global float* softened, uint n) {
   // Room for the samples and their halo, whatever the size of the work-group.
   __local float tile[4096];

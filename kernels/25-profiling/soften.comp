@@ -1,6 +1,6 @@
 #version 450
-// Replaces each sample by half of itself and a quarter of each neighbour. Beyond the ends are zeros.
-// The host defines GROUP_SIZE from launch.toml.
+// Replaces each sample by half of itself and a quarter of each neighbour.
+// Beyond the ends are zeros. The host defines GROUP_SIZE from launch.toml.
 
 layout(local_size_x = GROUP_SIZE) in;
 

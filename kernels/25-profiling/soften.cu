@@ -1,5 +1,5 @@
-// Replaces each sample by half of itself and a quarter of each neighbour. Beyond the ends are
-// zeros. The host defines GROUP_SIZE from launch.toml.
+// Replaces each sample by half of itself and a quarter of each neighbour.
+// Beyond the ends are zeros. The host defines GROUP_SIZE from launch.toml.
 __global__ void soften(const float* signal, float* softened, unsigned n) {
   // Room for the samples and their halo, whatever the size of the block.
   __shared__ float tile[4096];

@@ -1,5 +1,5 @@
-// Replaces each sample by half of itself and a quarter of each neighbour. Beyond the ends are
-// zeros. The host defines GROUP_SIZE from launch.toml.
+// Replaces each sample by half of itself and a quarter of each neighbour.
+// Beyond the ends are zeros. The host defines GROUP_SIZE from launch.toml.
 __kernel void soften(__global const float* signal, __global float* softened, uint n) {
   // Just what a work-group uses, since what it declares is kept from every other work-group.
   __local float tile[GROUP_SIZE + 2];

@@ -1,5 +1,5 @@
-// Replaces each sample by half of itself and a quarter of each neighbour. Beyond the ends are
-// zeros. The host defines GROUP_SIZE from launch.toml.
+// Replaces each sample by half of itself and a quarter of each neighbour.
+// Beyond the ends are zeros. The host defines GROUP_SIZE from launch.toml.
 __global__ void soften(const float* signal, float* softened, unsigned n) {
   // Just what a block uses, since what it declares is kept from every other block.
   __shared__ float tile[GROUP_SIZE + 2];

@@ -9,8 +9,8 @@ layout(std430, binding = 1) buffer Depth { float depth[]; };
 layout(std430, binding = 2) buffer Steps { uint steps[]; };
 layout(push_constant) uniform Arguments { uint count; uint width; uint height; };
 
-#define NEAR 0.002     // A point that is nearer than this to a surface is on it.
-#define FAR 20.0       // A ray that gets this far has hit nothing.
+#define NEAR 0.002      // A point that is nearer than this to a surface is on it.
+#define FAR 20.0        // A ray that gets this far has hit nothing.
 #define MOST_STEPS 128  // So has a ray that takes this many steps.
 
 struct Trip {

@@ -9,11 +9,11 @@ layout(std430, binding = 1) readonly buffer Depth { float depth[]; };
 layout(std430, binding = 2) buffer Light { float light[]; };
 layout(push_constant) uniform Arguments { uint count; uint width; uint height; };
 
-#define NEAR 0.002     // A point that is nearer than this to a surface is on it.
-#define FAR 20.0       // A ray that gets this far has hit nothing.
+#define NEAR 0.002      // A point that is nearer than this to a surface is on it.
+#define FAR 20.0        // A ray that gets this far has hit nothing.
 #define MOST_STEPS 128  // So has a ray that takes this many steps.
-#define NUDGE 0.01     // How far to each side of a point its slope is measured.
-#define LIFT 0.02      // How far off the surface a ray to the sun starts.
+#define NUDGE 0.01      // How far to each side of a point its slope is measured.
+#define LIFT 0.02       // How far off the surface a ray to the sun starts.
 
 struct Trip {
   float t;     // How far the ray went: FAR if it hit nothing.

@@ -1,9 +1,8 @@
 // Transforms rows of N complex numbers, with a work-group of N / 4 for each row.
 //
 // Each work-item does two of the lesson's passes at once on four numbers in its registers, which
-// halves the barriers and the traffic through local memory. The first round reads global memory and
-// the last writes it, both coalesced. N is a constant, so every index but t is worked out when
-// the kernel is compiled.
+// halves the barriers and the traffic through local memory. The first round reads global memory
+// and the last writes it, both coalesced. N is a constant, so the rounds can be unrolled.
 
 #ifndef N
 #define N 1024

@@ -40,7 +40,7 @@ std::vector<float> balls_for(Problem& problem) {
 }
 
 /// A ray that grazes something may hit it on one device and miss it on another. So each is marched
-/// with distances that are a little too short and a little too long, and anything between is right.
+/// with rounding against it and with rounding for it, and anything between is right.
 struct LookProblem : View {
   explicit LookProblem(Problem& problem) : View{.width = problem.size.x, .height = problem.size.y} {
     const std::vector<float> values = balls_for(problem);
@@ -48,17 +48,17 @@ struct LookProblem : View {
     depth = problem.output<float>("depth", width * height);
     steps = problem.output<std::uint32_t>("steps", width * height);
 
-    const std::vector<Trip> shorter = trips_in({values, -kDistanceError});
-    const std::vector<Trip> longer = trips_in({values, kDistanceError});
+    const std::vector<Trip> late = trips_in({values, -kDistanceError});
+    const std::vector<Trip> early = trips_in({values, kDistanceError});
     std::vector<double> middles;
     std::vector<double> bounds;
-    for (std::size_t i = 0; i < shorter.size(); ++i) {
-      middles.push_back((shorter[i].t + longer[i].t) / 2);
-      bounds.push_back((std::abs(shorter[i].t - longer[i].t) / 2) + (2 * kNear));
+    for (std::size_t i = 0; i < late.size(); ++i) {
+      middles.push_back((late[i].t + early[i].t) / 2);
+      bounds.push_back((std::abs(late[i].t - early[i].t) / 2) + (2 * kNear));
     }
     Expectation& wanted = problem.expect(depth, middles, bounds).in_rows_of(width);
     if (width * height < 1000) suspect_usual_faults(wanted, values);
-    require_steps(problem, shorter, longer);
+    require_steps(problem, late, early);
 
     problem.remark([view = View(*this)](const Results& results) {
       return fmt::format(
@@ -93,22 +93,23 @@ struct LookProblem : View {
                  "NEAR.");
   }
 
-  void require_steps(Problem& problem, const std::vector<Trip>& shorter,
-                     const std::vector<Trip>& longer) const {
-    problem.require([shorter, longer,
-                     view = View(*this)](const Results& results) -> std::optional<std::string> {
-      for (std::size_t i = 0; i < shorter.size(); ++i) {
-        const std::uint32_t got = results[view.steps][i];
-        const bool is_certain = shorter[i].steps == longer[i].steps;
-        if (is_certain ? got == shorter[i].steps : got <= kMostSteps) continue;
-        return fmt::format(
-            "The depths are right, but the ray of row {}, column {} should take {} steps, and took "
-            "{}. Count a step each time that the ray moves, and stop at a hit, at FAR or at "
-            "MOST_STEPS, whichever comes first.",
-            i / view.width, i % view.width, shorter[i].steps, got);
-      }
-      return std::nullopt;
-    });
+  void require_steps(Problem& problem, const std::vector<Trip>& late,
+                     const std::vector<Trip>& early) const {
+    problem.require(
+        [late, early, view = View(*this)](const Results& results) -> std::optional<std::string> {
+          for (std::size_t i = 0; i < late.size(); ++i) {
+            const std::uint32_t got = results[view.steps][i];
+            const bool is_certain =
+                late[i].steps == early[i].steps && std::abs(late[i].t - early[i].t) < 10 * kNear;
+            if (is_certain ? got == late[i].steps : got <= kMostSteps) continue;
+            return fmt::format(
+                "The depths are right, but the ray of row {}, column {} should take {} steps, and "
+                "took {}. Count a step each time that the ray moves, and stop at a hit, at FAR or "
+                "at MOST_STEPS, whichever comes first.",
+                i / view.width, i % view.width, late[i].steps, got);
+          }
+          return std::nullopt;
+        });
   }
 };
 

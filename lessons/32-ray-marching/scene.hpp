@@ -58,8 +58,9 @@ struct Trip {
 
 struct Scene {
   std::vector<float> balls;
-  /// Added to every distance, to stand for a device's rounding.
-  double error = 0;
+  /// Stands for a device's rounding. A ray moves this much further in each step, and hits from this
+  /// much further off, so above zero a march ends as soon as it could, and below zero as late.
+  double haste = 0;
   // Turning one of these off gives a learner's mistake.
   bool has_floor = true;
   bool has_ring = true;
@@ -76,15 +77,15 @@ struct Scene {
   [[nodiscard]] double distance(const Point& p) const {
     double nearest = std::min(has_floor ? p.y + 1 : kFar, has_ring ? to_ring(p) : kFar);
     for (std::size_t i = 0; i < balls.size() / 4; ++i) nearest = std::min(nearest, to_ball(i, p));
-    return nearest + error;
+    return nearest;
   }
 
   [[nodiscard]] Trip march(const Point& origin, const Point& direction) const {
     Trip trip;
     for (; trip.t < kFar && trip.steps < kMostSteps; ++trip.steps) {
       const double room = distance(origin + (direction * trip.t));
-      if (room < kNear) return trip;
-      trip.t += room;
+      if (room < kNear + haste) return trip;
+      trip.t += room + haste;
     }
     return {kFar, trip.steps};
   }

@@ -12,6 +12,9 @@ constexpr std::uint8_t kLargest = 15;
 /// Past this many multiply-adds, working out the answer would take longer than a benchmark of it.
 constexpr std::size_t kMostToMultiply = std::size_t{1} << 24;
 
+/// What `c` starts with in step 1, so that a suspect can recognise it.
+constexpr float kUnstored = -1;
+
 using Matrix = std::vector<std::uint8_t>;
 
 std::vector<std::uint16_t> as_halves(const Matrix& matrix) {
@@ -52,7 +55,9 @@ struct HalfProductProblem : HalfProduct {
     const Matrix right = problem.random.whole<std::uint8_t>(depth * columns, 1, kLargest);
     a = problem.input("a", as_halves(left));
     b = problem.input("b", as_halves(right));
-    c = problem.output<float>("c", rows * columns);
+    c = kMultiple == kFragment
+            ? problem.accumulator("c", std::vector<float>(rows * columns, kUnstored))
+            : problem.output<float>("c", rows * columns);
     problem.flops = 2.0 * static_cast<double>(rows * columns * depth);
     problem.bytes_moved = static_cast<double>((2 * (a.size + b.size)) + (sizeof(float) * c.size));
 
@@ -108,6 +113,14 @@ struct HalfProductProblem : HalfProduct {
         .suspect(product(left, misread(right, columns, 1, columns)), transposed('b'))
         .suspect(misread(answer, columns, 1, columns),
                  "Each fragment of `c` is transposed. Store it with mem_row_major.");
+    wanted
+        .suspect(std::vector<double>(answer.size(), kUnstored),
+                 "Nothing stores these elements. Each lane holds only its own share of a fragment, "
+                 "so all 32 must call store_matrix_sync together. Guard it by the warp, and never "
+                 "by the lane.")
+        .suspect(std::vector<double>(answer.size()),
+                 "Nothing was added to these sums. Each lane holds only its own share of a "
+                 "fragment, so all 32 must call mma_sync together.");
     const auto wrong_stride = [](char name, std::size_t used, const char* length) {
       return fmt::format(
           "`{}` was loaded with a leading dimension of {}. That is the distance from one row to "
@@ -142,15 +155,15 @@ Goal::Outcome shared_passes(const Estimate& estimate) {
 
 void define(LessonBuilder& lesson) {
   const std::vector<std::string> axes{"rows", "columns", "depth"};
-  const Case estimated{512, 512, 512};
+  const Case estimated{512, 512, 256};
   const Goal use_tensor_cores{
       .description = "to multiply on the tensor cores",
       .cure = "Multiply fragments with wmma::mma_sync, and not single numbers.",
       .estimated = tensor_work};
   lesson.step<HalfProductProblem<kFragment>>({.title = "fragments",
                                               .axes = axes,
-                                              .cases = {{48, 32, 64}, {16, 16, 16}, {80, 48, 32}},
-                                              .large = {{208, 144, 176}},
+                                              .cases = {{48, 32, 64}, {16, 16, 16}, {80, 16, 32}},
+                                              .large = {{144, 80, 112}},
                                               .goal_case = {16, 16, 16},
                                               .goals = {use_tensor_cores},
                                               .estimate_case = estimated},
@@ -166,7 +179,7 @@ void define(LessonBuilder& lesson) {
       .step<HalfProductProblem<8>>({.title = "staged in shared memory",
                                     .axes = axes,
                                     .cases = {{37, 24, 40}, {1, 8, 8}, {65, 72, 32}},
-                                    .large = {{149, 136, 168}},
+                                    .large = {{149, 72, 104}},
                                     // A whole tile, with others that hang over each edge.
                                     .tuned_cases = {{131, 136, 72}},
                                     .goal_case = {1, 8, 8},

@@ -163,6 +163,7 @@ bool BenchRun::has_grown(const TimedStep& timed) const {
 BenchRun::Versions BenchRun::versions_for(const TimedStep& timed) {
   Versions versions;
   for (const auto& [backend, device] : devices_) {
+    if (!timed.lesson.speaks(backend)) continue;
     if (device.kind == DeviceKind::cpu && has_grown(timed)) {
       leave_out(
           fmt::format("{} at the sizes that the GPU needs, since it runs on the processor. Give "
@@ -188,7 +189,7 @@ BenchRun::Versions BenchRun::versions_for(const TimedStep& timed) {
 std::vector<Measurement> BenchRun::estimates_for(const TimedStep& timed,
                                                  const PosedBenchmark& posed, bool only_tuned) {
   // The three languages are priced alike, so one will do for someone who follows them all.
-  std::vector<Backend> languages = context_.followed();
+  std::vector<Backend> languages = timed.lesson.languages_among(context_.followed());
   const bool is_brief = only_tuned || context_.options.lessons.empty();
   std::vector<Measurement> rows;
   for (const Backend backend : modelled_.empty() ? std::vector<Backend>() : languages) {

@@ -192,6 +192,9 @@ void define(LessonBuilder& lesson) {
                                    staged)
       .tuned({.name = "for a GPU", .target = Approach::Target::gpu, .backends = {Backend::cuda}},
              for_gpu);
+
+  // So that whatever tries every lesson on a device looks for no kernel in another language.
+  for (Step& step : lesson.steps) step.approaches.front().backends = {Backend::cuda};
 }
 
 const LessonRegistration kRegistration("28-tensor-cores", define);

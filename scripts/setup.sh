@@ -15,7 +15,7 @@ packages_for() {
     libclblast-dev libboost-dev libviennacl-dev libclfft-dev libfftw3-dev patchelf pigz
   [[ $1 != tests ]] || echo catch2 bubblewrap zip unzip libxml2-utils fish zsh \
     doxygen doxygen-awesome-css \
-    clangd-19 git python3-{numpy,pytest,ipykernel,nbclient,pyopencl,pip,setuptools,wheel} \
+    clangd-19 curl git python3-{numpy,pytest,ipykernel,nbclient,pyopencl,pip,setuptools,wheel} \
     "$(packages_for_lesson libraries)" "$(packages_for_lesson several-devices)"
 }
 

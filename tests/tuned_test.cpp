@@ -60,6 +60,14 @@ TEST_CASE("the tuned product of 4096 x 4096 reaches 70% of the peak", "[tuned-es
   CHECK(kFlops / seconds / kPeakFlops >= 0.7);
 }
 
+TEST_CASE("the tensor cores' product is three times as fast as that of floats",
+          "[tuned-estimates]") {
+  const auto seconds = [](const char* lesson) {
+    return estimated_seconds({lesson, "--tuned", "--size", "16777216", "--backend", "cuda"});
+  };
+  CHECK(seconds("13") / seconds("28") >= 3);
+}
+
 TEST_CASE("tuned attention is well ahead of the lesson's", "[tuned-estimates]") {
   const auto seconds = [](const char* version) {
     return estimated_seconds(
@@ -73,6 +81,7 @@ TEST_CASE("ptxas keeps the kernels that need most registers out of memory", "[tu
       {{"10-scan/tuned/scan_gpu.cu", {}},
        {"13-matmul/tuned/sgemm_gpu.cu", {}},
        {"26-softmax/tuned/softmax_gpu.cu", {"-DGROUP_SIZE=256", "-DVECTORS=16"}},
+       {"28-tensor-cores/tuned/hgemm_gpu.cu", {}},
        {"29-attention/tuned/attend_gpu.cu", {"-DGROUP_SIZE=64", "-DHEAD_SIZE=32", "-DKEYS=4"}},
        {"13-matmul/tuned/sgemm_gpu.cu",
         {"-DTILE_COLUMNS=128", "-DTILE_DEPTH=8", "-DTHREAD_COLUMNS=16"}},

@@ -12,9 +12,6 @@ constexpr std::uint8_t kLargest = 15;
 /// Past this many multiply-adds, working out the answer would take longer than a benchmark of it.
 constexpr std::size_t kMostToMultiply = std::size_t{1} << 24;
 
-/// What `c` starts with in step 1, so that a suspect can recognise it.
-constexpr float kUnstored = -1;
-
 using Matrix = std::vector<std::uint8_t>;
 
 std::vector<std::uint16_t> as_halves(const Matrix& matrix) {
@@ -55,9 +52,7 @@ struct HalfProductProblem : HalfProduct {
     const Matrix right = problem.random.whole<std::uint8_t>(depth * columns, 1, kLargest);
     a = problem.input("a", as_halves(left));
     b = problem.input("b", as_halves(right));
-    c = kMultiple == kFragment
-            ? problem.accumulator("c", std::vector<float>(rows * columns, kUnstored))
-            : problem.output<float>("c", rows * columns);
+    c = problem.output<float>("c", rows * columns);
     problem.flops = 2.0 * static_cast<double>(rows * columns * depth);
     problem.bytes_moved = static_cast<double>((2 * (a.size + b.size)) + (sizeof(float) * c.size));
 
@@ -113,14 +108,6 @@ struct HalfProductProblem : HalfProduct {
         .suspect(product(left, misread(right, columns, 1, columns)), transposed('b'))
         .suspect(misread(answer, columns, 1, columns),
                  "Each fragment of `c` is transposed. Store it with mem_row_major.");
-    wanted
-        .suspect(std::vector<double>(answer.size(), kUnstored),
-                 "Nothing stores these elements. Each lane holds only its own share of a fragment, "
-                 "so all 32 must call store_matrix_sync together. Guard it by the warp, and never "
-                 "by the lane.")
-        .suspect(std::vector<double>(answer.size()),
-                 "Nothing was added to these sums. Each lane holds only its own share of a "
-                 "fragment, so all 32 must call mma_sync together.");
     const auto wrong_stride = [](char name, std::size_t used, const char* length) {
       return fmt::format(
           "`{}` was loaded with a leading dimension of {}. That is the distance from one row to "

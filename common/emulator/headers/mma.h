@@ -77,11 +77,16 @@ struct fragment {
   unsigned __card_share[__card_words];
 };
 
+LOCKSTEP_BUILTIN void __require_whole_warp() {
+  if (__activemask() != ~0u) __lockstep_trap("all 32 lanes of a warp make each wmma call together");
+}
+
 template <class T>
 LOCKSTEP_BUILTIN void __check_tile(const T* tile, unsigned stride) {
   if ((size_t)tile % 16 != 0) __lockstep_trap("a wmma tile starts at an aligned address");
   if (stride * sizeof(T) % 16 != 0)
     __lockstep_trap("a wmma tile's stride is a multiple of 16 bytes");
+  __require_whole_warp();
   __syncwarp();
 }
 
@@ -165,7 +170,7 @@ LOCKSTEP_BUILTIN void mma_sync(fragment<accumulator, M, N, K, D>& d,
       return;
     }
   }
-  __syncwarp();
+  __require_whole_warp();
   for (int i = 0; i < d.num_elements; ++i) {
     auto sum = __factor<C>(c.x[i]);
     for (int k = 0; k < K; ++k) {

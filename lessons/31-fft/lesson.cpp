@@ -82,19 +82,24 @@ struct FilterProblem : Filter {
             "The spectrum is right, but has not been filtered. Multiply each element by its gain.")
         .suspect(weakened(whole, false, false), kNegative)
         .suspect(weakened(whole, true, false), kNegative)
-        .suspect(weakened(whole, false, true), kNegative);
+        .suspect(weakened(whole, false, true), kNegative)
+        .suspect(
+            weakened(whole, true, true, 1),
+            "The negative frequencies are out by one. The last column is frequency -1, and not 0, "
+            "so column x stands for min(x, width - x) cycles. The same goes for the rows.");
     problem
         .expect(filtered, transformed_both_ways(kept, width, height, kInverse),
                 {2 * bound / std::sqrt(static_cast<double>(width * height))})
         .in_rows_of(2 * width);
   }
 
-  [[nodiscard]] Values weakened(Values values, bool wraps_across, bool wraps_down) const {
+  [[nodiscard]] Values weakened(Values values, bool wraps_across, bool wraps_down,
+                                std::size_t out_by = 0) const {
     for (std::size_t i = 0; i < values.size(); ++i) {
       const std::size_t x = i / 2 % width;
       const std::size_t y = i / 2 / width;
-      const std::size_t across = wraps_across ? std::min(x, width - x) : x;
-      const std::size_t down = wraps_down ? std::min(y, height - y) : y;
+      const std::size_t across = wraps_across ? std::min(x, width - out_by - x) : x;
+      const std::size_t down = wraps_down ? std::min(y, height - out_by - y) : y;
       const double q = static_cast<double>((across * across) + (down * down)) / (cutoff * cutoff);
       values[i] /= 1 + (q * q * q * q);
     }

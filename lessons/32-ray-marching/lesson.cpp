@@ -88,6 +88,9 @@ struct LookProblem : View {
                  "The ring is missing. ring(p) is one of the distances to take the least of.")
         .suspect(depths_in({.balls = values, .has_floor = false}),
                  "The floor is missing. It lies where y is -1, so the distance to it is p.y + 1.")
+        .suspect(
+            depths_in({.balls = values, .misses_end_at_far = false}),
+            "A ray that hits nothing keeps the t at which it stopped. Set t to FAR after the loop.")
         .suspect(std::vector<double>(width * height),
                  "The rays do not move. Add the scene's distance to t until that distance is below "
                  "NEAR.");

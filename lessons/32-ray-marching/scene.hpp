@@ -64,6 +64,7 @@ struct Scene {
   // Turning one of these off gives a learner's mistake.
   bool has_floor = true;
   bool has_ring = true;
+  bool misses_end_at_far = true;
 
   [[nodiscard]] double to_ball(std::size_t i, const Point& p) const {
     const float* ball = &balls[4 * i];
@@ -87,7 +88,7 @@ struct Scene {
       if (room < kNear + haste) return trip;
       trip.t += room + haste;
     }
-    return {kFar, trip.steps};
+    return {misses_end_at_far ? kFar : trip.t, trip.steps};
   }
 
   [[nodiscard]] Point slope(const Point& p) const {

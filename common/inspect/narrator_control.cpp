@@ -140,6 +140,13 @@ Finding Narrator::trap(const Waiter& thread) const {
                                         : fmt::format("the assertion `{}` failed", site(at).text);
   finding.label = fmt::format("{} stops here", who(thread.thread));
   finding.cure = "On a GPU this ends the whole launch. Find out why the thread comes here.";
+  // The emulator's own headers test what a GPU takes on trust.
+  constexpr std::string_view kRule = "rule: ";
+  if (site(at).text.starts_with(kRule)) {
+    finding.code = FindingCode::trap;
+    finding.title = "a rule is broken: " + site(at).text.substr(kRule.size());
+    finding.cure = "A GPU does not test this, and may hang, crash or give a wrong result.";
+  }
   return finding;
 }
 

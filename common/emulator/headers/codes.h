@@ -9,7 +9,7 @@
 //   u64  __lockstep_shuffle(flags, mask, value, source_lane)
 //   u64  __lockstep_collective(flags, mask, value, cluster_size)
 //   int  __lockstep_printf(format, ...)
-//   void __lockstep_trap(text)
+//   void __lockstep_trap(text)                    an assertion's condition, or "rule: " and a rule
 //   ptr  __lockstep_heap(bytes, freed)            allocates, or else frees
 //   f32  __lockstep_tensor(sum, a, b)             for the model: 512 multiply-adds of a tensor core
 //   T    __lockstep_libm_NAME(...)                 the host's function NAME

@@ -78,14 +78,14 @@ struct fragment {
 };
 
 LOCKSTEP_BUILTIN void __require_whole_warp() {
-  if (__activemask() != ~0u) __lockstep_trap("all 32 lanes of a warp make each wmma call together");
+  if (__activemask() != ~0u) __lockstep_trap("rule: all 32 lanes of a warp make each wmma call together");
 }
 
 template <class T>
 LOCKSTEP_BUILTIN void __check_tile(const T* tile, unsigned stride) {
-  if ((size_t)tile % 16 != 0) __lockstep_trap("a wmma tile starts at an aligned address");
+  if ((size_t)tile % 16 != 0) __lockstep_trap("rule: a wmma tile starts at an aligned address");
   if (stride * sizeof(T) % 16 != 0)
-    __lockstep_trap("a wmma tile's stride is a multiple of 16 bytes");
+    __lockstep_trap("rule: a wmma tile's leading dimension is a multiple of 16 bytes");
   __require_whole_warp();
   __syncwarp();
 }

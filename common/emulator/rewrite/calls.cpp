@@ -38,7 +38,7 @@ std::vector<llvm::CallInst*> calls_in(llvm::Function& function) {
 }
 
 void add_trap(llvm::IRBuilder<>& builder, const std::string& text) {
-  call(builder, symbol_of(Builtin::trap), builder.getVoidTy(), {builder.CreateGlobalString(text)});
+  call(builder, symbol_of(Builtin::trap), builder.getVoidTy(), {builder.CreateGlobalString("rule: " + text)});
 }
 
 void test_each_candidate(llvm::CallInst& site, const std::vector<llvm::Function*>& candidates) {
@@ -196,7 +196,7 @@ class StackMaker {
     b_.CreateStore(number, member(0));
     llvm::Value* is_full = b_.CreateICmpEQ(move_depth(1), b_.getInt64(frames_));
     b_.SetInsertPoint(llvm::SplitBlockAndInsertIfThen(is_full, jump, false));
-    add_trap(b_, fmt::format("the recursion is less than {} calls deep", frames_));
+    add_trap(b_, fmt::format("the stack holds recursion up to {} calls deep", frames_));
     b_.SetInsertPoint(jump);
     pass(llvm::to_vector_of<llvm::Value*>(site.args()));
     site.eraseFromParent();

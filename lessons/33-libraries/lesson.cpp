@@ -94,10 +94,12 @@ struct WinnerProblem : Lottery {
 };
 
 Goal::Outcome stays_on_device(const Activity& did, const Case& size) {
-  // A library may pass a few words of its own each way.
-  constexpr std::uint64_t kFewWords = 256;
+  // A library may pass a few words of its own each way. A binary search by the host fetches at
+  // least 11 words, one at a time, which must not fit.
+  constexpr std::uint64_t kSpareBytesUp = 256;
+  constexpr std::uint64_t kMostBytesDown = 32;
   const std::uint64_t inputs = (size.x + 1) * size.y * sizeof(float);
-  return {did.uploaded_bytes <= inputs + kFewWords && did.downloaded_bytes <= kFewWords,
+  return {did.uploaded_bytes <= inputs + kSpareBytesUp && did.downloaded_bytes <= kMostBytesDown,
           fmt::format("{} uploaded, for {} of input, and {} downloaded",
                       counted(did.uploaded_bytes, "byte"), with_commas(inputs),
                       with_commas(did.downloaded_bytes))};
@@ -119,11 +121,11 @@ void define(LessonBuilder& lesson) {
                                 as_far_as("ends"));
   add_program_step<WinnerProblem>(
       lesson, {.title = "stay on the device", .axes = axes, .cases = {{2'053, 7}}},
-      as_far_as("winner",
-                {{"to move only the inputs up, and only the winner down",
-                  "An array makes a round trip through the host. Give the next stage the device's "
-                  "own array, and let the library search it.",
-                  stays_on_device}}));
+      as_far_as("winner", {{"to move only the inputs up, and only the winner down",
+                            "An array makes a round trip through the host, or a `std::` algorithm "
+                            "fetches its elements one by one. Give the next stage the device's own "
+                            "array, and let the library search it.",
+                            stays_on_device}}));
 }
 
 const LessonRegistration kRegistration("33-libraries", define);

@@ -167,7 +167,7 @@ cudaError_t __lockstep_find_kernel(CUfunction* kernel, CUmodule module, const ch
           kNotFound, fmt::format("`{}`, which is no kernel's symbol", name),
           "Declare the kernel `extern \"C\"`, or ask nvrtcGetLoweredName for its symbol.");
     }
-    runtime.result(kernel) = std::bit_cast<CUfunction>(stub);
+    runtime.result(kernel) = static_cast<CUfunction>(const_cast<void*>(stub));
   });
 }
 

@@ -212,7 +212,8 @@ class ThreadLooper {
 
   bool is_cheap_to_redo(Value* value, int& steps) const {
     if (is_looked_up(value) || !varying_.contains(value)) return true;
-    return --steps >= 0 &&
+    --steps;
+    return steps >= 0 &&
            llvm::isa<llvm::BinaryOperator, llvm::CastInst, llvm::GetElementPtrInst, llvm::CmpInst,
                      llvm::SelectInst, llvm::FreezeInst>(value) &&
            llvm::all_of(llvm::cast<llvm::User>(value)->operands(),

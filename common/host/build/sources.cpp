@@ -1,5 +1,7 @@
 #include "host/build/sources.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <cctype>
 
@@ -132,10 +134,11 @@ std::string with_closed_chevrons(std::string text) {
 }
 
 std::string as_clang_spells_it(std::string text) {
-  for (const std::string name :
+  for (const char* name :
        {"laneid;\"", "warpid;\"", "clock;\"", "clock64;\"", "globaltimer;\"", "lanemask_"}) {
-    text = replace_all(text, " %" + name, " %%" + name);
-    text = replace_all(text, ",%" + name, ",%%" + name);
+    for (const char before : {' ', ','})
+      text = replace_all(text, fmt::format("{}%{}", before, name),
+                         fmt::format("{}%%{}", before, name));
   }
   return replace_all(text, "__shared__ alignas(", "__shared__ __align__(");
 }

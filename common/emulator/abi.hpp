@@ -12,6 +12,8 @@ namespace lockstep::emulator {
 
 class GroupRunner;
 
+inline constexpr std::size_t kMaxLanes = 64;
+
 /// What the threads of the running group have in common.
 struct GroupState {
   /// By LockstepId. The entries that differ between threads are in ThreadState.
@@ -19,6 +21,11 @@ struct GroupState {
   /// One for each parameter: an address, or a number's bits. See Unit for GLSL.
   const std::uint64_t* arguments = nullptr;
   std::byte* shared = nullptr;
+  /// For loops over threads: the arrays of the values that outlast a phase.
+  std::byte* kept = nullptr;
+  /// For Schedule::rows: what to run, and for how many threads from the given one on.
+  std::uint32_t phase = 0;
+  std::uint32_t row_length = 0;
 
   GroupRunner* runner = nullptr;
   /// These two are set only for a watched launch.
@@ -35,6 +42,8 @@ struct ThreadState {
   GroupState* group = nullptr;
   /// The suspended coroutine, whose first word is the function that resumes it.
   void* frame = nullptr;
+  /// In its place, for Schedule::rows.
+  std::uint32_t phase = 0;
   std::uint32_t wait = kRunnable;
   /// A barrier's reach, or a warp operation's flags.
   std::uint32_t flags = 0;
@@ -51,10 +60,19 @@ struct ThreadState {
   std::array<std::uint32_t, inspect::kMaxLoopDepth> trips{};
 };
 
+/// For Schedule::rows: these members of ThreadState for each of 64 threads, side by side so that
+/// vector code can write them. Those threads' other arrays follow.
+struct Requests {
+  std::array<std::uint32_t, kMaxLanes> phase, wait, flags, operand;
+  std::array<std::uint64_t, kMaxLanes> value, mask;
+};
+
 /// How generated code is run.
 enum class Schedule : std::uint8_t {
   /// One call runs the whole group, in loops over its threads.
   groups,
+  /// One call runs a row of threads up to the next place where each waits.
+  rows,
   /// One call runs one thread from start to end.
   threads,
   /// A thread stops at each barrier, warp operation or spin, and is resumed through its frame.

@@ -48,11 +48,17 @@ struct Program {
   /// Where dynamic shared memory starts.
   std::size_t static_shared_bytes = 0;
   std::size_t private_bytes = 0;
+  /// For each thread, in GroupState::kept.
+  std::size_t kept_bytes = 0;
   /// The address of each variable that the code itself holds, such as a __constant__ table.
   std::map<inspect::VariableId, std::byte*> own_variables;
   std::vector<HeldPointer> held_pointers;
   /// Keeps the code alive.
   std::shared_ptr<void> jit;
+
+  [[nodiscard]] bool runs_in_loops() const {
+    return schedule == Schedule::groups || schedule == Schedule::rows;
+  }
 };
 
 struct ClangOutput {

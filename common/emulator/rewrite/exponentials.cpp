@@ -1,5 +1,5 @@
-// Writes out expf and exp2f in a plain run, since a call of the C library keeps a loop from being
-// vectorised.
+// Writes out expf, exp2f and tanhf in a plain run, since a call of the C library keeps a loop from
+// being vectorised.
 //
 // exp(x) is 2^k * exp(r), where k is the whole number nearest x / ln 2, and r is what is left. It
 // is worked out in doubles, so the float that it is rounded to is nearly always the nearest.
@@ -18,8 +18,11 @@ constexpr double kFarthest = 200;
 constexpr double kRounder = 0x1.8p52;
 // The next term of the series is below 1/300 of a float's last place.
 constexpr int kTerms = 8;
+// Below this, the float nearest tanh(x) is x.
+constexpr double kStraight = 1e-4;
 constexpr unsigned kFractionBits = 52;
 
+/// Of a float, as a double. It does not keep a NaN.
 llvm::Value* exponential(llvm::IRBuilder<>& b, llvm::Value* given, double log_of_base) {
   const auto number = [&](double value) { return llvm::ConstantFP::get(b.getDoubleTy(), value); };
   const auto multiply_add = [&](llvm::Value* x, llvm::Value* y, llvm::Value* z) {
@@ -40,24 +43,39 @@ llvm::Value* exponential(llvm::IRBuilder<>& b, llvm::Value* given, double log_of
   llvm::Value* scaled =
       b.CreateAdd(b.CreateBitCast(sum, b.getInt64Ty()),
                   b.CreateShl(b.CreateBitCast(rounded, b.getInt64Ty()), kFractionBits));
-  return b.CreateSelect(b.CreateFCmpUNO(given, given), given,
-                        b.CreateFPTrunc(b.CreateBitCast(scaled, b.getDoubleTy()), b.getFloatTy()));
+  return b.CreateBitCast(scaled, b.getDoubleTy());
+}
+
+llvm::Value* hyperbolic_tangent(llvm::IRBuilder<>& b, llvm::Value* x) {
+  llvm::Value* one = llvm::ConstantFP::get(b.getDoubleTy(), 1);
+  llvm::Value* rise = exponential(b, x, 2);
+  llvm::Value* is_small = b.CreateFCmpOLT(b.CreateUnaryIntrinsic(llvm::Intrinsic::fabs, x),
+                                          llvm::ConstantFP::get(b.getFloatTy(), kStraight));
+  return b.CreateSelect(is_small, b.CreateFPExt(x, b.getDoubleTy()),
+                        b.CreateFDiv(b.CreateFSub(rise, one), b.CreateFAdd(rise, one)));
+}
+
+void write_out(Unit& unit, const std::string& name,
+               const std::function<llvm::Value*(llvm::IRBuilder<>&, llvm::Value*)>& in_doubles) {
+  for (const std::string& symbol :
+       {std::string(symbol_of(Builtin::libm)) + name + 'f', "llvm." + name + ".f32"}) {
+    for (llvm::CallInst* site : calls_of(unit, symbol)) {
+      llvm::IRBuilder<> b(site);
+      llvm::Value* x = site->getArgOperand(0);
+      llvm::Value* result = b.CreateFPTrunc(in_doubles(b, x), b.getFloatTy());
+      site->replaceAllUsesWith(b.CreateSelect(b.CreateFCmpUNO(x, x), x, result));
+      site->eraseFromParent();
+    }
+  }
 }
 
 }  // namespace
 
 void write_out_exponentials(Unit& unit) {
-  for (const auto& [name, log_of_base] :
-       {std::pair("exp", 1.0), std::pair("exp2", std::numbers::ln2)}) {
-    for (const std::string& symbol : {std::string(symbol_of(Builtin::libm)) + name + 'f',
-                                      std::string("llvm.") + name + ".f32"}) {
-      for (llvm::CallInst* site : calls_of(unit, symbol)) {
-        llvm::IRBuilder<> builder(site);
-        site->replaceAllUsesWith(exponential(builder, site->getArgOperand(0), log_of_base));
-        site->eraseFromParent();
-      }
-    }
-  }
+  write_out(unit, "exp", [](auto& b, llvm::Value* x) { return exponential(b, x, 1); });
+  write_out(unit, "exp2",
+            [](auto& b, llvm::Value* x) { return exponential(b, x, std::numbers::ln2); });
+  write_out(unit, "tanh", hyperbolic_tangent);
 }
 
 }  // namespace lockstep::emulator

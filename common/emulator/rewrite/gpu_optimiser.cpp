@@ -51,7 +51,7 @@ void describe_builtins(Unit& unit) {
     if (!function.isDeclaration() || function.isIntrinsic()) continue;
     const BuiltinTraits* builtin = builtin_named(function.getName());
     const Builtin which = builtin != nullptr ? builtin->builtin : Builtin::id;
-    if (which == Builtin::trap) continue;
+    if (which == Builtin::trap || function.getName() == kSuspendCall) continue;
     function.setDoesNotThrow();
     function.setWillReturn();
     const bool is_pure =

@@ -6,6 +6,14 @@
 
 namespace lockstep::emulator {
 
+llvm::Value* own_member(llvm::IRBuilder<>& builder, std::size_t offset) {
+  return call(builder, kOwnMemberCall, builder.getPtrTy(), {builder.getInt64(offset)});
+}
+
+llvm::Value* ask_id(llvm::IRBuilder<>& builder, unsigned which) {
+  return call(builder, symbol_of(Builtin::id), builder.getInt32Ty(), {builder.getInt32(which)});
+}
+
 KernelEditor::KernelEditor(Unit& flattened, bool inspect)
     : unit(flattened),
       layout(flattened.module->getDataLayout()),
@@ -78,8 +86,8 @@ void KernelEditor::store_trips(const LoopCounters* loop) {
   std::vector<llvm::Value*> trips;
   for (; loop != nullptr; loop = loop->outer) trips.insert(trips.begin(), loop->trips);
   for (std::size_t depth = 0; depth < std::min(trips.size(), inspect::kMaxLoopDepth); ++depth) {
-    builder.CreateStore(trips[depth], field(thread(), offsetof(ThreadState, trips) +
-                                                          (depth * sizeof(std::uint32_t))));
+    builder.CreateStore(trips[depth],
+                        own(offsetof(ThreadState, trips) + (depth * sizeof(std::uint32_t))));
   }
 }
 
@@ -114,7 +122,7 @@ llvm::CallInst* KernelEditor::hook(llvm::StringRef name, llvm::Type* result,
 }
 
 void KernelEditor::leave_at(inspect::SiteId site) {
-  builder.CreateStore(builder.getInt32(site), field(thread(), offsetof(ThreadState, wait)));
+  builder.CreateStore(builder.getInt32(site), own(offsetof(ThreadState, wait)));
   builder.CreateRetVoid();
 }
 

@@ -20,9 +20,15 @@ namespace lockstep::emulator {
 
 /// void (): the thread stops here until the scheduler resumes it.
 inline constexpr const char* kSuspendCall = "lockstep.suspend";
+/// ptr (offset): a member of the thread's ThreadState, or what stands for it in the Requests.
+inline constexpr const char* kOwnMemberCall = "lockstep.own";
 /// On a `freeze`: the value stands for a variable that is not yet set. Holds the declaration's
 /// site.
 inline constexpr const char* kUnsetTag = "lockstep.unset";
+
+llvm::Value* own_member(llvm::IRBuilder<>& builder, std::size_t offset);
+/// One of LockstepId.
+llvm::Value* ask_id(llvm::IRBuilder<>& builder, unsigned which);
 
 /// One loop of the kernel, with values that say which iteration a thread is in.
 struct LoopCounters {
@@ -57,6 +63,10 @@ class KernelEditor {
 
   [[nodiscard]] llvm::Value* thread() const { return unit.entry->getArg(0); }
   [[nodiscard]] llvm::Value* group() const { return group_; }
+  /// The address of a member of the thread's own state.
+  llvm::Value* own(std::size_t offset) {
+    return inspecting ? field(thread(), offset) : own_member(builder, offset);
+  }
   /// The address of a member, from offsetof.
   llvm::Value* field(llvm::Value* base, std::size_t offset) {
     return builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), base, offset);

@@ -10,12 +10,14 @@ class BuiltinLowerer {
   explicit BuiltinLowerer(KernelEditor& editor) : editor_(editor), builder_(editor.builder) {}
 
   void run() {
-    if (editor_.unit.program.schedule == Schedule::groups)
+    if (editor_.unit.program.runs_in_loops())
       before_loops_ = editor_.unit.entry->getEntryBlock().getTerminator();
     lower(symbol_of(Builtin::id), [&](llvm::CallInst& site) { return id(site.getArgOperand(0)); });
     lower(kArgumentCall,
           [&](llvm::CallInst& site) { return argument(constant_of(site), builder_.getInt64Ty()); });
     lower(kAddressCall, [&](llvm::CallInst& site) { return address(constant_of(site)); });
+    lower(kOwnMemberCall,
+          [&](llvm::CallInst& site) { return editor_.field(editor_.thread(), constant_of(site)); });
     lower(kOpaqueTrueCall, [&](llvm::CallInst& /*site*/) { return builder_.getTrue(); });
     lower(symbol_of(Builtin::print), [&](llvm::CallInst& site) { return print(site); });
     lower(symbol_of(Builtin::tensor), [](llvm::CallInst& site) { return site.getArgOperand(0); });
@@ -136,7 +138,7 @@ class BuiltinLowerer {
 
   KernelEditor& editor_;
   llvm::IRBuilder<>& builder_;
-  /// Set only when one call runs the whole group.
+  /// Set only when one call runs several threads.
   llvm::Instruction* before_loops_ = nullptr;
 };
 

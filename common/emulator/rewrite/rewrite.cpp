@@ -38,19 +38,29 @@ void finish(KernelEditor& editor, const CompileOptions& options) {
   unit.run_passes(pipeline_for(options));
 }
 
-void rewrite_as_loops(KernelEditor& earlier, const CompileOptions& options) {
-  Unit& unit = earlier.unit;
-  tame_arithmetic(earlier);
+void rewrite_as_loops(KernelEditor& editor, const CompileOptions& options) {
+  Unit& unit = editor.unit;
+  // Sites need their places, which the optimiser would blur.
+  bool needs_scheduler = !waits_only_at_barriers(editor);
+  if (needs_scheduler) lower_waits(editor);
+  tame_arithmetic(editor);
   llvm::StripDebugInfo(*unit.module);
   simplify(unit, options.quick);
+  relax_shared_atomics(unit);
   if (!options.quick) write_out_exponentials(unit);
-  loop_over_threads(unit);
-  KernelEditor editor(unit, false);
-  if (unit.program.schedule != Schedule::groups) {
-    editor.count_loops();
-    lower_waits(editor);
+  if (!needs_scheduler && !options.quick) interchange_loops(unit);
+  if (!needs_scheduler) loop_over_group(unit);
+  if (!needs_scheduler && unit.program.schedule != Schedule::groups) {
+    KernelEditor simplified(unit, false);
+    lower_waits(simplified);
+    needs_scheduler = true;
   }
-  finish(editor, options);
+  if (needs_scheduler && !options.quick) {
+    take_turns_in_loops(unit);
+    loop_over_rows(unit);
+  }
+  KernelEditor last(unit, false);
+  finish(last, options);
 }
 
 }  // namespace
@@ -79,7 +89,7 @@ void rewrite(Unit& unit, const CompileOptions& options) {
   } else {
     editor.count_loops();
   }
-  if (!options.is_watched() && waits_only_at_barriers(editor)) {
+  if (!options.is_watched()) {
     rewrite_as_loops(editor, options);
     return;
   }
@@ -95,7 +105,7 @@ void rewrite(Unit& unit, const CompileOptions& options) {
     follow_unset_values(editor, accesses, arithmetic);
   }
   lower_waits(editor);
-  if (options.is_watched()) limit_steps(editor);
+  limit_steps(editor);
   if (options.inspect) {
     shorten_branch_hooks(editor);
     test_arithmetic(editor, arithmetic);

@@ -96,17 +96,25 @@ void follow_unset_values(KernelEditor& editor, const std::vector<WatchedAccess>&
 /// reports each block, access and iteration of a counted loop.
 void watch_for_model(KernelEditor& editor);
 
-/// Whether lower_waits would find nothing but barriers that give no result.
+/// Whether lower_waits would find nothing but barriers of the group.
 bool waits_only_at_barriers(const KernelEditor& editor);
-/// For a plain run of such a kernel: leaves its values in registers and, unless `quick`, unrolls
+/// For a plain run: leaves its values in registers and, unless `quick`, unrolls
 /// as a GPU's compiler does.
 void simplify(Unit& unit, bool quick);
 void write_out_exponentials(Unit& unit);
-/// Then, if every thread comes to every barrier, makes the schedule Schedule::groups.
-void loop_over_threads(Unit& unit);
+/// A group's threads share a core, so their atomics on shared memory need no lock.
+void relax_shared_atomics(Unit& unit);
+/// Puts barriers in the loops that run faster if a group's threads take each iteration together.
+void interchange_loops(Unit& unit);
+/// If every thread comes to every barrier, makes the schedule Schedule::groups.
+void loop_over_group(Unit& unit);
 
 /// Otherwise: turns barriers, warp operations, spins and traps into suspensions and exits.
 void lower_waits(KernelEditor& editor);
+/// These two follow that for a plain run. The first has a warp's lanes take a long stride together.
+void take_turns_in_loops(Unit& unit);
+/// If the kernel is not too large, makes the schedule Schedule::rows.
+void loop_over_rows(Unit& unit);
 
 /// Ends a thread whose group has taken too many loop iterations.
 void limit_steps(KernelEditor& editor);

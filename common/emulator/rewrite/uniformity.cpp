@@ -26,13 +26,14 @@ bool starts_a_difference(const llvm::Instruction& instruction) {
 
 /// Adds what only some threads run after `fork`, and the values in which their paths meet.
 void add_paths(llvm::BasicBlock& fork, const llvm::PostDominatorTree& meetings,
-               std::vector<llvm::Instruction*>& pending) {
+               std::vector<llvm::Instruction*>& pending, ValueSet& varying) {
   llvm::BasicBlock* meeting = meetings.getNode(&fork)->getIDom()->getBlock();
   llvm::SmallPtrSet<llvm::BasicBlock*, 16> seen{meeting};
   llvm::SmallVector<llvm::BasicBlock*> open(llvm::successors(&fork));
   while (!open.empty()) {
     llvm::BasicBlock* block = open.pop_back_val();
     if (!seen.insert(block).second) continue;
+    varying.insert(block);
     for (llvm::Instruction& each : *block) pending.push_back(&each);
     llvm::append_range(open, llvm::successors(block));
   }
@@ -64,10 +65,13 @@ std::optional<ValueSet> varying_values(llvm::Function& kernel) {
     pending.pop_back();
     if (!varying.insert(instruction).second) continue;
     if (as_call_of(instruction, symbol_of(Builtin::barrier)) != nullptr) return std::nullopt;
-    for (llvm::User* user : instruction->users())
-      pending.push_back(llvm::cast<llvm::Instruction>(user));
+    for (llvm::User* user : instruction->users()) {
+      // All threads get the same count of a barrier's votes.
+      if (as_call_of(user, symbol_of(Builtin::barrier)) == nullptr)
+        pending.push_back(llvm::cast<llvm::Instruction>(user));
+    }
     if (instruction->isTerminator() && instruction->getNumSuccessors() > 1)
-      add_paths(*instruction->getParent(), meetings, pending);
+      add_paths(*instruction->getParent(), meetings, pending, varying);
   }
   return varying;
 }

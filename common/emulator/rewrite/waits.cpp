@@ -26,7 +26,7 @@ using SiteKind = inspect::Site::Kind;
 using Suspension = BuiltinTraits::Suspension;
 
 void store_in_thread(KernelEditor& editor, std::size_t offset, llvm::Value* value) {
-  editor.builder.CreateStore(value, editor.field(editor.thread(), offset));
+  editor.builder.CreateStore(value, editor.own(offset));
 }
 
 void suspend(KernelEditor& editor, std::uint32_t wait) {
@@ -36,8 +36,8 @@ void suspend(KernelEditor& editor, std::uint32_t wait) {
 }
 
 void replace_by_result(KernelEditor& editor, llvm::CallInst& site) {
-  llvm::Value* result = editor.builder.CreateLoad(
-      editor.builder.getInt64Ty(), editor.field(editor.thread(), offsetof(ThreadState, value)));
+  llvm::Value* result = editor.builder.CreateLoad(editor.builder.getInt64Ty(),
+                                                  editor.own(offsetof(ThreadState, value)));
   site.replaceAllUsesWith(editor.builder.CreateTrunc(result, site.getType()));
   site.eraseFromParent();
 }
@@ -66,7 +66,10 @@ void lower_warp_operation(KernelEditor& editor, llvm::CallInst& site) {
   store_in_thread(editor, offsetof(ThreadState, mask), site.getArgOperand(1));
   store_in_thread(editor, offsetof(ThreadState, value), site.getArgOperand(2));
   store_in_thread(editor, offsetof(ThreadState, operand), site.getArgOperand(3));
-  editor.store_trips(editor.loop_of(site));
+  // Lanes with a mask name each other, so nobody asks how far each has come.
+  const auto* flags = llvm::dyn_cast<llvm::ConstantInt>(site.getArgOperand(0));
+  if (flags == nullptr || (flags->getZExtValue() & kLockstepMasked) == 0)
+    editor.store_trips(editor.loop_of(site));
   suspend(editor, editor.add_site(SiteKind::warp_operation, site));
   editor.unit.program.has_warp_operations = true;
   replace_by_result(editor, site);
@@ -103,8 +106,7 @@ bool waits_only_at_barriers(const KernelEditor& editor) {
     if (builtin == nullptr)
       return !llvm::isa<llvm::UnreachableInst>(each) && !may_spin(editor, *each);
     return builtin->suspension == Suspension::none ||
-           (builtin->suspension == Suspension::group && each->use_empty() &&
-            !is_for_the_grid(*each));
+           (builtin->suspension == Suspension::group && !is_for_the_grid(*each));
   });
 }
 

@@ -45,49 +45,49 @@ T apply(std::uint32_t operation, T a, T b) {
 }
 
 template <class T>
-void accumulate(std::span<ThreadState> subgroup, std::uint64_t active, std::uint32_t flags) {
+void accumulate(std::span<std::uint64_t> values, std::uint64_t active, std::uint32_t flags) {
   const std::uint32_t kind = flags & kLockstepKindBits;
   T total = identity_of<T>(flags & kLockstepOperatorBits);
   for_each_lane(active, [&](unsigned lane) {
     T value{};
-    std::memcpy(&value, &subgroup[lane].value, sizeof value);
+    std::memcpy(&value, &values[lane], sizeof value);
     const T before = std::exchange(total, apply(flags & kLockstepOperatorBits, total, value));
-    subgroup[lane].value = Scalar::of(kind == kLockstepExclusiveScan ? before : total).bits;
+    values[lane] = Scalar::of(kind == kLockstepExclusiveScan ? before : total).bits;
   });
   if (kind == kLockstepReduce)
-    for_each_lane(active, [&](unsigned lane) { subgroup[lane].value = Scalar::of(total).bits; });
+    for_each_lane(active, [&](unsigned lane) { values[lane] = Scalar::of(total).bits; });
 }
 
 }  // namespace
 
-void combine_lanes(std::span<ThreadState> subgroup, std::uint64_t active, std::uint32_t flags) {
-  const ThreadState& first = subgroup[std::countr_zero(active)];
+void combine_lanes(std::span<std::uint64_t> values, std::uint64_t active, std::uint32_t flags,
+                   std::uint32_t cluster_size) {
   const std::uint32_t kind = flags & kLockstepKindBits;
   if (kind >= kLockstepReduce) {
     const std::size_t cluster =
-        first.operand == 0 ? kMaxLanes : std::min<std::size_t>(first.operand, kMaxLanes);
-    for (std::size_t start = 0; start < subgroup.size(); start += cluster) {
+        cluster_size == 0 ? kMaxLanes : std::min<std::size_t>(cluster_size, kMaxLanes);
+    for (std::size_t start = 0; start < values.size(); start += cluster) {
       const std::uint64_t lanes = active & ((~std::uint64_t{0} >> (kMaxLanes - cluster)) << start);
       visit_type(static_cast<ScalarType>((flags & kLockstepTypeBits) >> 8),
-                 [&]<class T>(T /*zero*/) { accumulate<T>(subgroup, lanes, flags); });
+                 [&]<class T>(T /*zero*/) { accumulate<T>(values, lanes, flags); });
     }
     return;
   }
 
   const auto lanes_with = [&](std::uint64_t value) {
     std::uint64_t lanes = 0;
-    for_each_lane(active, [&](unsigned lane) {
-      lanes |= std::uint64_t{subgroup[lane].value == value} << lane;
-    });
+    for_each_lane(active,
+                  [&](unsigned lane) { lanes |= std::uint64_t{values[lane] == value} << lane; });
     return lanes;
   };
   std::array<std::uint64_t, kMaxLanes> results{};
   if (kind == kLockstepMatch) {
-    for_each_lane(active, [&](unsigned lane) { results[lane] = lanes_with(subgroup[lane].value); });
+    for_each_lane(active, [&](unsigned lane) { results[lane] = lanes_with(values[lane]); });
   } else {
-    results.fill(kind == kLockstepBallot ? active & ~lanes_with(0) : first.value);
+    results.fill(kind == kLockstepBallot ? active & ~lanes_with(0)
+                                         : values[std::countr_zero(active)]);
   }
-  for_each_lane(active, [&](unsigned lane) { subgroup[lane].value = results[lane]; });
+  for_each_lane(active, [&](unsigned lane) { values[lane] = results[lane]; });
 }
 
 }  // namespace lockstep::emulator

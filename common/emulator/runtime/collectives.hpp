@@ -7,8 +7,6 @@
 
 namespace lockstep::emulator {
 
-inline constexpr std::size_t kMaxLanes = 64;
-
 constexpr bool has_lane(std::uint64_t lanes, std::size_t lane) {
   return lane < kMaxLanes && ((lanes >> lane) & 1U) != 0;
 }
@@ -20,6 +18,7 @@ void for_each_lane(std::uint64_t lanes, Visit visit) {
 
 /// Replaces each active lane's value by its result of the ballot, match, broadcast, reduction or
 /// scan that `flags` name.
-void combine_lanes(std::span<ThreadState> subgroup, std::uint64_t active, std::uint32_t flags);
+void combine_lanes(std::span<std::uint64_t> values, std::uint64_t active, std::uint32_t flags,
+                   std::uint32_t cluster_size);
 
 }  // namespace lockstep::emulator

@@ -21,7 +21,7 @@ std::array<std::span<std::byte>, 4> GroupRunner::memories() const {
   return {{{shared_.data(), launch_.shared_bytes},
            {shared_is_set_.data(), shared_is_set_.size()},
            {privates_.data(), privates_.size()},
-           {frames_.data(), frames_.size()}}};
+           {frames_.data(), frames_bytes_}}};
 }
 
 void GroupRunner::pause(const ThreadState& first) {

@@ -8,8 +8,6 @@ namespace {
 
 using SiteKind = inspect::Site::Kind;
 
-// A warp that is still busy after this many turns may be waiting for another warp.
-constexpr int kTurnsPerVisit = 64;
 // A turn of a spin takes as long as many plain iterations, and the budget should end it as soon.
 constexpr std::int64_t kStepsPerSpin = 15;
 // A loop that is sure to end may take this many times the budget.
@@ -39,14 +37,22 @@ GroupRunner::GroupRunner(const BoundLaunch& launch)
     : launch_(launch),
       program_(*launch.program),
       narrator_(program_.model, launch.geometry),
-      threads_(runs_loops() ? 1 : launch.geometry.group_threads()),
+      threads_(program_.schedule == Schedule::groups ? 1 : launch.geometry.group_threads()),
       slots_(launch.slots),
-      shared_(runs_loops() ? at_least(launch.shared_bytes + kSharedSlack, spares().shared) : Mapping(launch.shared_bytes + kSharedSlack)),
-      shared_is_set_(runs_loops() ? 0 : launch.shared_bytes),
+      shared_(program_.runs_in_loops()
+                  ? at_least(launch.shared_bytes + kSharedSlack, spares().shared)
+                  : Mapping(launch.shared_bytes + kSharedSlack)),
+      shared_is_set_(program_.runs_in_loops() ? 0 : launch.shared_bytes),
       privates_(program_.private_bytes * threads_.size()),
       printer_(program_.model.backend, launch.output) {
   const inspect::Geometry& geometry = launch.geometry;
-  if (runs_loops()) std::memset(shared_.data(), 0, launch.shared_bytes);
+  if (program_.runs_in_loops()) {
+    std::memset(shared_.data(), 0, launch.shared_bytes);
+    frames_bytes_ =
+        program_.kept_bytes * round_up(std::size_t{geometry.group_threads()}, kMaxLanes);
+    frames_ = at_least(frames_bytes_, spares().frames);
+    state_.kept = frames_.data();
+  }
   for (const inspect::Site& site : program_.model.sites) {
     kinds_.push_back(site.kind);
     is_milestone_.push_back(
@@ -76,9 +82,9 @@ GroupRunner::GroupRunner(const BoundLaunch& launch)
 }
 
 GroupRunner::~GroupRunner() {
-  if (!runs_loops()) return;
+  if (!program_.runs_in_loops()) return;
   spares().shared = std::move(shared_);
-  if (frames_.size() != 0) spares().frames = std::move(frames_);
+  spares().frames = std::move(frames_);
 }
 
 inspect::LaunchMemory GroupRunner::memory() const {
@@ -99,8 +105,8 @@ void GroupRunner::send_events_to(inspect::EventSink& sink, std::uint64_t max_ste
 
 void* GroupRunner::frame_for(const ThreadState& thread, std::size_t bytes) {
   const std::size_t stride = round_up(bytes, kFrameAlignment);
-  const std::size_t all = stride * launch_.geometry.group_threads();
-  if (frames_.size() == 0) frames_ = runs_loops() ? at_least(all, spares().frames) : Mapping(all);
+  frames_bytes_ = stride * threads_.size();
+  if (frames_.size() == 0) frames_ = Mapping(frames_bytes_);
   return frames_.data() + (stride * thread.local_index);
 }
 
@@ -110,24 +116,29 @@ std::optional<Finding> GroupRunner::run(std::uint64_t group) {
   state_.ids[kLockstepGroupId] = static_cast<std::uint32_t>(group % across);
   state_.ids[kLockstepGroupId + 1] = static_cast<std::uint32_t>(group / across % down);
   state_.ids[kLockstepGroupId + 2] = static_cast<std::uint32_t>(group / across / down);
-  if (runs_loops()) {
+  if (program_.schedule == Schedule::groups) {
     program_.entry(threads_.data());
     return std::nullopt;
   }
 
   renew_budget();
   if (state_.events != nullptr) state_.events->begin_group(static_cast<std::uint32_t>(group));
-  const bool goes_on_from_pause = resume();
-  for (ThreadState& thread : threads_) {
-    if (!goes_on_from_pause) thread.frame = nullptr;
-    if (!goes_on_from_pause || thread.wait != kFinished) thread.wait = kRunnable;
+  if (resume()) {
+    for (ThreadState& thread : threads_) {
+      if (thread.wait != kFinished) thread.wait = kRunnable;
+    }
+  } else if (program_.schedule != Schedule::rows) {
+    for (ThreadState& thread : threads_) {
+      thread.frame = nullptr;
+      thread.wait = kRunnable;
+    }
+  } else if (run_group_in_step()) {
+    return std::nullopt;
   }
-  const std::size_t width = std::max(kModelLanes, launch_.geometry.subgroup_size);
   for (bool goes_on = true; goes_on;) {
     bool is_busy = false;
-    for (std::size_t first = 0; first < threads_.size() && !fatal_; first += width) {
-      is_busy |= run_warp(Lanes(threads_).subspan(first, std::min(width, threads_.size() - first)));
-    }
+    for (std::size_t first = 0; first < threads_.size() && !fatal_; first += warp_width())
+      is_busy |= run_warp(warp_at(first));
     goes_on = !fatal_ && (is_busy || release_barrier());
   }
   return std::exchange(fatal_, std::nullopt);
@@ -142,15 +153,7 @@ void GroupRunner::renew_budget() {
 bool GroupRunner::run_warp(Lanes warp) {
   const std::size_t width = launch_.geometry.subgroup_size;
   for (int turn = 0; turn < kTurnsPerVisit; ++turn) {
-    bool is_busy = false;
-    for (ThreadState& thread : warp) {
-      if (thread.wait != kRunnable) continue;
-      step(thread);
-      if (fatal_) return false;
-      if (thread.wait != kRunnable) continue;
-      is_busy = true;
-      state_.transfer.steps_left -= kStepsPerSpin;
-    }
+    bool is_busy = program_.schedule == Schedule::rows ? step_rows(warp) : step_threads(warp);
     for (std::size_t first = 0; program_.has_warp_operations && first < warp.size() && !fatal_;
          first += width) {
       is_busy |= resolve(warp.subspan(first, std::min(width, warp.size() - first)));
@@ -158,6 +161,19 @@ bool GroupRunner::run_warp(Lanes warp) {
     if (!is_busy || fatal_) return false;
   }
   return true;
+}
+
+inline bool GroupRunner::step_threads(Lanes warp) {
+  bool is_busy = false;
+  for (ThreadState& thread : warp) {
+    if (thread.wait != kRunnable) continue;
+    step(thread);
+    if (fatal_) return false;
+    if (thread.wait != kRunnable) continue;
+    is_busy = true;
+    state_.transfer.steps_left -= kStepsPerSpin;
+  }
+  return is_busy;
 }
 
 inline void GroupRunner::step(ThreadState& thread) {

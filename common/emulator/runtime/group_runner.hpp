@@ -57,6 +57,9 @@ class GroupRunner {
  private:
   using Lanes = std::span<ThreadState>;
 
+  /// A warp that is still busy after this many turns may be waiting for another warp.
+  static constexpr int kTurnsPerVisit = 64;
+
   /// A group that waits for the rest of its grid.
   struct Paused {
     inspect::SiteId site = 0;
@@ -70,16 +73,36 @@ class GroupRunner {
   /// Brings the present group back, if it was paused.
   bool resume();
 
-  [[nodiscard]] bool runs_loops() const { return program_.schedule == Schedule::groups; }
+  [[nodiscard]] std::size_t warp_width() const {
+    return std::max(kModelLanes, launch_.geometry.subgroup_size);
+  }
+  Lanes warp_at(std::size_t first) {
+    return Lanes(threads_).subspan(first, std::min(warp_width(), threads_.size() - first));
+  }
   void renew_budget();
   /// Gives one warp's lanes some turns. Returns whether any of them can still run.
   bool run_warp(Lanes warp);
+  /// These give each runnable lane one turn, and return whether any is still runnable.
+  bool step_threads(Lanes warp);
+  bool step_rows(Lanes warp);
   void step(ThreadState& thread);
   /// For a thread that has hung or trapped.
   [[gnu::cold]] void report_stop(const ThreadState& thread);
   /// Lets everyone past the barrier. Returns false once all threads have finished, or cannot.
   bool release_barrier();
   void report_divergence(const ThreadState& first);
+
+  /// Runs the group from its start for as long as its threads stay in step. Returns whether it has
+  /// ended.
+  bool run_group_in_step();
+  /// A turn ends where the lanes let others run, as in a spin.
+  void run_warp_in_step(Lanes warp, std::uint32_t phase, int turns);
+  /// For a warp whose lanes are all at one warp operation. Returns false unless all take part in it
+  /// together.
+  bool serve_whole_warp(Lanes warp);
+  void run_phase(Lanes lanes, std::uint32_t phase);
+  void collect_requests(Lanes lanes);
+  [[nodiscard]] Requests& requests_of(std::size_t thread) const;
 
   /// Carries out a warp operation whose lanes have all arrived. Returns whether there was one.
   bool resolve(Lanes subgroup);
@@ -109,7 +132,9 @@ class GroupRunner {
   Mapping shared_;
   Mapping shared_is_set_;
   Mapping privates_;
+  /// The coroutines' frames, or what loops keep. It may be larger than this launch needs.
   Mapping frames_;
+  std::size_t frames_bytes_ = 0;
   Printer printer_;
   bool heeds_grid_barriers_ = false;
   std::map<std::uint64_t, Paused> paused_;

@@ -26,10 +26,16 @@ bool is_masked(const ThreadState& thread) { return (thread.flags & kLockstepMask
 
 bool GroupRunner::resolve(Lanes subgroup) {
   std::uint64_t active = 0;
+  const ThreadState* tried = nullptr;
   for (std::size_t lane = 0; lane < subgroup.size() && active == 0 && !fatal_; ++lane) {
     const ThreadState& caller = subgroup[lane];
-    if (waits_at(caller, kAtWarpOperation) && is_masked(caller))
-      active = masked_lanes(subgroup, caller);
+    if (!waits_at(caller, kAtWarpOperation) || !is_masked(caller)) continue;
+    // It waits for whichever lane the last one does.
+    if (tried != nullptr && tried->mask == caller.mask && tried->flags == caller.flags &&
+        has_lane(caller.mask, lane))
+      continue;
+    tried = &caller;
+    active = masked_lanes(subgroup, caller);
   }
   if (active == 0) active = converged_lanes(subgroup);
   if (active == 0 || fatal_) return false;
@@ -38,7 +44,11 @@ bool GroupRunner::resolve(Lanes subgroup) {
   if ((flags & kLockstepKindBits) == kLockstepShuffle) {
     shuffle(subgroup, active);
   } else if ((flags & kLockstepKindBits) != kLockstepWarpBarrier) {
-    combine_lanes(subgroup, active, flags);
+    std::array<std::uint64_t, kMaxLanes> values{};
+    for_each_lane(active, [&](unsigned lane) { values[lane] = subgroup[lane].value; });
+    combine_lanes(std::span(values).first(subgroup.size()), active, flags,
+                  subgroup[std::countr_zero(active)].operand);
+    for_each_lane(active, [&](unsigned lane) { subgroup[lane].value = values[lane]; });
   } else if (state_.events != nullptr) {
     state_.events->on_warp_barrier(subgroup[0].local_index, active);
   }

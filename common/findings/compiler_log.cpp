@@ -109,6 +109,8 @@ KernelError compile_error(std::string_view log, const std::string& file,
       if (!errors.empty() && contains(lines[i], "call to __host__ function")) {
         errors.back().cure = kNeedsDevice;
       }
+      if (!errors.empty() && contains(lines[i], "call to __global__ function from __global__"))
+        errors.back().label = "reference to __global__ function in a kernel";
       continue;
     }
     const bool same_line = !errors.empty() && errors.back().place.line == error->place.line &&

@@ -10,6 +10,7 @@
 #include "backends/isolated/isolated.hpp"
 #include "host/build/build.hpp"
 #include "host/build/layers.hpp"
+#include "host/build/mpi_options.hpp"
 #include "host/build/sources.hpp"
 #include "inspect/advice.hpp"
 #include "launch/launch_spec.hpp"
@@ -26,6 +27,22 @@ bool has_launch_words(const FileRequest& request) {
   return !(launch.groups + launch.group_size + launch.subgroup_size + launch.kernel).empty() ||
          !launch.constants.empty() || !launch.arguments.empty() || !launch.options.empty() ||
          !request.saves.empty();
+}
+
+bool uses_mpi(const cudart::BuildRequest& build) {
+  return std::ranges::any_of(cudart::texts_of(build), [](const auto& file) {
+    return contains(file.second, "#include <mpi.h>") || contains(file.second, "#include \"mpi.h\"");
+  });
+}
+
+/// Started without mpirun, the program is the only rank. With no MPI it may still build, if it
+/// includes the header under a condition.
+void add_mpi(cudart::BuildRequest& build) {
+  const std::vector<fs::path> folders = programs::mpi_include_folders();
+  if (folders.empty()) return;
+  std::ranges::copy(folders, std::back_inserter(build.include_folders));
+  build.defines.emplace_back(programs::kWithoutMpiClasses);
+  build.link_options = programs::mpi_link_options();
 }
 
 cudart::BuildRequest build_request(const FileRequest& request) {
@@ -46,6 +63,7 @@ cudart::BuildRequest build_request(const FileRequest& request) {
     const auto [name, value] = parse_define(define);
     build.defines.push_back(fmt::format("{}={}", name, value));
   }
+  if (uses_mpi(build)) add_mpi(build);
   return build;
 }
 

@@ -33,7 +33,8 @@ int main(int argc, char** argv) {
   CUdeviceptr x, base;
   int host[4], n = 7;
   cuInit(0);
-  cuCtxCreate(&context, 0, 0);
+  cuDevicePrimaryCtxRetain(&context, 0);
+  cuCtxSetCurrent(context);
   cuModuleLoadData(&module, code.c_str());
   if (is("name")) cuModuleGetFunction(&kernel, module, "count");  // [name] bad-launch: cuModuleGetFunction is given `count`
   cuModuleGetFunction(&kernel, module, symbol);

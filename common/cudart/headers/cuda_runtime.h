@@ -218,6 +218,23 @@ cudaChannelFormatDesc cudaCreateChannelDesc() {
                                        : cudaChannelFormatKindUnsigned};
 }
 
+#ifdef __CUDA__
+LOCKSTEP_BUILTIN void cudaGraphSetConditional(cudaGraphConditionalHandle handle, unsigned value) {
+  atomicExch((unsigned*)handle, value);
+}
+#endif
+
+/// A pool's memory is its device's, so this opens all of that.
+inline cudaError_t cudaMemPoolSetAccess(struct CUmemPoolHandle_st* pool,
+                                        const cudaMemAccessDesc* users, size_t count) {
+  cudaError_t error = cudaSuccess;
+  for (size_t i = 0; i < count && error == cudaSuccess; ++i) {
+    if (users[i].flags != cudaMemAccessFlagsProtNone)
+      error = __lockstep_open_device((long)pool - 1, users[i].location.id);
+  }
+  return error;
+}
+
 // These only tune a card's caches and its allocator, so they have no effect.
 // clang-format off
 typedef struct CUmemPoolHandle_st* cudaMemPool_t;
@@ -231,6 +248,7 @@ inline cudaError_t cudaDeviceGetDefaultMemPool(cudaMemPool_t* pool, int device) 
 inline cudaError_t cudaMemPoolSetAttribute(cudaMemPool_t, cudaMemPoolAttr, void*) { return cudaSuccess; }
 inline cudaError_t cudaMemPoolTrimTo(cudaMemPool_t, size_t) { return cudaSuccess; }
 inline cudaError_t cudaStreamSetAttribute(cudaStream_t, cudaStreamAttrID, const cudaStreamAttrValue*) { return cudaSuccess; }
+inline cudaError_t cudaDeviceGraphMemTrim(int) { return cudaSuccess; }
 inline cudaError_t cudaGraphUpload(cudaGraphExec_t, cudaStream_t) { return cudaSuccess; }
 inline cudaError_t cudaCtxResetPersistingL2Cache() { return cudaSuccess; }
 // clang-format on

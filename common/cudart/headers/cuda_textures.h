@@ -76,13 +76,16 @@ LOCKSTEP_BUILTIN T __lockstep_sample(cudaTextureObject_t texture, float x, float
     at = fminf(fmaxf(at - (is_linear ? 0.5f : 0), -1e9f), 1e9f);
     const int below = floorf(at);
     places[axis][0] = __lockstep_place(image, axis, below);
+    if (!is_linear) continue;
     places[axis][1] = __lockstep_place(image, axis, below + 1);
     // The hardware keeps eight bits of the fraction.
-    if (is_linear) fractions[axis] = rintf((at - below) * 256) / 256;
+    fractions[axis] = rintf((at - below) * 256) / 256;
   }
   return __lockstep_gather<T>([&](int channel) __attribute__((nodebug)) {
+    if (!is_linear)
+      return __lockstep_channel_at(image, places[0][0], places[1][0], places[2][0], channel);
     double sum = 0;
-    for (int corner = 0; corner < (is_linear ? 1 << Axes : 1); ++corner) {
+    for (int corner = 0; corner < 1 << Axes; ++corner) {
       float weight = 1;
       for (int axis = 0; axis < Axes; ++axis)
         weight *= corner >> axis & 1 ? fractions[axis] : 1 - fractions[axis];

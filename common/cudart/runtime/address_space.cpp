@@ -141,15 +141,29 @@ void AddressSpace::release(Allocation& allocation, const CallSite& site) {
     allocations_.erase(number_of(allocation.begin));
     return;
   }
-  ::munmap(allocation.begin - kMarginBytes, mapped_bytes(allocation.bytes));
   bytes_in_use_ -= allocation.bytes;
   allocation.is_set = {};
   allocation.freed = site;
+  if (allocation.is_a_graphs) {
+    ::madvise(allocation.begin, allocation.bytes, MADV_DONTNEED);
+    return;
+  }
+  ::munmap(allocation.begin - kMarginBytes, mapped_bytes(allocation.bytes));
   freed_.push_back(number_of(allocation.begin));
   if (freed_.size() <= kRememberedFrees) return;
   const auto oldest = allocations_.find(freed_.front());
   if (oldest != allocations_.end() && oldest->second.freed) allocations_.erase(oldest);
   freed_.pop_front();
+}
+
+bool AddressSpace::revive(Allocation& allocation, bool tracks_writes) {
+  if (!allocation.freed) return true;
+  if (allocation.bytes > emulated_card().limits.memory_bytes - bytes_in_use_) return false;
+  bytes_in_use_ += allocation.bytes;
+  allocation.freed.reset();
+  allocation.is_set = Mapping(tracks_writes ? allocation.bytes : 0);
+  allocation.traced = trace::memory(allocation.bytes, false);
+  return true;
 }
 
 std::vector<Allocation*> AddressSpace::live() {

@@ -41,6 +41,8 @@ struct Allocation {
   /// How many kernels had run when it was made.
   std::uint64_t launches_before = 0;
   int device = present_device;
+  /// It keeps its addresses when it is freed, since each launch of the graph allocates it again.
+  bool is_a_graphs = false;
 
   [[nodiscard]] bool is_on_both_sides() const {
     return kind != Kind::device && kind != Kind::shadow;
@@ -78,6 +80,8 @@ class AddressSpace {
   Allocation& add_foreign(Allocation::Kind kind, std::byte* begin, std::size_t bytes,
                           const CallSite& site);
   void release(Allocation& allocation, const CallSite& site);
+  /// For an allocation of a graph's. Returns false if there is no room.
+  bool revive(Allocation& allocation, bool tracks_writes);
   /// All that the present device has, but the variables.
   void release_all(const CallSite& site);
 

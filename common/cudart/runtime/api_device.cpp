@@ -173,3 +173,11 @@ cudaError_t cudaDeviceReset() {
     Runtime::last_error = cudaSuccess;
   });
 }
+
+// NOLINTNEXTLINE(bugprone-reserved-identifier): this stands among the user's own names.
+cudaError_t __lockstep_open_device(int owner, int user) {
+  return Runtime::call("cudaMemPoolSetAccess", [&](Runtime& runtime) {
+    require_device(user);
+    runtime.peers.emplace(user, owner);
+  });
+}

@@ -7,19 +7,6 @@
 namespace lockstep::cudart {
 namespace {
 
-/// Graphs and their executable copies, whose handles all differ. Never destroyed.
-std::map<const void*, Graph>& all_graphs() {
-  static auto* const graphs = new std::map<const void*, Graph>;
-  return *graphs;
-}
-
-Graph& graph_of(Runtime& runtime, const void* handle) {
-  const auto found = all_graphs().find(handle);
-  if (found != all_graphs().end()) return found->second;
-  runtime.refuse_argument(cudaErrorInvalidValue, "a graph that does not exist",
-                          "Create or instantiate it first, and destroy it after its last use.");
-}
-
 Graph::Node& node_of(Runtime& runtime, Graph& graph, cudaGraphNode_t handle) {
   const auto found = graph.nodes.find(handle);
   if (found != graph.nodes.end()) return found->second;
@@ -27,27 +14,33 @@ Graph::Node& node_of(Runtime& runtime, Graph& graph, cudaGraphNode_t handle) {
                           "Check the list of dependencies against its count.");
 }
 
+std::vector<cudaGraphNode_t> nodes_of(Runtime& runtime, cudaGraph_t graph,
+                                      const cudaGraphNode_t* list, std::size_t count) {
+  Graph& whole = graph_of(runtime, graph);
+  std::vector<cudaGraphNode_t> nodes;
+  if (count > 0) nodes.assign(&runtime.result(list), list + count);
+  for (auto* const each : nodes) node_of(runtime, whole, each);
+  return nodes;
+}
+
 template <class Handle>
-void keep_graph(Runtime& runtime, Handle* result, Graph graph) {
-  runtime.result(result) = runtime.new_handle<Handle>();
-  all_graphs()[*result] = std::move(graph);
+void give_graph(Runtime& runtime, Handle* result, Graph graph) {
+  Handle& handle = runtime.result(result);
+  handle = static_cast<Handle>(keep_graph(runtime, std::move(graph)));
 }
 
 cudaError_t destroy_graph(const char* name, const void* handle) {
   return Runtime::call(name, [&](Runtime& runtime) {
     graph_of(runtime, handle);
-    all_graphs().erase(handle);
+    forget_graph(handle);
   });
 }
 
 cudaError_t add_node(const char* name, LOCKSTEP_NEW_NODE,
                      const std::function<Reissue(Runtime&)>& make) {
   return Runtime::call(name, [&](Runtime& runtime) {
-    Graph& whole = graph_of(runtime, graph);
-    std::vector<cudaGraphNode_t> earlier;
-    if (count > 0) earlier.assign(&runtime.result(after), after + count);
-    for (auto* const each : earlier) node_of(runtime, whole, each);
-    runtime.result(node) = whole.add(runtime, make(runtime), std::move(earlier));
+    std::vector<cudaGraphNode_t> earlier = nodes_of(runtime, graph, after, count);
+    runtime.result(node) = graph_of(runtime, graph).add(runtime, make(runtime), std::move(earlier));
   });
 }
 
@@ -78,13 +71,53 @@ Reissue reissue_of_fill(Runtime& runtime, const cudaMemsetParams& fill) {
 using namespace lockstep::cudart;
 
 cudaError_t cudaStreamBeginCapture(cudaStream_t stream, cudaStreamCaptureMode /*mode*/) {
-  return Runtime::call(__func__,
-                       [&](Runtime& runtime) { Captures::instance().begin(runtime, stream); });
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    Captures::instance().begin(runtime, stream, nullptr, {});
+  });
+}
+
+cudaError_t cudaStreamBeginCaptureToGraph(cudaStream_t stream, cudaGraph_t graph,
+                                          const cudaGraphNode_t* after,
+                                          const cudaGraphEdgeData* /*data*/, size_t count,
+                                          cudaStreamCaptureMode /*mode*/) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    Captures::instance().begin(runtime, stream, graph, nodes_of(runtime, graph, after, count));
+  });
+}
+
+cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream, cudaStreamCaptureStatus* status,
+                                     unsigned long long* id, cudaGraph_t* graph,
+                                     const cudaGraphNode_t** after, size_t* count) {
+  if (const cudaError_t error = cudaStreamIsCapturing(stream, status); error != cudaSuccess)
+    return error;
+  return Runtime::call(__func__, [&](Runtime& /*runtime*/) {
+    if (*status != cudaStreamCaptureStatusActive) return;
+    const Captures::Frontier& frontier = Captures::instance().frontier_of(stream);
+    if (id != nullptr) *id = std::bit_cast<std::uintptr_t>(frontier.graph);
+    if (graph != nullptr) *graph = frontier.graph;
+    if (after != nullptr) *after = frontier.nodes.data();
+    if (count != nullptr) *count = frontier.nodes.size();
+  });
+}
+
+cudaError_t cudaStreamUpdateCaptureDependencies(cudaStream_t stream, cudaGraphNode_t* after,
+                                                size_t count, unsigned flags) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    if (!Captures::instance().has(stream)) {
+      runtime.refuse_argument(cudaErrorIllegalState, "a stream that is not being captured",
+                              "Call it between cudaStreamBeginCapture and cudaStreamEndCapture.");
+    }
+    Captures::Frontier& frontier = Captures::instance().frontier_of(stream);
+    const std::vector<cudaGraphNode_t> nodes = nodes_of(runtime, frontier.graph, after, count);
+    if (flags == cudaStreamSetCaptureDependencies) frontier.nodes.clear();
+    std::ranges::copy(nodes, std::back_inserter(frontier.nodes));
+  });
 }
 
 cudaError_t cudaStreamEndCapture(cudaStream_t stream, cudaGraph_t* graph) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
-    keep_graph(runtime, graph, Captures::instance().end(runtime, stream));
+    auto* const captured = Captures::instance().end(runtime, stream);
+    if (graph != nullptr) *graph = captured;
   });
 }
 
@@ -96,12 +129,12 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream, cudaStreamCaptureStatus* 
 }
 
 cudaError_t cudaGraphCreate(cudaGraph_t* graph, unsigned /*flags*/) {
-  return Runtime::call(__func__, [&](Runtime& runtime) { keep_graph(runtime, graph, {}); });
+  return Runtime::call(__func__, [&](Runtime& runtime) { give_graph(runtime, graph, {}); });
 }
 
 cudaError_t cudaGraphClone(cudaGraph_t* clone, cudaGraph_t graph) {
   return Runtime::call(
-      __func__, [&](Runtime& runtime) { keep_graph(runtime, clone, graph_of(runtime, graph)); });
+      __func__, [&](Runtime& runtime) { give_graph(runtime, clone, graph_of(runtime, graph)); });
 }
 
 cudaError_t cudaGraphDestroy(cudaGraph_t graph) { return destroy_graph(__func__, graph); }
@@ -168,6 +201,55 @@ cudaError_t cudaGraphAddChildGraphNode(LOCKSTEP_NEW_NODE, cudaGraph_t child) {
                   [&](Runtime& runtime) { return reissue_of_graph(graph_of(runtime, child)); });
 }
 
+cudaError_t cudaGraphAddMemAllocNode(LOCKSTEP_NEW_NODE, cudaMemAllocNodeParams* allocation) {
+  return add_node(__func__, node, graph, after, count, [&](Runtime& runtime) {
+    cudaMemAllocNodeParams& asked = runtime.result(allocation);
+    return reissue_of_allocation(runtime, &asked.dptr, asked.bytesize, asked.poolProps.location.id);
+  });
+}
+
+cudaError_t cudaGraphAddMemFreeNode(LOCKSTEP_NEW_NODE, void* pointer) {
+  return add_node(__func__, node, graph, after, count,
+                  [&](Runtime& /*runtime*/) { return reissue_of_free(pointer); });
+}
+
+cudaError_t cudaGraphAddNode(LOCKSTEP_NEW_NODE, cudaGraphNodeParams* any) {
+  switch (any != nullptr ? any->type : cudaGraphNodeTypeConditional) {
+    case cudaGraphNodeTypeKernel:
+      return cudaGraphAddKernelNode(node, graph, after, count, &any->kernel);
+    case cudaGraphNodeTypeMemcpy:
+      return cudaGraphAddMemcpyNode(node, graph, after, count, &any->memcpy.copyParams);
+    case cudaGraphNodeTypeMemset:
+      return cudaGraphAddMemsetNode(node, graph, after, count, &any->memset);
+    case cudaGraphNodeTypeHost: return cudaGraphAddHostNode(node, graph, after, count, &any->host);
+    case cudaGraphNodeTypeGraph:
+      return cudaGraphAddChildGraphNode(node, graph, after, count, any->graph.graph);
+    case cudaGraphNodeTypeEmpty: return cudaGraphAddEmptyNode(node, graph, after, count);
+    case cudaGraphNodeTypeMemAlloc:
+      return cudaGraphAddMemAllocNode(node, graph, after, count, &any->alloc);
+    case cudaGraphNodeTypeMemFree:
+      return cudaGraphAddMemFreeNode(node, graph, after, count, any->free.dptr);
+    case cudaGraphNodeTypeConditional: break;
+  }
+  return add_node(__func__, node, graph, after, count, [&](Runtime& runtime) {
+    return reissue_of_choice(runtime, runtime.result(any).conditional);
+  });
+}
+
+cudaError_t cudaGraphConditionalHandleCreate(cudaGraphConditionalHandle* handle, cudaGraph_t graph,
+                                             unsigned first_value, unsigned flags) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    Graph& whole = graph_of(runtime, graph);
+    Allocation* home =
+        runtime.memory.allocate(Allocation::Kind::device, sizeof first_value, runtime.site, false);
+    if (home == nullptr) throw ApiError{cudaErrorMemoryAllocation};
+    home->symbol = kConditionName;
+    runtime.result(handle) = std::bit_cast<std::uintptr_t>(home->begin);
+    if ((flags & cudaGraphCondAssignDefault) != 0)
+      whole.first_values.emplace_back(reinterpret_cast<unsigned*>(home->begin), first_value);
+  });
+}
+
 cudaError_t cudaGraphAddDependencies(cudaGraph_t graph, const cudaGraphNode_t* from,
                                      const cudaGraphNode_t* to, size_t count) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
@@ -184,7 +266,7 @@ cudaError_t cudaGraphInstantiateWithFlags(cudaGraphExec_t* executable, cudaGraph
   return Runtime::call("cudaGraphInstantiate", [&](Runtime& runtime) {
     const Graph& whole = graph_of(runtime, graph);
     static_cast<void>(whole.in_order(runtime));
-    keep_graph(runtime, executable, whole);
+    give_graph(runtime, executable, whole);
   });
 }
 
@@ -207,6 +289,7 @@ cudaError_t cudaGraphExecUpdate(cudaGraphExec_t executable, cudaGraph_t graph,
                                      : cudaGraphExecUpdateErrorTopologyChanged};
     // No finding, since a program tries this before it instantiates the graph again.
     if (!is_alike) throw ApiError{cudaErrorGraphExecUpdateFailure};
+    graph_of(runtime, executable).first_values = graph_of(runtime, graph).first_values;
     auto newer = new_nodes.begin();
     for (auto& [handle, node] : old_nodes) node.issue = (newer++)->second.issue;
   });

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "cudart/runtime/copies.hpp"
+#include "cudart/runtime/graphs.hpp"
 #include "cudart/runtime/host_access.hpp"
 #include "cudart/runtime/properties.hpp"
 #include "cudart/runtime/trace.hpp"
@@ -78,7 +79,52 @@ void require_managed(Runtime& runtime, const void* pointer, std::size_t bytes, i
   if (device < cudaCpuDeviceId || device >= kDevices) throw ApiError{cudaErrorInvalidDevice};
 }
 
+/// What graphs hold on a device now, and the most that they have held.
+std::pair<std::uint64_t, std::uint64_t> graph_bytes(Runtime& runtime, int device) {
+  static std::array<std::uint64_t, kDevices> most{};
+  if (device < 0 || device >= kDevices) throw ApiError{cudaErrorInvalidDevice};
+  std::uint64_t now = 0;
+  for (const Allocation* each : runtime.memory.live()) {
+    if (each->is_a_graphs && each->device == device) now += each->bytes;
+  }
+  most.at(device) = std::max(most.at(device), now);
+  return {now, most.at(device)};
+}
+
 }  // namespace
+
+Reissue reissue_of_allocation(Runtime& runtime, void** pointer, std::size_t bytes, int device) {
+  if (device < 0 || device >= kDevices) throw ApiError{cudaErrorInvalidDevice};
+  allocate(runtime, Kind::device, pointer, bytes);
+  if (bytes == 0) return {};
+  Allocation* made = runtime.memory.around(*pointer);
+  made->device = device;
+  made->is_a_graphs = true;
+  // Until the graph is launched, there is only an address.
+  runtime.memory.release(*made, runtime.site);
+  return [made](Runtime& later, cudaStream_t /*stream*/) {
+    if (!later.memory.revive(*made, later.reporter.settings().inspect))
+      throw ApiError{cudaErrorMemoryAllocation};
+    graph_bytes(later, made->device);
+  };
+}
+
+Reissue reissue_of_free(void* pointer) {
+  return [pointer](Runtime& runtime, cudaStream_t stream) {
+    if (pointer == nullptr) return;
+    Allocation& allocation = to_be_freed(runtime, pointer, {Kind::device});
+    // It counts as a write, so that it races with any other stream that still needs the memory.
+    Work work{.name = runtime.function, .site = runtime.site, .action = [](Work& /*work*/) {
+                return Outcome{};
+              }};
+    work.footprint.add(lockstep::Operation::write,
+                       {allocation.begin, allocation.begin + allocation.bytes});
+    runtime.scheduler.issue(runtime.stream(stream), std::move(work));
+    runtime.scheduler.run_everything();
+    runtime.memory.release(allocation, runtime.site);
+  };
+}
+
 }  // namespace lockstep::cudart
 
 using namespace lockstep::cudart;
@@ -90,6 +136,11 @@ cudaError_t cudaMalloc(void** pointer, size_t bytes) {
 
 cudaError_t cudaMallocAsync(void** pointer, size_t bytes, cudaStream_t stream) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
+    if (Captures::instance().has(stream)) {
+      Captures::instance().add(runtime, stream,
+                               reissue_of_allocation(runtime, pointer, bytes, present_device));
+      return;
+    }
     runtime.stream(stream);
     allocate(runtime, Kind::device, pointer, bytes);
   });
@@ -134,17 +185,8 @@ cudaError_t cudaFreeHost(void* pointer) {
 
 cudaError_t cudaFreeAsync(void* pointer, cudaStream_t stream) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
-    if (pointer == nullptr) return;
-    Allocation& allocation = to_be_freed(runtime, pointer, {Kind::device});
-    // It counts as a write, so that it races with any other stream that still needs the memory.
-    Work work{.name = runtime.function, .site = runtime.site, .action = [](Work& /*work*/) {
-                return Outcome{};
-              }};
-    work.footprint.add(lockstep::Operation::write,
-                       {allocation.begin, allocation.begin + allocation.bytes});
-    runtime.scheduler.issue(runtime.stream(stream), std::move(work));
-    runtime.scheduler.run_everything();
-    runtime.memory.release(allocation, runtime.site);
+    const Reissue issue = reissue_of_free(pointer);
+    if (!Captures::instance().add(runtime, stream, issue)) issue(runtime, stream);
   });
 }
 
@@ -208,6 +250,16 @@ cudaError_t cudaMemGetInfo(size_t* free_bytes, size_t* total_bytes) {
           lockstep::cudart::emulated_card().limits.memory_bytes - runtime.memory.bytes_in_use();
     if (total_bytes != nullptr)
       *total_bytes = lockstep::cudart::emulated_card().limits.memory_bytes;
+  });
+}
+
+cudaError_t cudaDeviceGetGraphMemAttribute(int device, cudaGraphMemAttributeType which,
+                                           void* value) {
+  return Runtime::call(__func__, [&](Runtime& runtime) {
+    const auto [now, most] = graph_bytes(runtime, device);
+    const bool is_current =
+        which == cudaGraphMemAttrUsedMemCurrent || which == cudaGraphMemAttrReservedMemCurrent;
+    runtime.result(static_cast<std::uint64_t*>(value)) = is_current ? now : most;
   });
 }
 

@@ -1,9 +1,44 @@
 // Streams and events.
 
+#include <thread>
+
 #include "cudart/runtime/graphs.hpp"
 
 namespace lockstep::cudart {
 namespace {
+
+/// Work waits for a call that needs it, but the host may wait for a host function by means of its
+/// own, such as a semaphore. So those are run once the host has made no call for a while, and the
+/// host is then taken to know that they have ended.
+class Reminder {
+ public:
+  static void add(WorkPointer host_function) {
+    static auto* const reminder = new Reminder;
+    while (!reminder->waiting_.empty() && !reminder->waiting_.front()->action)
+      reminder->waiting_.pop_front();
+    reminder->waiting_.push_back(std::move(host_function));
+  }
+
+ private:
+  static constexpr std::chrono::seconds kPatience{1};
+
+  Reminder() {
+    std::thread([this] {
+      for (std::uint64_t calls_before = 0;;) {
+        std::this_thread::sleep_for(kPatience);
+        Runtime::guarded([&](Runtime& runtime) {
+          if (std::exchange(calls_before, Runtime::epoch) != Runtime::epoch || runtime.is_ending)
+            return;
+          for (const WorkPointer& work : std::exchange(waiting_, {})) {
+            if (work->action) runtime.scheduler.wait(work);
+          }
+        });
+      }
+    }).detach();
+  }
+
+  std::deque<WorkPointer> waiting_;
+};
 
 void call_from_stream(Runtime& runtime, cudaStream_t stream,
                       const std::function<void()>& function) {
@@ -18,8 +53,8 @@ void call_from_stream(Runtime& runtime, cudaStream_t stream,
     ++Runtime::epoch;
     return Outcome{};
   };
-  runtime.scheduler.issue(runtime.stream(stream),
-                          {.name = runtime.function, .site = runtime.site, .action = action});
+  Reminder::add(runtime.scheduler.issue(
+      runtime.stream(stream), {.name = runtime.function, .site = runtime.site, .action = action}));
 }
 
 double time_of(Runtime& runtime, cudaEvent_t handle) {

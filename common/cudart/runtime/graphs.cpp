@@ -5,6 +5,28 @@
 namespace lockstep::cudart {
 namespace {
 
+/// Never destroyed, like the runtime.
+std::map<const void*, Graph>& all_graphs() {
+  static auto* const graphs = new std::map<const void*, Graph>;
+  return *graphs;
+}
+
+/// The graphs of a conditional node, which last as long as any copy of the node.
+struct Bodies {
+  Bodies() = default;
+  Bodies(const Bodies&) = delete;
+  Bodies& operator=(const Bodies&) = delete;
+  ~Bodies() { std::ranges::for_each(handles, forget_graph); }
+
+  std::vector<cudaGraph_t> handles;
+};
+
+/// Runs the work that may set a condition, without the host learning that it has.
+void catch_up(Runtime& runtime, cudaStream_t stream) {
+  if (const WorkPointer last = runtime.scheduler.tail(runtime.stream(stream)))
+    runtime.scheduler.run(*last);
+}
+
 /// A stream for one branch of a launch. They are reused once the host knows them to be idle.
 cudaStream_t open_branch(Runtime& runtime) {
   auto* const handle = runtime.new_handle<cudaStream_t>();
@@ -25,6 +47,52 @@ std::set<cudaGraphNode_t> ancestry(const Graph& graph, std::vector<cudaGraphNode
 }
 
 }  // namespace
+
+Graph& graph_of(Runtime& runtime, const void* handle) {
+  const auto found = all_graphs().find(handle);
+  if (found != all_graphs().end()) return found->second;
+  runtime.refuse_argument(cudaErrorInvalidValue, "a graph that does not exist",
+                          "Create or instantiate it first, and destroy it after its last use.");
+}
+
+void* keep_graph(Runtime& runtime, Graph graph) {
+  auto* const handle = runtime.new_handle<void*>();
+  all_graphs()[handle] = std::move(graph);
+  return handle;
+}
+
+void forget_graph(const void* handle) {
+  // Taken out before it is destroyed, since its nodes may have graphs of their own to forget.
+  const auto taken = all_graphs().extract(handle);
+}
+
+Reissue reissue_of_choice(Runtime& runtime, cudaConditionalNodeParams& node) {
+  const auto* condition = std::bit_cast<const unsigned*>(node.handle);
+  const Allocation* home = runtime.memory.around(condition);
+  if (home == nullptr || home->symbol != kConditionName) {
+    runtime.refuse_argument(cudaErrorInvalidValue, "a condition that does not exist",
+                            "Make it with cudaGraphConditionalHandleCreate first.");
+  }
+  if (node.size == 0 || (node.type == cudaGraphCondTypeIf && node.size > 2) ||
+      (node.type == cudaGraphCondTypeWhile && node.size > 1)) {
+    runtime.refuse_argument(
+        cudaErrorInvalidValue, "a wrong number of bodies",
+        "Set `size` to 1 for a loop, 1 or 2 for an if, and 1 or more for a switch.");
+  }
+  const auto bodies = std::make_shared<Bodies>();
+  for (unsigned i = 0; i < node.size; ++i)
+    bodies->handles.push_back(static_cast<cudaGraph_t>(keep_graph(runtime, {})));
+  node.phGraph_out = bodies->handles.data();
+  return [condition, bodies, type = node.type](Runtime& later, cudaStream_t stream) {
+    do {
+      catch_up(later, stream);
+      const unsigned chosen =
+          type == cudaGraphCondTypeSwitch ? *condition : unsigned{*condition == 0};
+      if (chosen >= bodies->handles.size() || later.scheduler.sticky_error() != cudaSuccess) return;
+      graph_of(later, bodies->handles[chosen]).launch(later, stream);
+    } while (type == cudaGraphCondTypeWhile);
+  };
+}
 
 cudaGraphNode_t Graph::add(Runtime& runtime, Reissue issue, std::vector<cudaGraphNode_t> after) {
   auto* const handle = runtime.new_handle<cudaGraphNode_t>();
@@ -58,6 +126,8 @@ void Graph::launch(Runtime& runtime, cudaStream_t stream) const {
     return scheduler.issue(runtime.stream(lane), {.site = site}, {}, awaited);
   };
   const WorkPointer start = mark(stream, {});
+  if (!first_values.empty()) scheduler.run(*start);
+  for (const auto& [condition, value] : first_values) *condition = value;
   // Each lane, by the node that it has had last.
   std::map<cudaGraphNode_t, cudaStream_t> lanes{{nullptr, stream}};
   std::map<cudaGraphNode_t, WorkPointer> ends;
@@ -89,7 +159,8 @@ Captures& Captures::instance() {
   return *captures;
 }
 
-void Captures::begin(Runtime& runtime, cudaStream_t stream) {
+void Captures::begin(Runtime& runtime, cudaStream_t stream, cudaGraph_t graph,
+                     std::vector<cudaGraphNode_t> after) {
   if (has(stream)) {
     runtime.refuse_argument(cudaErrorIllegalState, "a stream that is being captured",
                             "End the earlier capture with cudaStreamEndCapture first.");
@@ -98,19 +169,26 @@ void Captures::begin(Runtime& runtime, cudaStream_t stream) {
     runtime.refuse_argument(cudaErrorStreamCaptureUnsupported, "the default stream",
                             "Capture a stream from cudaStreamCreate, and launch into that.");
   }
-  graphs_[stream] = {};
-  streams_[stream] = {stream};
+  streams_[stream] = {stream,
+                      graph != nullptr ? graph : static_cast<cudaGraph_t>(keep_graph(runtime, {})),
+                      std::move(after)};
 }
 
-Graph Captures::end(Runtime& runtime, cudaStream_t stream) {
-  if (!graphs_.contains(stream)) {
+cudaGraph_t Captures::end(Runtime& runtime, cudaStream_t stream) {
+  if (!has(stream) || streams_.at(stream).origin != stream) {
     runtime.refuse_argument(has(stream) ? cudaErrorStreamCaptureUnmatched : cudaErrorIllegalState,
                             "a stream in which no capture began",
                             "Give it the stream that cudaStreamBeginCapture had.");
   }
-  Graph graph = std::move(graphs_.extract(stream).mapped());
-  const bool is_joined = ancestry(graph, streams_.at(stream).nodes).size() == graph.nodes.size();
+  auto* const graph = streams_.at(stream).graph;
+  const std::set<cudaGraphNode_t> awaited =
+      ancestry(graph_of(runtime, graph), streams_.at(stream).nodes);
   const auto belongs = [&](const auto& entry) { return entry.second.origin == stream; };
+  const bool is_joined = std::ranges::all_of(streams_, [&](const auto& entry) {
+    return !belongs(entry) || std::ranges::all_of(entry.second.nodes, [&](cudaGraphNode_t node) {
+      return awaited.contains(node);
+    });
+  });
   std::erase_if(streams_, belongs);
   std::erase_if(events_, belongs);
   if (is_joined) return graph;
@@ -122,7 +200,7 @@ Graph Captures::end(Runtime& runtime, cudaStream_t stream) {
 bool Captures::add(Runtime& runtime, std::optional<cudaStream_t> stream, const Reissue& issue) {
   if (!stream || !has(*stream)) return false;
   Frontier& frontier = streams_.at(*stream);
-  frontier.nodes = {graphs_.at(frontier.origin).add(runtime, issue, frontier.nodes)};
+  frontier.nodes = {graph_of(runtime, frontier.graph).add(runtime, issue, frontier.nodes)};
   return true;
 }
 
@@ -136,7 +214,8 @@ bool Captures::wait(cudaStream_t stream, cudaEvent_t event) {
   const auto recorded = events_.find(event);
   if (recorded == events_.end()) return false;
   Frontier& frontier =
-      streams_.try_emplace(stream, Frontier{recorded->second.origin}).first->second;
+      streams_.try_emplace(stream, Frontier{recorded->second.origin, recorded->second.graph})
+          .first->second;
   if (frontier.origin != recorded->second.origin) return false;
   std::ranges::copy(recorded->second.nodes, std::back_inserter(frontier.nodes));
   return true;

@@ -15,6 +15,9 @@ namespace lockstep::cudart {
 /// Issues some work to the stream that it is given. It owns copies of all its arguments.
 using Reissue = std::function<void(Runtime&, cudaStream_t)>;
 
+/// Of the device memory that holds a conditional node's value.
+inline constexpr const char* kConditionName = "a graph's condition";
+
 struct Graph {
   struct Node {
     /// Empty for a node that only joins others.
@@ -27,6 +30,8 @@ struct Graph {
 
   /// Handles rise, so this is the order in which they were added.
   std::map<cudaGraphNode_t, Node> nodes;
+  /// The conditions that each launch sets first, and their values.
+  std::vector<std::pair<unsigned*, unsigned>> first_values;
 
   cudaGraphNode_t add(Runtime& runtime, Reissue issue, std::vector<cudaGraphNode_t> after);
   /// Each node after those that it depends on. Refuses the present call if they form a circle.
@@ -34,14 +39,30 @@ struct Graph {
   void launch(Runtime& runtime, cudaStream_t stream) const;
 };
 
+/// Graphs and their executable copies, whose handles all differ.
+Graph& graph_of(Runtime& runtime, const void* handle);
+void* keep_graph(Runtime& runtime, Graph graph);
+void forget_graph(const void* handle);
+
 /// The streams whose work goes into a graph in place of running.
 class Captures {
  public:
   /// Never destroyed, like the runtime.
   static Captures& instance();
 
-  void begin(Runtime& runtime, cudaStream_t stream);
-  Graph end(Runtime& runtime, cudaStream_t stream);
+  struct Frontier {
+    /// The stream in which the capture began.
+    cudaStream_t origin = nullptr;
+    cudaGraph_t graph = nullptr;
+    /// Those that further work would follow.
+    std::vector<cudaGraphNode_t> nodes;
+  };
+
+  /// With no graph, it makes one.
+  void begin(Runtime& runtime, cudaStream_t stream, cudaGraph_t graph,
+             std::vector<cudaGraphNode_t> after);
+  cudaGraph_t end(Runtime& runtime, cudaStream_t stream);
+  Frontier& frontier_of(cudaStream_t stream) { return streams_.at(stream); }
   [[nodiscard]] bool has(cudaStream_t stream) const { return streams_.contains(stream); }
 
   /// Each of these returns false if no capture is concerned, and the caller carries on.
@@ -50,19 +71,16 @@ class Captures {
   bool wait(cudaStream_t stream, cudaEvent_t event);
 
  private:
-  /// The nodes that further work would follow.
-  struct Frontier {
-    cudaStream_t origin = nullptr;
-    std::vector<cudaGraphNode_t> nodes;
-  };
-
-  /// By the stream in which each began.
-  std::map<cudaStream_t, Graph> graphs_;
   std::map<cudaStream_t, Frontier> streams_;
   std::map<cudaEvent_t, Frontier> events_;
 };
 
 /// Defined with the launches.
 Reissue reissue_of_launch(Runtime& runtime, const cudaKernelNodeParams& node);
+/// These two are defined with the allocations. The first gives the address at once.
+Reissue reissue_of_allocation(Runtime& runtime, void** pointer, std::size_t bytes, int device);
+Reissue reissue_of_free(void* pointer);
+/// Makes the node's bodies, and points `node.phGraph_out` at them.
+Reissue reissue_of_choice(Runtime& runtime, cudaConditionalNodeParams& node);
 
 }  // namespace lockstep::cudart

@@ -2,6 +2,7 @@
 // the C library. host/build/build.cpp asks the compiler and the linker for these calls.
 
 #include <istream>
+#include <utility>
 
 #include "cudart/runtime/host_access.hpp"
 #include "cudart/runtime/host_heap.hpp"
@@ -41,6 +42,21 @@ struct Permits {
       return;
   }
   ask_for_permit(address, bytes, how);
+}
+
+/// An access of an odd size or alignment comes by its first byte and then by its last, each time
+/// with its whole size, and only if that byte is watched.
+void watch_either_end(const void* address, std::size_t bytes, Operation how) {
+  [[gnu::tls_model("initial-exec")]] constinit thread_local const void* awaited_end = nullptr;
+  if (std::exchange(awaited_end, nullptr) == address) return;
+  const auto* byte = static_cast<const std::byte*>(address);
+  if (!AddressSpace::is_watched(byte - (bytes - 1)) ||
+      !AddressSpace::is_watched(byte + (bytes - 1))) {
+    watch(address, 1, how);
+    return;
+  }
+  awaited_end = byte + (bytes - 1);
+  watch(address, bytes, how);
 }
 
 void watch_read(const void* address, std::size_t bytes) {
@@ -90,14 +106,18 @@ LOCKSTEP_WATCH(2)
 LOCKSTEP_WATCH(4)
 LOCKSTEP_WATCH(8)
 LOCKSTEP_WATCH(16)
-// An access of an odd size or alignment comes twice, by its first byte and by its last.
-void __asan_report_load_n_noabort(const void* address, size_t /*bytes*/) {
-  watch(address, 1, Operation::read);
+void __asan_report_load_n_noabort(const void* address, size_t bytes) {
+  watch_either_end(address, bytes, Operation::read);
 }
-void __asan_report_store_n_noabort(const void* address, size_t /*bytes*/) {
-  watch(address, 1, Operation::write);
+void __asan_report_store_n_noabort(const void* address, size_t bytes) {
+  watch_either_end(address, bytes, Operation::write);
 }
 void __asan_handle_no_return() {}
+
+// For a library that was built without the checks, such as MPI, whose observer looks it up.
+void lockstep_host_uses(const void* address, size_t bytes, bool writes) {
+  (writes ? watch_write : watch_read)(address, bytes);
+}
 
 void* __wrap_malloc(size_t bytes) {
   return fresh(std::malloc(bytes), bytes, __builtin_return_address(0));

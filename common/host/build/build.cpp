@@ -101,13 +101,14 @@ Words clang_pass(const BuildRequest& request, const Source& source, std::string_
 
 Words host_pass(const BuildRequest& request, const Source& source, const fs::path& object) {
   // The sanitizer only puts a test of a flag before each load and store. Our runtime sets the
-  // flags.
+  // flags. Atomics are left out, since the host may share those with a running kernel.
   const std::string watch = fmt::format(
-      "-O{} -Xclang -fsanitize=kernel-address -Xclang -fsanitize-recover=kernel-address "
+      "{} -Xclang -fsanitize=kernel-address -Xclang -fsanitize-recover=kernel-address "
       "-mllvm -asan-instrumentation-with-call-threshold=-1 -mllvm -asan-force-dynamic-shadow "
       "-mllvm -asan-mapping-scale={} -mllvm -asan-stack=0 -mllvm -asan-globals=0 -mllvm "
-      "-asan-opt-globals=0",
-      request.optimise_host ? 2 : 1, kWatchScale);
+      "-asan-opt-globals=0 -mllvm -asan-instrument-atomics=0",
+      // Wider vectors need fewer tests. Fused multiplies would change the program's results.
+      request.optimise_host ? "-O2 -march=native -ffp-contract=off" : "-O1", kWatchScale);
   Words command =
       clang_pass(request, source,
                  "-gline-tables-only -gdwarf-4 -fno-optimize-sibling-calls -fno-plt -fwrapv " +

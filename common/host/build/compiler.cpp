@@ -97,6 +97,8 @@ void explain(Finding& error, Target target) {
                           contains(error.label, "unknown type name") ||
                           contains(error.label, "no template named");
   if (is_header) error.cure = "If the header is in another folder, name that folder with -I.";
+  if (is_header && begins_name("mpi.h"))
+    error.cure = "Install Open MPI with: sudo apt-get install libopenmpi-dev openmpi-bin";
   if (target == Target::gpu) return;
   if (contains(error.label, "the emulator does not have")) error.kind = FindingKind::unsupported;
   if ((is_unknown && name.starts_with("cuda")) || contains(error.label, "in 'cudaDeviceProp'"))

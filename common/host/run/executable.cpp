@@ -20,8 +20,6 @@ constexpr std::size_t kMaxShaderBytes = std::size_t{16} << 20;
 constexpr std::size_t kMaxCallers = 96;
 // The first compile after an upgrade, on a slow machine, must not count against the learner.
 constexpr double kLeastCompileSeconds = 60;
-// MPI dropped its C++ classes in version 3, and Open MPI 4 keeps them in a library of their own.
-constexpr const char* kWithoutMpiClasses = "OMPI_SKIP_MPICXX";
 
 std::string text_of(const fs::path& file) {
   try {

@@ -26,24 +26,7 @@ constexpr std::array kMpiSettings{
     // hwloc would otherwise start every OpenCL driver, to list its devices.
     "HWLOC_COMPONENTS=-opencl,-gl"};
 
-/// Open MPI's compiler wrapper answers such questions. That of another MPI gives nothing.
-std::vector<std::string> ask_wrapper(const std::string& question) {
-  const fs::path wrapper = find_program({"mpicxx.openmpi", "mpicxx"});
-  if (wrapper.empty()) return {};
-  const CommandResult answer = run_command({wrapper, "--showme:" + question});
-  if (answer.exit_code != 0 || trim(answer.output).empty()) return {};
-  return split(trim(answer.output), ' ');
-}
-
 }  // namespace
-
-std::vector<fs::path> mpi_include_folders() {
-  std::vector<fs::path> folders;
-  for (const std::string& folder : ask_wrapper("incdirs")) {
-    if (fs::exists(fs::path(folder) / "mpi.h")) folders.emplace_back(folder);
-  }
-  return folders;
-}
 
 OpenMpi::OpenMpi()
     : mpirun_(find_program({"mpirun.openmpi", "mpirun"})), include_folders_(mpi_include_folders()) {
@@ -52,8 +35,7 @@ OpenMpi::OpenMpi()
         "this lesson needs Open MPI. Install it with: sudo apt-get install libopenmpi-dev "
         "openmpi-bin. On a cluster, load its module.");
   }
-  for (const std::string& folder : ask_wrapper("libdirs")) link_options_.push_back("-L" + folder);
-  link_options_.emplace_back("-lmpi");
+  link_options_ = mpi_link_options();
 
   // A program can make mpirun say anything, so only one of our own shows what the machine lacks.
   const ScratchFolder folder;

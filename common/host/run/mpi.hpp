@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "host/build/mpi_options.hpp"
 #include "support/job.hpp"
 
 namespace lockstep::programs {
@@ -25,8 +26,5 @@ class OpenMpi {
   std::vector<fs::path> include_folders_;
   std::vector<std::string> link_options_;
 };
-
-/// The folders of Open MPI's headers; none if it is not installed.
-std::vector<fs::path> mpi_include_folders();
 
 }  // namespace lockstep::programs

@@ -40,9 +40,10 @@ void on_error(Handle* /*communicator*/, const int* code) {
 /// MPI uses memory as the host does, and so may not use what a command has on loan.
 void use_as_host(std::span<std::byte> bytes, bool writes) {
   if (bytes.empty()) return;
-  // Lockstep's CUDA runtime follows the host's accesses by itself, through these two.
-  if (void* hook = ::dlsym(RTLD_DEFAULT, writes ? "__asan_storeN" : "__asan_loadN"))
-    reinterpret_cast<void (*)(const void*, std::size_t)>(hook)(bytes.data(), bytes.size());
+  // Lockstep's CUDA runtime follows the host's accesses by itself.
+  if (void* hook = ::dlsym(RTLD_DEFAULT, "lockstep_host_uses"))
+    reinterpret_cast<void (*)(const void*, std::size_t, bool)>(hook)(bytes.data(), bytes.size(),
+                                                                     writes);
   record::Recorder::instance().check_use(bytes.data(), bytes.size(), writes);
 }
 

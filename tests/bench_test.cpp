@@ -56,7 +56,8 @@ TEST_CASE_METHOD(Bench,
     INFO(lesson.folder);
     const bool is_timed = std::ranges::any_of(
         lesson.steps, [](const Step& step) { return step.benchmark.has_value(); });
-    CHECK(lessons.contains(lesson.name) == is_timed);
+    // The emulator is never timed, so a lesson in CUDA alone has no rows without a GPU.
+    CHECK(lessons.contains(lesson.name) == (is_timed && lesson.speaks(Backend::opencl)));
     // Part 3 is whole programs, and the parts after 4 have some lessons with no CPU code to race.
     if (lesson.part <= 4) CHECK(is_timed == (lesson.part != 3));
   }

@@ -9,6 +9,7 @@
 #include "course/catalogue.hpp"
 #include "helpers.hpp"
 #include "host/build/build.hpp"
+#include "host/build/mpi_options.hpp"
 #include "launch/kernel_file.hpp"
 #include "support/library.hpp"
 
@@ -62,17 +63,23 @@ TEST_CASE("NVRTC compiles every starter, solution and tuned kernel to fit its la
     for (const Step& step : lesson.steps) {
       if (step.program) continue;
       INFO(lesson.folder << ", " << step.title);
-      Problem problem(step.large.empty() ? step.cases.front() : step.large.back(), 1);
-      const std::any posed = step.pose(problem);
-      const auto record = [&](const Approach& approach, const fs::path& folder) {
+      const auto record = [&](const Approach& approach, const fs::path& folder, const Case& size) {
+        Problem problem(size, 1);
+        const std::any posed = step.pose(problem);
         Plan plan(cache, problem, folder);
         approach.record(plan, posed);
         plan.run();
       };
 
-      CHECK_NOTHROW(record(step.approaches[0], lesson.solutions));
+      std::vector<Case> sizes{step.large.empty() ? step.cases.front() : step.large.back()};
+      CHECK_NOTHROW(record(step.approaches[0], lesson.solutions, sizes[0]));
+      // A tuned plan may take its fast path only at some sizes.
+      if (!step.tuned_cases.empty()) sizes.push_back(step.tuned_cases.back());
       for (const Approach& tuned : std::span(step.approaches).subspan(1)) {
-        if (tuned.speaks(Backend::cuda)) CHECK_NOTHROW(record(tuned, lesson.solutions / "tuned"));
+        for (const Case& size : sizes) {
+          if (tuned.speaks(Backend::cuda))
+            CHECK_NOTHROW(record(tuned, lesson.solutions / "tuned", size));
+        }
       }
     }
   }
@@ -105,6 +112,7 @@ TEST_CASE("NVRTC compiles every CUDA case that the emulator does", "[nvrtc]") {
 TEST_CASE("nvcc accepts the lessons' whole programs, and the tests' correct ones", "[nvrtc]") {
   REQUIRE_FALSE(cudart::find_nvcc().empty());
   const TemporaryFolder scratch;
+  const fs::path mpi = programs::mpi_include_folders().at(0);
   for (const char* folder : {"kernels", "solutions", "tests/programs"}) {
     for (const auto& entry : fs::recursive_directory_iterator(source_folder() / folder)) {
       const std::string text = entry.path().extension() == ".cu" ? read_text(entry) : "";
@@ -112,8 +120,8 @@ TEST_CASE("nvcc accepts the lessons' whole programs, and the tests' correct ones
       if (!cudart::is_whole_program(text) || is_faulty) continue;
       // The device pass checks the host code too, and stopping at PTX saves most of the time.
       const CommandResult result =
-          run_command({cudart::find_nvcc(), "-std=c++20", "--extended-lambda", "-ptx", "-o",
-                       scratch.path() / "program.ptx", entry.path()});
+          run_command({cudart::find_nvcc(), "-std=c++20", "--extended-lambda", "-I", mpi, "-ptx",
+                       "-o", scratch.path() / "program.ptx", entry.path()});
       INFO(entry.path() << '\n' << result.errors);
       CHECK(result.exit_code == 0);
     }

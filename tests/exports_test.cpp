@@ -179,8 +179,8 @@ TEST_CASE("every answer of the course is found among loose files, and no starter
     for (const Backend backend : kBackends) {
       INFO(lesson->folder << " in " << words(backend).title);
       const auto answer = grading::solution_of(*lesson, backend).files;
-      const bool is_found =
-          std::ranges::count(keen.copies[exercise], answer, &grading::Work::files) > 0;
+      const bool is_found = !answer.empty() && std::ranges::count(keen.copies[exercise], answer,
+                                                                  &grading::Work::files) > 0;
       CHECK(is_found == lesson->speaks(backend));
       CHECK(std::ranges::count(idle.copies[exercise++], true, &grading::Work::attempted) == 0);
     }

@@ -95,6 +95,8 @@ class CompileDatabase {
       Flags flags = flags_for(file);
       if (flags.empty()) continue;
       for (const fs::path& each : include_folders) add_flags(flags, {"-isystem", each});
+      // As in the lesson's own build, which leaves out MPI's old C++ classes.
+      if (!include_folders.empty()) flags.emplace_back("-DOMPI_SKIP_MPICXX");
       for (const std::string& define : commented_defines(file)) flags.push_back("-D" + define);
       for (const auto& [name, value] : defines[file.filename()])
         flags.push_back(fmt::format("-D{}={}", name, value));

@@ -162,10 +162,11 @@ std::vector<float> with_halos(const std::vector<float>& box, int plane, Share sh
   if (share.count < 1 || share.first < 0 || share.first + share.count > depth) {
     throw std::runtime_error("a share is empty, or goes past the end of the box");
   }
-  std::vector<float> values;
+  std::vector<float> values(std::size_t(share.count + 2) * plane);
+  float* to = values.data();
   for (int z = share.first - 1; z <= share.first + share.count; ++z) {
     const float* start = &box[std::size_t((z + depth) % depth) * plane];
-    values.insert(values.end(), start, start + plane);
+    to = std::copy_n(start, plane, to);
   }
   return values;
 }
@@ -186,10 +187,10 @@ void simulate(int width, int height, int steps) {
   const std::vector<float> mine = slab.result();
 
   // Rank 0 gathers the slabs, each to its place.
-  std::vector<int> sizes, places;
+  std::vector<int> sizes(ranks), places(ranks);
   for (int other = 0; other < ranks; ++other) {
-    sizes.push_back(share_of(other, ranks, depth).count * plane);
-    places.push_back(share_of(other, ranks, depth).first * plane);
+    sizes[other] = share_of(other, ranks, depth).count * plane;
+    places[other] = share_of(other, ranks, depth).first * plane;
   }
   std::vector<float> result(rank == 0 ? box.size() : 0);
   MPI_Gatherv(mine.data(), mine.size(), MPI_FLOAT, result.data(), sizes.data(), places.data(),

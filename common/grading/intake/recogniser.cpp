@@ -41,7 +41,9 @@ std::string proper_extension(const SourceFile& file) {
   }
   if (contains(file.text, "__global__")) return ".cu";
   // A host program may have its kernel in a string.
-  if (contains(file.text, "<CL/") || contains(file.text, "<vulkan/")) return ".cpp";
+  for (const char* header : {"<CL/", "<vulkan/", "<boost/compute", "<clblast"}) {
+    if (contains(file.text, header)) return ".cpp";
+  }
   if (contains(file.text, "#version") && contains(file.text, "local_size")) return ".comp";
   if (contains(file.text, "kernel void")) return ".cl";
   return std::ranges::count(endings, "cpp") > 0 ? ".cpp" : "";

@@ -3,6 +3,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
+#include <llvm/Transforms/Utils/Cloning.h>
 
 #include "emulator/marks.hpp"
 #include "emulator/rewrite/stages.hpp"
@@ -48,11 +49,13 @@ class SourceMarker {
     for (llvm::Function& function : *unit_.module) {
       if (is_users(function)) {
         for (llvm::Instruction& each : llvm::instructions(function)) written.push_back(&each);
-      } else if (!function.isDeclaration() && function.getName().contains("_block")) {
+      } else if (!function.isDeclaration() && function.getName().contains("_block") &&
+                 unmangled(function.getName().str()).starts_with("atomic")) {
         mark_group_scope(function);
       }
     }
     for (llvm::Instruction* instruction : written) {
+      if (auto* site = llvm::dyn_cast<llvm::CallInst>(instruction)) heed_scope_argument(*site);
       if (instruction->use_empty() && !llvm::isa<llvm::CallInst>(instruction)) continue;
       if (instruction->isTerminator() || llvm::isa<llvm::PHINode>(instruction)) continue;
       builder_.SetInsertPoint(instruction->getNextNode());
@@ -68,11 +71,28 @@ class SourceMarker {
   }
 
   void mark_group_scope(llvm::Function& function) const {
-    if (!unmangled(function.getName().str()).starts_with("atomic")) return;
     for (llvm::Instruction& each : llvm::instructions(function)) {
       if (each.isAtomic() || llvm::isa<llvm::CallInst>(each))
         each.setMetadata(kGroupScopeTag, unit_.tag(0));
     }
+  }
+
+  /// OpenCL's atomics take their scope last. A narrow one gets a marked copy of the function.
+  void heed_scope_argument(llvm::CallInst& site) const {
+    // memory_scope_device and memory_scope_all_svm_devices, as clang numbers them.
+    constexpr std::array<std::uint64_t, 2> kWideScopes{2, 3};
+    llvm::Function* callee = site.getCalledFunction();
+    if (callee == nullptr || callee->isDeclaration() || is_users(*callee) ||
+        !callee->getName().ends_with("memory_scope"))
+      return;
+    const auto* scope = llvm::dyn_cast<llvm::ConstantInt>(site.getArgOperand(site.arg_size() - 1));
+    if (scope == nullptr || llvm::is_contained(kWideScopes, scope->getZExtValue()) ||
+        llvm::none_of(llvm::instructions(*callee),
+                      [](const llvm::Instruction& each) { return each.isAtomic(); }))
+      return;
+    llvm::ValueToValueMapTy copies;
+    site.setCalledFunction(llvm::CloneFunction(callee, copies));
+    mark_group_scope(*site.getCalledFunction());
   }
 
   void mark(llvm::Instruction& result, const Mark& what, llvm::ArrayRef<llvm::Value*> operands) {

@@ -11,6 +11,7 @@
 #include "cli/heartbeat.hpp"
 #include "cli/lesson_menu.hpp"
 #include "cli/pager.hpp"
+#include "cli/verdict_board.hpp"
 #include "report/markdown.hpp"
 #include "report/verdict_text.hpp"
 #include "support/text.hpp"
@@ -41,21 +42,6 @@ std::string introduction(Context& context, const Lesson& lesson,
       style.wrap(fmt::format("Read README.md and edit {} in {}", join(files, ", "),
                              style.paint(Tone::code, printable(display_path(folder)))),
                  ""));
-}
-
-/// Cuts a report to `room` rows. What stays starts as early as it can while the rows from `first`
-/// to `last`, which explain the first failure, are in view.
-Rows cut_to(const Rows& report, std::size_t room, std::size_t first, std::size_t last,
-            const Style& style) {
-  if (report.size() <= room) return report;
-  const std::size_t kept = std::max<std::size_t>(room, 2) - 1;
-  const std::size_t top = std::min(first, last - std::min(last, kept));
-  Rows rows;
-  for (std::size_t i = top; i < std::min(top + kept, report.size()); ++i) rows.push_back(report[i]);
-  rows.push_back(fmt::format("... {} left out. Press {} to read it all.",
-                             counted(report.size() - rows.size(), "line"),
-                             style.paint(Tone::code, "space")));
-  return rows;
 }
 
 /// The learner's loop.
@@ -99,7 +85,7 @@ class Watcher {
       case 'n': move_by(1); break;
       case 'p': move_by(-1); break;
       case 'a':
-        detail_ = detail_ == Detail::advice ? Detail::steps : Detail::advice;
+        verdicts_.toggle_advice();
         draw();
         break;
       case 'g':
@@ -107,8 +93,8 @@ class Watcher {
         check();
         break;
       default:
-        draw(is_trace_key(key) && verdicts_.contains(in_focus_)
-                 ? browse_trace(context_, verdicts_.at(in_focus_).first, keyboard_, key)
+        draw(is_trace_key(key) && verdicts_.focused() != nullptr
+                 ? browse_trace(context_, *verdicts_.focused(), keyboard_, key)
                  : "");
     }
   }
@@ -188,7 +174,7 @@ class Watcher {
     std::vector<Backend> stale =
         lesson_is_optional() ? languages_begun(*lesson_, workspace_) : languages();
     std::erase_if(stale, [&](Backend backend) {
-      return verdicts_.contains(backend) &&
+      return verdicts_.has(backend) &&
              std::none_of(changed.begin(), changed.end(), [&](const auto& state) {
                return backend_of_file(std::get<0>(state).filename().string()).value_or(backend) ==
                       backend;
@@ -214,37 +200,10 @@ class Watcher {
     for (Verdict& verdict : context_.check(*lesson_, stale, request)) {
       workspace_.recall_best(verdict);
       workspace_.record(verdict);
-      verdicts_[verdict.backend] = {verdict, request.seed};
+      verdicts_.add(verdict, request.seed);
     }
-    if (stale.size() == 1) in_focus_ = stale.front();
+    if (stale.size() == 1) verdicts_.focus_on(stale.front());
     draw();
-  }
-
-  std::string render_other_languages() {
-    std::string text;
-    for (const Backend backend : languages()) {
-      if (backend == in_focus_ || !verdicts_.contains(backend)) continue;
-      text += split(render_verdict(verdicts_.at(backend).first, Detail::brief, context_.style),
-                    '\n')[0] +
-              '\n';
-    }
-    return text;
-  }
-
-  /// The language that was edited last is shown in full, below a line for each of the others.
-  std::string render_verdicts() {
-    std::vector<Backend> shown = languages();
-    std::erase_if(shown, [&](Backend backend) { return !verdicts_.contains(backend); });
-    if (shown.empty()) return {};
-    if (std::find(shown.begin(), shown.end(), in_focus_) == shown.end()) in_focus_ = shown.front();
-
-    std::string text = render_other_languages();
-    const auto& [verdict, seed] = verdicts_.at(in_focus_);
-    text += render_verdict(verdict, detail_, context_.style);
-    if (verdict.status() != Status::pass) {
-      text += context_.style.paint(Tone::faint, fmt::format("        (--seed {})", seed)) + '\n';
-    }
-    return text;
   }
 
   /// What follows the report, and stays in view however long that is.
@@ -260,26 +219,6 @@ class Watcher {
                       : "Done. Press n for the next lesson."));
     }
     return text + '\n';
-  }
-
-  /// The report's rows from the first failing step to the end of its first finding.
-  std::pair<std::size_t, std::size_t> rows_of_first_failure() {
-    if (!verdicts_.contains(in_focus_)) return {0, 0};
-    Verdict start = verdicts_.at(in_focus_).first;
-    const auto failing = std::ranges::find_if(
-        start.steps, [](const StepVerdict& step) { return step.status != Status::pass; });
-    if (failing == start.steps.end()) return {0, 0};
-    StepVerdict failure = *failing;
-    failure.findings.resize(std::min<std::size_t>(failure.findings.size(), 1));
-    const auto rows_so_far = [&] {
-      return screen_
-          .rows_of(render_other_languages() + render_verdict(start, detail_, context_.style))
-          .size();
-    };
-    start.steps.erase(failing, start.steps.end());
-    const std::size_t first = rows_so_far();
-    start.steps.push_back(failure);
-    return {first, rows_so_far()};
   }
 
   /// Shows the lesson, the report, `extra` and the keys on one screen.
@@ -309,8 +248,9 @@ class Watcher {
       footer.push_back(std::move(row));
     }
 
-    const Rows report = screen_.rows_of(render_verdicts());
-    const auto [first, last] = rows_of_first_failure();
+    verdicts_.show_only(languages());
+    const Rows report = screen_.rows_of(verdicts_.render(style));
+    const auto [first, last] = verdicts_.rows_of_first_failure(screen_);
     const auto room = [&] {
       return screen_.height() - std::min(screen_.height(), rows.size() + footer.size());
     };
@@ -328,10 +268,8 @@ class Watcher {
 
   void show_report() {
     if (!verdicts_.empty()) {
-      Pager{[&](const Style& style) {
-        context_.style = style;
-        return render_verdicts();
-      }}.show(keyboard_, was_saved_);
+      Pager{[&](const Style& style) { return verdicts_.render(style); }}.show(keyboard_,
+                                                                              was_saved_);
     }
     draw();
   }
@@ -358,7 +296,7 @@ class Watcher {
 
   void show_hints() {
     const std::size_t failing =
-        verdicts_.contains(in_focus_) ? failing_step(verdicts_.at(in_focus_).first) : 1;
+        verdicts_.focused() != nullptr ? failing_step(*verdicts_.focused()) : 1;
     const std::size_t step = failing > 0 ? failing : lesson_->steps.size();
     for (;;) {
       const std::size_t seen = workspace_.take_hint(*lesson_, step);
@@ -383,10 +321,7 @@ class Watcher {
   std::size_t place_in_text_ = 0;
   const Lesson* lesson_ = nullptr;
   FileStates seen_;
-  /// With the seed of each.
-  std::map<Backend, std::pair<Verdict, std::uint64_t>> verdicts_;
-  Backend in_focus_ = Backend::opencl;
-  Detail detail_ = Detail::steps;
+  VerdictBoard verdicts_;
   std::string notice_;
 };
 

@@ -314,4 +314,13 @@ TEST_CASE("Estimated registers are near those of ptxas", "[nvrtc]") {
   }
 }
 
+TEST_CASE("the estimate of a lesson's unsolved starter comes with a warning", "[estimates]") {
+  const Sandbox sandbox;
+  lockstep({"init", sandbox.path()});
+  Words command{"profile", "1", "--backend", "cuda", "--workspace", sandbox.path()};
+  CHECK_SAYS(lockstep(command).errors, "the speed of a wrong answer");
+  command.emplace_back("--solutions");
+  CHECK_FALSE(contains(lockstep(command).errors, "wrong answer"));
+}
+
 }  // namespace lockstep::test::estimates

@@ -29,6 +29,12 @@ std::size_t step_to_profile(Context& context, const Lesson& lesson, Backend back
                       : options.solutions || passing_folder(context, lesson, index, backend))
       return index;
   }
+  if (!options.tuned) {
+    context.notify(
+        fmt::format("No step of your {} passes yet, so this is the speed of a wrong answer. "
+                    "`lockstep check {}` says what is wrong.",
+                    words(backend).title, lesson.number));
+  }
   return 0;
 }
 

@@ -28,6 +28,7 @@ int main(int count, char** arguments) {
   cudaEventRecord(join, second);
   cudaStreamWaitEvent(first, join);
   if (!strcmp(slip, "wait")) cudaStreamSynchronize(first);  // [wait] bad-launch: being captured
+  cudaStreamDestroy(second), cudaStreamCreate(&second);
   cudaGraph_t graph;
   cudaStreamEndCapture(first, &graph);
   cudaGraphExec_t executable;

@@ -114,7 +114,12 @@ cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
   return Runtime::call(__func__, [&](Runtime& runtime) {
-    const std::size_t number = runtime.stream(stream);
+    // One that has only joined a capture may go before the capture ends.
+    const bool is_guest = Captures::instance().has(stream) &&
+                          Captures::instance().frontier_of(stream).origin != stream;
+    const std::size_t number = is_guest && runtime.streams.contains(stream)
+                                   ? runtime.streams.at(stream)
+                                   : runtime.stream(stream);
     if (runtime.streams.erase(stream) == 0) {
       runtime.refuse_argument(cudaErrorInvalidResourceHandle, "the default stream",
                               "Destroy only streams that you have created.");

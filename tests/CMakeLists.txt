@@ -88,6 +88,8 @@ endforeach()
 add_test(NAME solutions-on-the-emulator
   COMMAND lockstep check ${kernel_lessons} --solutions --backend opencl,vulkan --device emulator --seed 2 --timeout 120)
 
+add_test(NAME optimised COMMAND lockstep-tests "[optimised]")
+
 foreach(script setup pack install)
   add_test(NAME ${script} COMMAND bash "${CMAKE_CURRENT_SOURCE_DIR}/${script}_test.sh" "${PROJECT_BINARY_DIR}")
 endforeach()
@@ -113,4 +115,4 @@ endforeach()
 
 # These go through many kernels or programs, and take from half a minute to two each.
 set_tests_properties(bench-rows differential solutions-on-the-emulator nvrtc clangd-programs pack
-  alone-opencl.cpp alone-vulkan.cpp alone-cuda.cu tuned-estimates grading-exports PROPERTIES LABELS full)
+  alone-opencl.cpp alone-vulkan.cpp alone-cuda.cu tuned-estimates grading-exports optimised PROPERTIES LABELS full)

@@ -16,6 +16,9 @@
 namespace lockstep::emulator {
 namespace {
 
+// Each takes some 30 ms to compile, and a sort from CUB has 300.
+constexpr std::size_t kMostScheduledPhases = 32;
+
 llvm::Value* load_member(llvm::IRBuilder<>& b, llvm::Type* type, llvm::Value* base,
                          std::size_t offset) {
   return b.CreateLoad(type, b.CreateConstInBoundsGEP1_64(b.getInt8Ty(), base, offset));
@@ -173,7 +176,7 @@ void loop_over_group(Unit& unit) {
 void loop_over_rows(Unit& unit) {
   const std::vector<llvm::CallInst*> waits = calls_of(unit, kSuspendCall);
   Phases phases(unit, waits);
-  if (!phases.is_small()) return;
+  if (phases.count() > kMostScheduledPhases || !phases.is_small()) return;
   llvm::IRBuilder<> b(*unit.context);
   for (std::size_t phase = 0; phase < phases.count(); ++phase) {
     b.SetInsertPoint(&phases.start_of(phase)->front());

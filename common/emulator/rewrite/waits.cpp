@@ -79,7 +79,12 @@ void lower_warp_operation(KernelEditor& editor, llvm::CallInst& site) {
 bool may_spin(const KernelEditor& editor, const llvm::Instruction& instruction) {
   const bool looks = instruction.isAtomic() ||
                      (llvm::isa<llvm::LoadInst>(instruction) && instruction.isVolatile());
-  return looks && !instruction.use_empty() && editor.loop_of(instruction) != nullptr;
+  if (!looks || instruction.use_empty() || editor.loop_of(instruction) == nullptr) return false;
+  // A barrier beside it lets the others run anyway.
+  return editor.inspecting ||
+         llvm::none_of(*instruction.getParent(), [](const llvm::Instruction& each) {
+           return builtin_of(&each) != nullptr && builtin_of(&each)->builtin == Builtin::barrier;
+         });
 }
 
 void lower_trap(KernelEditor& editor, llvm::Instruction& at) {

@@ -323,4 +323,10 @@ TEST_CASE("the estimate of a lesson's unsolved starter comes with a warning", "[
   CHECK_FALSE(contains(lockstep(command).errors, "wrong answer"));
 }
 
+TEST_CASE("a lesson that lacks the chosen language is profiled in its own", "[estimates]") {
+  CHECK_SAYS(
+      lockstep({"profile", "28", "--solutions", "--backend", "opencl", "--size", "65536"}).output,
+      "in CUDA");
+}
+
 }  // namespace lockstep::test::estimates

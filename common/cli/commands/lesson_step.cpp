@@ -12,6 +12,14 @@
 #include "support/text.hpp"
 
 namespace lockstep::cli {
+namespace {
+
+[[noreturn]] void refuse_language(const Lesson& lesson, Backend backend) {
+  throw InputError(fmt::format("{} has no step in {}. Choose another language with --backend.",
+                               lesson.folder, words(backend).title));
+}
+
+}  // namespace
 
 bool names_a_lesson(const Options& options) {
   if (fs::is_regular_file(options.file) || fs::path(options.file).has_extension()) {
@@ -38,6 +46,7 @@ std::vector<const Step*> steps_in(const Options& options, const Lesson& lesson, 
   for (const Step& step : lesson.steps) {
     if (step.approaches.front().speaks(backend)) steps.push_back(&step);
   }
+  if (steps.empty()) refuse_language(lesson, backend);
   if (options.step > steps.size())
     throw InputError(fmt::format("{} has {}. Give --step one of those.", lesson.folder,
                                  counted(steps.size(), "step")));
@@ -45,7 +54,7 @@ std::vector<const Step*> steps_in(const Options& options, const Lesson& lesson, 
 }
 
 Backend language_of(Context& context, const Lesson& lesson) {
-  std::vector<Backend> followed = context.followed();
+  std::vector<Backend> followed = lesson.languages_among(context.followed());
   std::ranges::stable_partition(followed, [](Backend each) { return each == Backend::cuda; });
   if (context.options.solutions || context.options.tuned) return followed.front();
   return std::ranges::max(followed, {}, [&](Backend backend) {
@@ -68,10 +77,7 @@ std::string step_title(const Lesson& lesson, std::size_t index, const Step& step
 
 LessonCase::LessonCase(const Options& options, const Verdict& verdict, fs::path folder)
     : device_(options.device), backend_(verdict.backend), folder_(std::move(folder)) {
-  if (verdict.steps.empty()) {
-    throw InputError(fmt::format("{} has no step in {}. Choose another language with --backend.",
-                                 verdict.lesson->folder, words(backend_).title));
-  }
+  if (verdict.steps.empty()) refuse_language(*verdict.lesson, backend_);
   const auto failed = std::ranges::find_if(
       verdict.steps, [](const StepVerdict& each) { return each.status >= Status::fail; });
   verdict_ = failed != verdict.steps.end() ? *failed : verdict.steps.back();

@@ -17,20 +17,18 @@ typedef cudaStream_t CUstream;
 typedef cudaEvent_t CUevent;
 
 // These have the numbers of the runtime's errors.
-#define LOCKSTEP_DRIVER_ERRORS(X)                                                   \
-  X(CUDA_SUCCESS, 0)                                                                \
-  X(CUDA_ERROR_INVALID_VALUE, 1)                                                    \
-  X(CUDA_ERROR_OUT_OF_MEMORY, 2)                                                    \
-  X(CUDA_ERROR_NOT_INITIALIZED, 3)                                                  \
-  X(CUDA_ERROR_DEINITIALIZED, 4)                                                    \
-  X(CUDA_ERROR_NO_DEVICE, 100)                                                      \
-  X(CUDA_ERROR_INVALID_DEVICE, 101)                                                 \
-  X(CUDA_ERROR_INVALID_IMAGE, 200) X(CUDA_ERROR_INVALID_CONTEXT, 201)               \
-      X(CUDA_ERROR_FILE_NOT_FOUND, 301) X(CUDA_ERROR_INVALID_HANDLE, 400)           \
-          X(CUDA_ERROR_NOT_FOUND, 500) X(CUDA_ERROR_NOT_READY, 600)                 \
-              X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) X(CUDA_ERROR_ASSERT, 710)          \
-                  X(CUDA_ERROR_LAUNCH_FAILED, 719) X(CUDA_ERROR_NOT_SUPPORTED, 801) \
-                      X(CUDA_ERROR_UNKNOWN, 999)
+// clang-format off
+#define LOCKSTEP_DRIVER_ERRORS(X) \
+  X(CUDA_SUCCESS, 0) X(CUDA_ERROR_INVALID_VALUE, 1) \
+  X(CUDA_ERROR_OUT_OF_MEMORY, 2) X(CUDA_ERROR_NOT_INITIALIZED, 3) \
+  X(CUDA_ERROR_DEINITIALIZED, 4) X(CUDA_ERROR_NO_DEVICE, 100) \
+  X(CUDA_ERROR_INVALID_DEVICE, 101) X(CUDA_ERROR_INVALID_IMAGE, 200) \
+  X(CUDA_ERROR_INVALID_CONTEXT, 201) X(CUDA_ERROR_FILE_NOT_FOUND, 301) \
+  X(CUDA_ERROR_INVALID_HANDLE, 400) X(CUDA_ERROR_NOT_FOUND, 500) \
+  X(CUDA_ERROR_NOT_READY, 600) X(CUDA_ERROR_ILLEGAL_ADDRESS, 700) \
+  X(CUDA_ERROR_ASSERT, 710) X(CUDA_ERROR_LAUNCH_FAILED, 719) \
+  X(CUDA_ERROR_NOT_SUPPORTED, 801) X(CUDA_ERROR_UNKNOWN, 999)
+// clang-format on
 #define LOCKSTEP_DRIVER_ERROR(name, number) name = number,
 typedef enum cudaError_enum { LOCKSTEP_DRIVER_ERRORS(LOCKSTEP_DRIVER_ERROR) } CUresult;
 typedef enum {

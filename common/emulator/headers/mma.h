@@ -78,7 +78,8 @@ struct fragment {
 };
 
 LOCKSTEP_BUILTIN void __require_whole_warp() {
-  if (__activemask() != ~0u) __lockstep_trap("rule: all 32 lanes of a warp make each wmma call together");
+  if (__activemask() != ~0u)
+    __lockstep_trap("rule: all 32 lanes of a warp make each wmma call together");
 }
 
 template <class T>

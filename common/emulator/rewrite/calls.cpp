@@ -38,7 +38,8 @@ std::vector<llvm::CallInst*> calls_in(llvm::Function& function) {
 }
 
 void add_trap(llvm::IRBuilder<>& builder, const std::string& text) {
-  call(builder, symbol_of(Builtin::trap), builder.getVoidTy(), {builder.CreateGlobalString("rule: " + text)});
+  call(builder, symbol_of(Builtin::trap), builder.getVoidTy(),
+       {builder.CreateGlobalString("rule: " + text)});
 }
 
 void test_each_candidate(llvm::CallInst& site, const std::vector<llvm::Function*>& candidates) {

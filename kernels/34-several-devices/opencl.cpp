@@ -86,7 +86,7 @@ struct Slab {
   cl::Event edges_are_here;
 
   Slab(int local_rank, int w, int h, const std::vector<float>& values)
-      : width(w), height(h), plane(w * h), count((values.size() / plane) - 2) {
+      : width(w), height(h), plane(w * h), count((static_cast<int>(values.size()) / plane) - 2) {
     const cl::Device device = choose_device(local_rank);
     const cl::Context context(device);
     const cl::Program program(context, kSource);
@@ -160,7 +160,7 @@ void exchange(Slab& slab, int rank, int ranks) {
   // TODO 2: two receives and two sends, each of `slab.plane` floats.
 }
 
-void take_step(Slab& slab, int rank, int ranks) {
+void take_step(Slab& slab, [[maybe_unused]] int rank, [[maybe_unused]] int ranks) {
   // TODO 2: the halos are right only in the first step. Renew them, by way of `exchange`.
   // TODO 3: keep the device busy meanwhile.
   slab.update(1, slab.count);
@@ -179,7 +179,7 @@ int local_rank() {
 
 // A share of the box, between the planes that lie below and above it.
 std::vector<float> with_halos(const std::vector<float>& box, int plane, Share share) {
-  const int depth = box.size() / plane;
+  const int depth = static_cast<int>(box.size()) / plane;
   if (share.count < 1 || share.first < 0 || share.first + share.count > depth) {
     throw std::runtime_error("a share is empty, or goes past the end of the box");
   }
@@ -201,7 +201,7 @@ void simulate(int width, int height, int steps) {
   if (width < 1 || height < 1 || box.size() % plane != 0) {
     throw std::runtime_error("field.bin is not made of such planes");
   }
-  const int depth = box.size() / plane;
+  const int depth = static_cast<int>(box.size()) / plane;
 
   Slab slab(local_rank(), width, height, with_halos(box, plane, share_of(rank, ranks, depth)));
   for (int step = 0; step < steps; ++step) take_step(slab, rank, ranks);
@@ -214,8 +214,8 @@ void simulate(int width, int height, int steps) {
     places[other] = share_of(other, ranks, depth).first * plane;
   }
   std::vector<float> result(rank == 0 ? box.size() : 0);
-  MPI_Gatherv(mine.data(), mine.size(), MPI_FLOAT, result.data(), sizes.data(), places.data(),
-              MPI_FLOAT, 0, MPI_COMM_WORLD);
+  MPI_Gatherv(mine.data(), static_cast<int>(mine.size()), MPI_FLOAT, result.data(), sizes.data(),
+              places.data(), MPI_FLOAT, 0, MPI_COMM_WORLD);
   if (rank == 0) write_file("result.bin", result.data(), result.size());
 }
 

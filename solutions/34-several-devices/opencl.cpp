@@ -86,7 +86,7 @@ struct Slab {
   cl::Event edges_are_here;
 
   Slab(int local_rank, int w, int h, const std::vector<float>& values)
-      : width(w), height(h), plane(w * h), count((values.size() / plane) - 2) {
+      : width(w), height(h), plane(w * h), count((static_cast<int>(values.size()) / plane) - 2) {
     const cl::Device device = choose_device(local_rank);
     const cl::Context context(device);
     const cl::Program program(context, kSource);
@@ -192,7 +192,7 @@ int local_rank() {
 
 // A share of the box, between the planes that lie below and above it.
 std::vector<float> with_halos(const std::vector<float>& box, int plane, Share share) {
-  const int depth = box.size() / plane;
+  const int depth = static_cast<int>(box.size()) / plane;
   if (share.count < 1 || share.first < 0 || share.first + share.count > depth) {
     throw std::runtime_error("a share is empty, or goes past the end of the box");
   }
@@ -214,7 +214,7 @@ void simulate(int width, int height, int steps) {
   if (width < 1 || height < 1 || box.size() % plane != 0) {
     throw std::runtime_error("field.bin is not made of such planes");
   }
-  const int depth = box.size() / plane;
+  const int depth = static_cast<int>(box.size()) / plane;
 
   Slab slab(local_rank(), width, height, with_halos(box, plane, share_of(rank, ranks, depth)));
   for (int step = 0; step < steps; ++step) take_step(slab, rank, ranks);
@@ -227,8 +227,8 @@ void simulate(int width, int height, int steps) {
     places[other] = share_of(other, ranks, depth).first * plane;
   }
   std::vector<float> result(rank == 0 ? box.size() : 0);
-  MPI_Gatherv(mine.data(), mine.size(), MPI_FLOAT, result.data(), sizes.data(), places.data(),
-              MPI_FLOAT, 0, MPI_COMM_WORLD);
+  MPI_Gatherv(mine.data(), static_cast<int>(mine.size()), MPI_FLOAT, result.data(), sizes.data(),
+              places.data(), MPI_FLOAT, 0, MPI_COMM_WORLD);
   if (rank == 0) write_file("result.bin", result.data(), result.size());
 }
 

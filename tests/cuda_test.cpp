@@ -119,9 +119,18 @@ TEST_CASE("nvcc accepts the lessons' whole programs, and the tests' correct ones
       const bool is_faulty = contains(folder, "tests") && directive(text, "expect").empty();
       if (!cudart::is_whole_program(text) || is_faulty) continue;
       // The device pass checks the host code too, and stopping at PTX saves most of the time.
-      const CommandResult result =
-          run_command({cudart::find_nvcc(), "-std=c++20", "--extended-lambda", "-I", mpi, "-ptx",
-                       "-o", scratch.path() / "program.ptx", entry.path()});
+      Words command{cudart::find_nvcc(),
+                    "-std=c++20",
+                    "--extended-lambda",
+                    "-I",
+                    mpi,
+                    "-ptx",
+                    "-o",
+                    scratch.path() / "program.ptx",
+                    entry.path()};
+      // The lessons must suit nvcc's oldest card. The tests use all that the emulated one has.
+      if (contains(folder, "tests")) command.emplace_back("-arch=sm_80");
+      const CommandResult result = run_command(command);
       INFO(entry.path() << '\n' << result.errors);
       CHECK(result.exit_code == 0);
     }

@@ -1,7 +1,8 @@
-// Only cuBLASLt's handle, which programs make at their start whether or not they use it.
+// cuBLASLt.
 #pragma once
 #include <cublas_v2.h>
 
-typedef cublasHandle_t cublasLtHandle_t;
+#include "cublas_lt_api.h"
+
 inline cublasStatus_t cublasLtCreate(cublasLtHandle_t* handle) { return cublasCreate(handle); }
 inline cublasStatus_t cublasLtDestroy(cublasLtHandle_t handle) { return cublasDestroy(handle); }

@@ -137,7 +137,7 @@ class Widened {
 };
 
 template <class T>
-void multiply(const __lockstep_product& one, double alpha, double beta) {
+void multiply_as(const __lockstep_product& one, double alpha, double beta) {
   Widened<T> a(one.a, one.a_is, one.m, one.k);
   Widened<T> b(one.b, one.b_is, one.k, one.n);
   Widened<T> c(one.c, CUBLAS_OP_N, one.m, one.n);
@@ -183,14 +183,16 @@ void issue_products(Call& call, const __lockstep_product& batch) {
                 one.b.leading);
     call.matrix("C", one.c.data, beta.use(), bytes_of(one.c.type), CUBLAS_OP_N, one.m, one.n,
                 one.c.leading);
-    call.issue([=] {
-      (one.scalar_type == CUDA_R_64F ? multiply<double> : multiply<float>)(one, alpha.value(),
-                                                                           beta.value());
-    });
+    call.issue([=] { multiply(one, alpha.value(), beta.value()); });
   }
 }
 
 }  // namespace
+
+void multiply(const __lockstep_product& one, double alpha, double beta) {
+  (one.scalar_type == CUDA_R_64F ? multiply_as<double> : multiply_as<float>)(one, alpha, beta);
+}
+
 }  // namespace lockstep::cudart::blas
 
 using namespace lockstep::cudart;

@@ -9,9 +9,6 @@
 namespace lockstep::cudart::blas {
 namespace {
 
-constexpr Statuses<cublasStatus_t> kStatuses{CUBLAS_STATUS_SUCCESS, CUBLAS_STATUS_NOT_INITIALIZED,
-                                             CUBLAS_STATUS_INVALID_VALUE,
-                                             CUBLAS_STATUS_EXECUTION_FAILED};
 Handles<cublasHandle_t, Context> contexts("cublasCreate");
 
 ScalarType short_float_of(cudaDataType type) {

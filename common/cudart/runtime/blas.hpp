@@ -9,6 +9,10 @@
 
 namespace lockstep::cudart::blas {
 
+inline constexpr Statuses<cublasStatus_t> kStatuses{
+    CUBLAS_STATUS_SUCCESS, CUBLAS_STATUS_NOT_INITIALIZED, CUBLAS_STATUS_INVALID_VALUE,
+    CUBLAS_STATUS_EXECUTION_FAILED};
+
 // The numbers of the CBLAS interface.
 inline constexpr int kColumnMajor = 102;
 inline int transposition(cublasOperation_t how) { return how == CUBLAS_OP_N ? 111 : 112; }
@@ -26,6 +30,9 @@ Result cblas(const std::string& prefix, const char* name, Arguments... arguments
 std::size_t bytes_of(cudaDataType type);
 double load(const void* data, cudaDataType type, std::size_t index = 0);
 void store(void* data, cudaDataType type, std::size_t index, double value);
+
+/// One product, whose operands have been checked.
+void multiply(const __lockstep_product& one, double alpha, double beta);
 
 struct Context {
   cudaStream_t stream = nullptr;

@@ -231,6 +231,7 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
       if (contains(text, library + ".h") || contains(text, library + "_v2.h"))
         command.push_back("-l" + library);
     }
+    if (contains(text, "cublasLt.h")) command.emplace_back("-lcublasLt");
     if (contains(text, "nvrtc.h")) command.emplace_back("-lnvrtc");
     if (contains(text, "cuInit") || contains(text, "cuModule")) command.emplace_back("-lcuda");
   }

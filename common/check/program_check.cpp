@@ -123,16 +123,21 @@ StepVerdict ProgramCheck::check(const Step& step) {
   }
   try {
     require_driver(device_);
+    // The rehearsal goes first to spare a driver, and CUDA's strict runs use none.
+    Pending first =
+        begin(step.cases.front(), Mode::strict, Flavour::quick_to_build,
+              lesson_.backend == Backend::cuda ? std::launch::async : std::launch::deferred);
     rehearse();
     try_refusals();
-    bool met = true;
+    const Attempt attempt = finish(std::move(first));
+    require_right_or_blame_kernels(attempt);
+    const bool met = meets_goals(attempt);
     std::future<std::vector<Finding>> kernels;
-    for (const Case& instance : step.cases) {
-      const Attempt attempt = start(instance, Mode::strict, Flavour::quick_to_build);
-      require_right_or_blame_kernels(attempt);
-      if (&instance == &step.cases.front()) met = meets_goals(attempt);
-      if (&instance == &step.cases.front() && met) kernels = start_inspection(attempt.problem);
-      if (!met) break;
+    if (met) {
+      kernels = start_inspection(attempt.problem);
+      for (const Case& instance : std::span(step.cases).subspan(1))
+        require_right_or_blame_kernels(
+            attempt_with(instance, Mode::strict, Flavour::quick_to_build));
     }
     std::future<SpeedJudge::Outcome> speed =
         met ? start_estimate() : std::future<SpeedJudge::Outcome>();
@@ -170,12 +175,11 @@ const programs::Executable& ProgramCheck::executable(Flavour flavour) {
   return *built;
 }
 
-ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavour flavour,
-                                          bool is_full) {
+ProgramCheck::Pending ProgramCheck::begin(const Case& instance, Mode mode, Flavour flavour,
+                                          std::launch when, bool is_full) {
   const HostProgram& program = *step_->program;
   const programs::Executable& built = executable(flavour);
   collect_warnings(built.warnings(), warnings_);
-  verdict_.failed_case = step_->describe(instance);
   programs::RunRequest request{.mode = mode, .timeout_seconds = options_.timeout_seconds};
   if (is_full) request.timeout_seconds = std::max(request.timeout_seconds, kLeastFullSeconds);
   // A program that nvcc built leaves no record to follow.
@@ -191,7 +195,14 @@ ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavo
   pose(request, program, built, problem);
   // One rank shows where the answer comes from as well as several, and sooner.
   if (mode == Mode::idle && &instance == &step_->cases.front()) request.ranks = 1;
-  auto run = std::make_unique<programs::Run>(built, request);
+  return {std::move(problem), std::async(when, [&built, request = std::move(request)] {
+            return std::make_unique<programs::Run>(built, request);
+          })};
+}
+
+ProgramCheck::Attempt ProgramCheck::finish(Pending pending) {
+  verdict_.failed_case = step_->describe(pending.problem.size);
+  std::unique_ptr<programs::Run> run = pending.run.get();
   verdict_.output = run->ending().output;
   for (const record::Device& device : run->history().all<record::Device>()) {
     if (lesson_.backend == Backend::cuda || trim(device.name) == device_.name) continue;
@@ -201,7 +212,7 @@ ProgramCheck::Attempt ProgramCheck::start(const Case& instance, Mode mode, Flavo
     lesson_.emulated = true;
     lesson_.device = {.backend = Backend::cuda, .name = "emulator", .kind = DeviceKind::emulator};
   }
-  return {std::move(problem), std::move(run)};
+  return {std::move(pending.problem), std::move(run)};
 }
 
 void ProgramCheck::require_right(const Attempt& attempt) {
@@ -268,7 +279,7 @@ void ProgramCheck::require_sound(std::future<std::vector<Finding>>& kernels) {
 /// A run in which kernels do nothing. It cannot crash a driver with a buffer that is too short,
 /// and its answer can be right only if the device has no part in it.
 void ProgramCheck::rehearse() {
-  const Attempt attempt = start(step_->cases.front(), Mode::idle, Flavour::quick_to_build);
+  const Attempt attempt = attempt_with(step_->cases.front(), Mode::idle, Flavour::quick_to_build);
   if (attempt.run->ending().limit != Ending::Limit::none) fail_with(attempt.run->bad_ending());
   for (const HostArray& array : attempt.problem.arrays()) {
     const std::size_t each = size_of(array.type.value_or(ScalarType::u8));
@@ -285,7 +296,7 @@ void ProgramCheck::rehearse() {
 
 void ProgramCheck::try_refusals() {
   for (const Case& instance : step_->program->refused) {
-    const Attempt attempt = start(instance, Mode::idle, Flavour::quick_to_build);
+    const Attempt attempt = attempt_with(instance, Mode::idle, Flavour::quick_to_build);
     const Ending& ending = attempt.run->ending();
     std::string detail;
     if (Activity(attempt.run->history(), lesson_.backend).kernels > 0) {
@@ -372,8 +383,8 @@ std::future<SpeedJudge::Outcome> ProgramCheck::start_estimate() {
 
 void ProgramCheck::run_large_cases() {
   for (const Case& instance : step_->large) {
-    const Attempt attempt = start(instance, Mode::free,
-                                  runs_on_nvidia() ? Flavour::for_nvidia : Flavour::quick_to_build);
+    const Attempt attempt = attempt_with(
+        instance, Mode::free, runs_on_nvidia() ? Flavour::for_nvidia : Flavour::quick_to_build);
     require_right(attempt);
     if (step_->program->shows_timeline && !runs_on_nvidia()) {
       verdict_.timeline = draw_timeline(attempt.run->history(), lesson_.backend);
@@ -382,8 +393,9 @@ void ProgramCheck::run_large_cases() {
 }
 
 void ProgramCheck::run_full_case(const HostProgram::Full& full) {
-  const Attempt attempt = start(
-      full.size, Mode::free, runs_on_nvidia() ? Flavour::for_nvidia : Flavour::quick_to_run, true);
+  const Attempt attempt = finish(
+      begin(full.size, Mode::free, runs_on_nvidia() ? Flavour::for_nvidia : Flavour::quick_to_run,
+            std::launch::deferred, true));
   require_right(attempt);
   const Ending& ending = attempt.run->ending();
   verdict_.remarks.push_back(fmt::format(

@@ -28,9 +28,19 @@ class ProgramCheck {
     std::unique_ptr<programs::Run> run;
   };
 
+  /// An attempt whose run may not have ended.
+  struct Pending {
+    Problem problem;
+    std::future<std::unique_ptr<programs::Run>> run;
+  };
+
   const programs::Executable& executable(programs::Flavour flavour);
-  Attempt start(const Case& instance, record::Mode mode, programs::Flavour flavour,
-                bool is_full = false);
+  Pending begin(const Case& instance, record::Mode mode, programs::Flavour flavour,
+                std::launch when = std::launch::deferred, bool is_full = false);
+  Attempt finish(Pending pending);
+  Attempt attempt_with(const Case& instance, record::Mode mode, programs::Flavour flavour) {
+    return finish(begin(instance, mode, flavour));
+  }
   /// Throws KernelError unless the attempt was sound and its answer is right.
   void require_right(const Attempt& attempt);
   void require_right_or_blame_kernels(const Attempt& attempt);

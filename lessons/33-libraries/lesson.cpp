@@ -7,6 +7,9 @@ namespace lockstep::lottery {
 
 using Counts = std::vector<std::uint32_t>;
 
+/// Fewer than a row's mean of tickets, with all but the smallest weights.
+constexpr std::size_t kDrawnPerRow = 8;
+
 std::vector<double> as_suspect(const Counts& counts) { return {counts.begin(), counts.end()}; }
 
 /// The whole pipeline on the CPU. Small whole numbers keep every score exact in any order.
@@ -17,20 +20,33 @@ struct Lottery {
   std::vector<float> weights;
   Counts tickets;
   Counts ends;
-  std::uint32_t drawn = 0;
+  /// It depends on the size alone. Boost.Compute writes it into a kernel's source, so any other
+  /// number would cost each run a compile.
+  std::uint32_t drawn;
 
   explicit Lottery(Problem& problem)
       : rows(problem.size.x),
         columns(problem.size.y),
         features(problem.random.whole<float>(rows * columns, -9, 9)),
         weights(problem.random.whole<float>(columns, 1, 9)),
-        ends(rows) {
+        ends(rows),
+        drawn(static_cast<std::uint32_t>(kDrawnPerRow * (rows - 1))) {
+    weights[0] = 1;
     // The last row scores well, so that there is a winner whichever ticket is drawn.
     std::ranges::copy(weights, &features[(rows - 1) * columns]);
+    count_tickets();
+    if (rows == 1) return;
+    // A row is made to end at the drawn number, which is where the two kinds of search differ.
+    const auto row = static_cast<std::size_t>(
+        std::lower_bound(ends.begin(), ends.end() - 2, drawn) - ends.begin());
+    std::fill_n(&features[row * columns], columns, 0.0F);
+    features[row * columns] = static_cast<float>(drawn - (ends[row] - tickets[row]));
+    count_tickets();
+  }
+
+  void count_tickets() {
     tickets = tickets_if(columns, 1);
     std::partial_sum(tickets.begin(), tickets.end(), ends.begin());
-    // The first ticket of a row, which is where the two kinds of search differ.
-    if (rows > 1) drawn = ends[problem.random.between((rows - 2) / 2, rows - 2)];
   }
 
   /// With the matrix's rows and columns so many elements apart.

@@ -116,3 +116,6 @@ endforeach()
 # These go through many kernels or programs, and take from half a minute to two each.
 set_tests_properties(bench-rows differential solutions-on-the-emulator nvrtc clangd-programs pack
   alone-opencl.cpp alone-vulkan.cpp alone-cuda.cu tuned-estimates grading-exports optimised PROPERTIES LABELS full)
+
+# A fresh build has no times to go by, and one of these would be left to run alone at the end.
+set_tests_properties(trace-cases fetch_content full_archive cuda-programs PROPERTIES COST 100)

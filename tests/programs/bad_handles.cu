@@ -2,7 +2,7 @@
 // prints: invalid configuration argument
 #include <stdio.h>
 
-__global__ void nothing() {}
+__global__ void nothing() {}  // bad-launch: called like a plain function
 
 int main() {
   nothing<<<4, 2048>>>();  // bad-launch: 1 to 1,024
@@ -23,4 +23,6 @@ int main() {
   float* pinned;
   cudaMallocHost(&pinned, 64);
   cudaFree(pinned);  // bad-launch: cudaFreeHost
+  void (*pointer)() = nothing;
+  pointer();
 }

@@ -30,6 +30,8 @@ std::vector<Configuration>& configurations() {
 
 /// The line with the `<<<`. The call of cudaLaunchKernel that follows is in a generated stub.
 thread_local std::array<std::uint64_t, 4> launch_callers{};
+/// The stub was called as a plain function, which the compiler cannot stop if it is by a pointer.
+thread_local bool lacks_configuration = false;
 
 Kernels::Entry& entry_of(Runtime& runtime, const void* stub) {
   if (Kernels::Entry* entry = runtime.kernels.find(stub)) return *entry;
@@ -187,6 +189,8 @@ unsigned __cudaPushCallConfiguration(dim3 blocks, dim3 threads, size_t shared_by
 
 cudaError_t __cudaPopCallConfiguration(dim3* blocks, dim3* threads, size_t* shared_bytes,
                                        cudaStream_t* stream) {
+  lacks_configuration = configurations().empty();
+  if (lacks_configuration) return cudaErrorMissingConfiguration;
   const Configuration how = std::move(configurations().back());
   configurations().pop_back();
   std::tie(*blocks, *threads, *shared_bytes, *stream) =
@@ -201,7 +205,15 @@ cudaError_t __cudaPopCallConfiguration(dim3* blocks, dim3* threads, size_t* shar
 cudaError_t cudaLaunchKernel(const void* kernel, dim3 blocks, dim3 threads, void** arguments,
                              size_t shared_bytes, cudaStream_t stream) {
   const auto callers = std::exchange(launch_callers, {});
+  const bool is_plain_call = std::exchange(lacks_configuration, false);
   return Runtime::call("a launch", [&](Runtime& runtime) {
+    if (is_plain_call) {
+      runtime.refuse(cudaErrorMissingConfiguration,
+                     {.kind = lockstep::FindingKind::bad_launch,
+                      .title = "a kernel is called like a plain function",
+                      .label = "it is called through a pointer, with no `<<<>>>`",
+                      .cure = "Launch it as `pointer<<<blocks, threads>>>(...)`."});
+    }
     if (callers[0] != 0)
       runtime.site.callers.assign(callers.begin(), std::ranges::find(callers, 0));
     launch(runtime, kernel, {blocks, threads, shared_bytes, stream}, arguments);

@@ -105,6 +105,12 @@ void explain(Finding& error, Target target) {
   if ((is_unknown && name.starts_with("cuda")) || contains(error.label, "in 'cudaDeviceProp'"))
     error.cure =
         "If that is spelt as CUDA spells it, the emulator lacks it: see docs/cuda-programs.md.";
+  for (const char* library : {"cuda", "thrust", "cub"}) {
+    if (!contains(error.label, fmt::format("in namespace '{}", library))) continue;
+    error.cure =
+        "If that is spelt right, it is newer than the emulator's Thrust, CUB and libcu++, which "
+        "are the system's packages.";
+  }
   if (error.label.starts_with("reference to __global__ function") &&
       !contains(error.label, "__host__")) {
     error.kind = FindingKind::unsupported;

@@ -18,6 +18,8 @@ struct CompileOptions {
   bool model = false;
   /// With `inspect`: also report to the tracer.
   bool trace = false;
+  /// With `inspect`: nobody will hear of races, so give the results of a plain run.
+  bool forgives_races = false;
 
   [[nodiscard]] bool is_watched() const { return inspect || model; }
   auto operator<=>(const CompileOptions&) const = default;

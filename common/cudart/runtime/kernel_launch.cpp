@@ -177,7 +177,8 @@ void KernelLaunch::require_inspectable(const Work& work) const {
 
 Inspection KernelLaunch::run_inspected(const Work& work, std::FILE* output) {
   const RunSettings& settings = runtime_->reporter.settings();
-  emulator::Image::Kernel& kernel = runtime_->kernels.compiled(*entry_, {.inspect = true}, device_);
+  emulator::Image::Kernel& kernel = runtime_->kernels.compiled(
+      *entry_, {.inspect = true, .forgives_races = !settings.inspect}, device_);
   emulator::BoundLaunch launch = bind(kernel);
   launch.surroundings = this;
   launch.output = output;

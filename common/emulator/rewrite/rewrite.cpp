@@ -84,6 +84,9 @@ void rewrite(Unit& unit, const CompileOptions& options) {
   }
   if (options.trace) find_points(editor);
   place_locals(editor);
+  if (unit.program.model.backend == Backend::cuda &&
+      (!options.is_watched() || options.forgives_races))
+    keep_warps_in_step(unit);
   if (options.model) {
     watch_for_model(editor);
   } else {

@@ -50,6 +50,10 @@ std::uint32_t alias_class_of(const Unit& unit, const llvm::Instruction& access);
 /// analyser knows.
 void place_locals(KernelEditor& editor);
 
+/// For CUDA that is not being judged: has a warp's lanes take the steps of a `volatile` reduction
+/// together.
+void keep_warps_in_step(Unit& unit);
+
 /// An operation that test_arithmetic is to test.
 struct WatchedArithmetic {
   inspect::SiteId site = 0;

@@ -123,6 +123,7 @@ LOCKSTEP_BUILTIN void* memset(void* to, int value, size_t bytes) {
 #include "cuda_atomics.cuh"
 #include "cuda_integers.cuh"
 #include "cuda_maths.cuh"
+#include "cuda_packed.cuh"
 #include "cuda_rounding.cuh"
 #include "cuda_warp.cuh"
 

@@ -88,11 +88,3 @@ LOCKSTEP_BUILTIN unsigned __byte_perm(unsigned low, unsigned high, unsigned sele
   }
   return result;
 }
-
-#define LOCKSTEP_DP4A(T, Byte)                                              \
-  LOCKSTEP_BUILTIN T __dp4a(T a, T b, T sum) {                              \
-    for (int k = 0; k < 32; k += 8) sum += (Byte)(a >> k) * (Byte)(b >> k); \
-    return sum;                                                             \
-  }
-LOCKSTEP_DP4A(int, signed char)
-LOCKSTEP_DP4A(unsigned, unsigned char)

@@ -94,6 +94,22 @@ LOCKSTEP_DERIVED_1(sinpi, x == rint(x) ? 0 * x
                                              (fmod(rint(x), 2.0) == 0 ? 1 : -1))
 LOCKSTEP_DERIVED_1(cospi, sinpi(0.5 - fabs(remainder(x, 2.0))))
 
+#define LOCKSTEP_QUANTILE LOCKSTEP_BUILTIN
+#include "lockstep_quantiles.h"
+LOCKSTEP_BUILTIN double __lockstep_small_erfinv(double y) {
+  double x = y;
+  for (int step = 0; step < 5; ++step) x -= (erf(x) - y) * 0.886226925452758 * exp(x * x);
+  return x;
+}
+// In the middle, the way by the tails would lose digits.
+LOCKSTEP_DERIVED_1(erfcinv, x == 0 || x == 2 ? (1 - x) * __builtin_inf()
+                            : fabs(1 - x) <= 0.5
+                                ? __lockstep_small_erfinv(1 - x)
+                                : __lockstep_normal_quantile(x / 2) * -0.7071067811865476)
+LOCKSTEP_DERIVED_1(erfinv,
+                   fabs(x) <= 0.5 ? __lockstep_small_erfinv(x) : copysign(erfcinv(1 - fabs(x)), x))
+LOCKSTEP_DERIVED_1(normcdfinv, erfcinv(2 * x) * -1.4142135623730951)
+
 LOCKSTEP_SIDES float ldexpf(float, int) LOCKSTEP_LIBM(ldexpf);
 LOCKSTEP_SIDES double ldexp(double, int) LOCKSTEP_LIBM(ldexp);
 LOCKSTEP_SIDES int ilogbf(float) LOCKSTEP_LIBM(ilogbf);

@@ -188,24 +188,51 @@ LOCKSTEP_ANYWHERE constexpr float __lockstep_to_odd(double x) {
       seen = found;                                                                              \
     }                                                                                            \
   }
-#define LOCKSTEP_NARROW_ON_DEVICE(T, T2)            \
-  LOCKSTEP_NARROW_WORD(T, unsigned short)           \
-  LOCKSTEP_NARROW_WORD(T2, unsigned)                \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, sqrt, sqrtf(x))   \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, rsqrt, rsqrtf(x)) \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, exp, expf(x))     \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, exp2, exp2f(x))   \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, exp10, exp10f(x)) \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, log, logf(x))     \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, log2, log2f(x))   \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, log10, log10f(x)) \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, sin, sinf(x))     \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, cos, cosf(x))     \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, tanh, tanhf(x))   \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, floor, floorf(x)) \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, ceil, ceilf(x))   \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, trunc, truncf(x)) \
-  LOCKSTEP_NARROW_FUNCTION(T, T2, rint, rintf(x))   \
+/// A result kept from 0 to 1, or from 0 up. In the first a NaN becomes 0, and in the second it
+/// stays.
+#define LOCKSTEP_NARROW_CLAMPED(T, T2)                                                           \
+  LOCKSTEP_BUILTIN T __lockstep_saturate(T x) { return __saturatef(x); }                         \
+  LOCKSTEP_BUILTIN T2 __lockstep_saturate(T2 v) { return {__saturatef(v.x), __saturatef(v.y)}; } \
+  LOCKSTEP_NARROW_SATURATED(T, )                                                                 \
+  LOCKSTEP_NARROW_SATURATED(T2, 2)                                                               \
+  LOCKSTEP_BUILTIN T __hfma_relu(T a, T b, T c) { return __hmax_nan(__hfma(a, b, c), T(0)); }    \
+  LOCKSTEP_BUILTIN T2 __hfma2_relu(T2 a, T2 b, T2 c) {                                           \
+    return __hmax2_nan(__hfma2(a, b, c), T2(0, 0));                                              \
+  }
+#define LOCKSTEP_NARROW_SATURATED(T, n)                                               \
+  LOCKSTEP_BUILTIN T __hadd##n##_sat(T a, T b) { return __lockstep_saturate(a + b); } \
+  LOCKSTEP_BUILTIN T __hsub##n##_sat(T a, T b) { return __lockstep_saturate(a - b); } \
+  LOCKSTEP_BUILTIN T __hmul##n##_sat(T a, T b) { return __lockstep_saturate(a * b); } \
+  LOCKSTEP_BUILTIN T __hfma##n##_sat(T a, T b, T c) {                                 \
+    return __lockstep_saturate(__hfma##n(a, b, c));                                   \
+  }
+#define LOCKSTEP_NARROW_KEEPING_NAN(T, T2, name)                                           \
+  LOCKSTEP_BUILTIN T name##_nan(T a, T b) { return a != a ? a : b != b ? b : name(a, b); } \
+  LOCKSTEP_BUILTIN T2 name##2_nan(T2 a, T2 b) {                                            \
+    return {name##_nan(a.x, b.x), name##_nan(a.y, b.y)};                                   \
+  }
+#define LOCKSTEP_NARROW_ON_DEVICE(T, T2)                 \
+  LOCKSTEP_NARROW_KEEPING_NAN(T, T2, __hmin)             \
+  LOCKSTEP_NARROW_KEEPING_NAN(T, T2, __hmax)             \
+  LOCKSTEP_NARROW_CLAMPED(T, T2)                         \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, tanh_approx, tanhf(x)) \
+  LOCKSTEP_NARROW_WORD(T, unsigned short)                \
+  LOCKSTEP_NARROW_WORD(T2, unsigned)                     \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, sqrt, sqrtf(x))        \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, rsqrt, rsqrtf(x))      \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, exp, expf(x))          \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, exp2, exp2f(x))        \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, exp10, exp10f(x))      \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, log, logf(x))          \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, log2, log2f(x))        \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, log10, log10f(x))      \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, sin, sinf(x))          \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, cos, cosf(x))          \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, tanh, tanhf(x))        \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, floor, floorf(x))      \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, ceil, ceilf(x))        \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, trunc, truncf(x))      \
+  LOCKSTEP_NARROW_FUNCTION(T, T2, rint, rintf(x))        \
   LOCKSTEP_NARROW_FUNCTION(T, T2, rcp, 1 / x)
 #else
 #define LOCKSTEP_NARROW_ON_DEVICE(T, T2)

@@ -38,8 +38,11 @@ configure_file(backends/cuda/headers/math_constants.cuh "${LOCKSTEP_SHARE}/cudar
 lockstep_share_text(cudart "#include <cuda_runtime.h>\n"
   cuda_runtime_api.h cuda_profiler_api.h cudaProfiler.h device_launch_parameters.h device_functions.h
   device_atomic_functions.h driver_types.h builtin_types.h math_functions.h vector_types.h
-  vector_functions.h channel_descriptor.h texture_types.h library_types.h cuda_occupancy.h)
-lockstep_share_text(cudart "#include <nvToolsExt.h>\n" nvToolsExtCudaRt.h nvtx3/nvToolsExt.h nvtx3/nvToolsExtCudaRt.h)
+  vector_functions.h channel_descriptor.h texture_types.h library_types.h cuda_occupancy.h
+  sm_20_atomic_functions.h sm_20_intrinsics.h sm_30_intrinsics.h sm_32_intrinsics.h sm_35_intrinsics.h
+  sm_60_atomic_functions.h sm_61_intrinsics.h)
+lockstep_share_text(cudart "#include <nvToolsExt.h>\n"
+  nvToolsExtCuda.h nvToolsExtCudaRt.h nvtx3/nvToolsExt.h nvtx3/nvToolsExtCuda.h nvtx3/nvToolsExtCudaRt.h)
 
 # libcu++ is the system's own. It is shown a Volta, for which it needs no PTX but atomics.
 foreach(name atomic barrier latch pipeline semaphore std/atomic std/barrier std/latch std/semaphore)

@@ -58,7 +58,7 @@ if(LOCKSTEP_EMULATOR)
   # It stands in for NVIDIA's runtime, and only whole CUDA programs load it.
   lockstep_add_component(cudart/runtime
     PRIVATE lockstep_inspection lockstep_order ${CMAKE_DL_LIBS}
-    OPTIONS "-I${CMAKE_CURRENT_SOURCE_DIR}/cudart/headers" APART .)
+    DEFINITIONS LOCKSTEP_IN_RUNTIME OPTIONS "-I${CMAKE_CURRENT_SOURCE_DIR}/cudart/headers" APART .)
 endif()
 
 lockstep_add_component(course

@@ -30,6 +30,11 @@ constexpr std::string_view kNeedsDevice =
 constexpr std::string_view kNoVectorOperators =
     "CUDA's vector types have no arithmetic. Work on `.x`, `.y`, `.z` and `.w` one by one.";
 
+constexpr std::string_view kNeedsMask =
+    "Since Volta, a warp function's name ends in `_sync`, and it first takes the lanes that join "
+    "in: "
+    "`__shfl_down_sync(0xFFFFFFFF, value, 1)`.";
+
 constexpr std::array kKnownErrors{
     KnownError{"subscripted value is not an array", kFlatBuffer},
     KnownError{"left of '[' is not of type array", kFlatBuffer},
@@ -50,6 +55,10 @@ constexpr std::array kKnownErrors{
     KnownError{"call to 'atomic",
                "An atomic takes the address of the place, as in `&bins[k]`, and a value of the "
                "same type."},
+    KnownError{"undeclared identifier '__shfl", kNeedsMask},
+    KnownError{"undeclared identifier '__ballot'", kNeedsMask},
+    KnownError{"undeclared identifier '__any'", kNeedsMask},
+    KnownError{"undeclared identifier '__all'", kNeedsMask},
     KnownError{"required extension not requested",
                "Add `#extension NAME : require` under the `#version` line."},
     KnownError{"file not found",

@@ -5,6 +5,8 @@
 __global__ void nothing() {}  // bad-launch: called like a plain function
 
 int main() {
+  void (*pointer)() = nothing;
+  pointer();
   nothing<<<4, 2048>>>();  // bad-launch: 1 to 1,024
   puts(cudaGetErrorString(cudaGetLastError()));
   nothing<<<100 / 256, 256>>>();  // bad-launch: Round the number of blocks up
@@ -23,6 +25,4 @@ int main() {
   float* pinned;
   cudaMallocHost(&pinned, 64);
   cudaFree(pinned);  // bad-launch: cudaFreeHost
-  void (*pointer)() = nothing;
-  pointer();
 }

@@ -6,7 +6,6 @@
 #include <cassert>
 #include <cmath>
 #include <cstdio>
-#include <cstdlib>
 #include <cstring>
 #include <initializer_list>
 
@@ -47,7 +46,7 @@ void check(cublasLtHandle_t handle, cublasLtEpilogue_t epilogue, cublasLtOrder_t
   cublasLtMatmulDescCreate(&product, CUBLAS_COMPUTE_32F, CUDA_R_32F);
   set(product, CUBLASLT_MATMUL_DESC_TRANSA, strcmp(slip, "shape") ? CUBLAS_OP_T : CUBLAS_OP_N);
   set(product, CUBLASLT_MATMUL_DESC_EPILOGUE, epilogue);
-  set(product, CUBLASLT_MATMUL_DESC_BIAS_POINTER, strcmp(slip, "short") ? bias : filled(kM - 1, 1));
+  set(product, CUBLASLT_MATMUL_DESC_BIAS_POINTER, strcmp(slip, "short") ? bias : bias + kM + 1);
   set<long long>(product, CUBLASLT_MATMUL_DESC_BIAS_BATCH_STRIDE, kM);
   set(product, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_POINTER, aux);
   set<long long>(product, CUBLASLT_MATMUL_DESC_EPILOGUE_AUX_LD, kM);
@@ -59,12 +58,11 @@ void check(cublasLtHandle_t handle, cublasLtEpilogue_t epilogue, cublasLtOrder_t
   cublasLtMatmulPreferenceCreate(&preference);
   cublasLtMatmulHeuristicResult_t best;
   int found = 0;
-  // clang-format off
   cublasLtMatmulAlgoGetHeuristic(handle, product, of_a, of_b, of_d, of_d, preference, 1, &best, &found);  // [shape] bad-launch: 5 x 8 times 5 x 3
-  if (found != 1) exit(1);
+  if (!strcmp(slip, "shape")) return;
+  assert(found == 1);
   const float alpha = 2, beta = 0.5f;
-  if (cublasLtMatmul(handle, product, &alpha, a, of_a, b, of_b, &beta, c, of_d, d, of_d, &best.algo, nullptr, 0, 0)) exit(1);  // [short] out-of-bounds: past the end of `bias`
-  // clang-format on
+  if (cublasLtMatmul(handle, product, &alpha, a, of_a, b, of_b, &beta, c, of_d, d, of_d, &best.algo, nullptr, 0, 0)) return assert(*slip != 0);  // [short] out-of-bounds: past the end of `bias`
   cublasLtMatmulDescDestroy(product);
   if (!strcmp(slip, "early")) printf("%g\n", d[0]);  // [early] race: cublasLtMatmul only puts work
   cudaDeviceSynchronize();
@@ -95,9 +93,11 @@ int main(int count, char** arguments) {
   if (count > 1) slip = arguments[1];
   cublasLtHandle_t handle;
   cublasLtCreate(&handle);
-  for (const cublasLtEpilogue_t epilogue : {CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_AUX_BIAS, CUBLASLT_EPILOGUE_DGELU, CUBLASLT_EPILOGUE_BGRADA, CUBLASLT_EPILOGUE_BGRADB})
+  for (const cublasLtEpilogue_t epilogue : {CUBLASLT_EPILOGUE_RELU_BIAS, CUBLASLT_EPILOGUE_GELU_AUX_BIAS, CUBLASLT_EPILOGUE_DGELU, CUBLASLT_EPILOGUE_BGRADA, CUBLASLT_EPILOGUE_BGRADB}) {
     check(handle, epilogue, CUBLASLT_ORDER_COL);
-  check(handle, CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_ORDER_ROW);
+    if (*slip != 0) break;
+  }
+  if (*slip == 0) check(handle, CUBLASLT_EPILOGUE_DEFAULT, CUBLASLT_ORDER_ROW);
   cublasLtDestroy(handle);
   puts("all right");
 }

@@ -56,14 +56,17 @@ void blas(const char* slip) {
   assert(c[0] == 5 && c[1] == 25);
 }
 
-void fft() {
+void fft(const char* slip) {
   constexpr int kRows = 3, kColumns = 10, kHalf = kColumns / 2 + 1;
   float *x = managed<float>(kRows * kColumns), *back = managed<float>(kRows * kColumns);
   cufftComplex* spectrum = managed<cufftComplex>(kRows * kHalf);
   for (int i = 0; i < kRows * kColumns; ++i) x[i] = i * i % 11;
   cufftHandle forwards, backwards;
   cufftPlan2d(&forwards, kRows, kColumns, CUFFT_R2C);
-  cufftPlan2d(&backwards, kRows, kColumns, CUFFT_C2R);
+  size_t work_bytes;
+  cufftCreate(&backwards);
+  if (!strcmp(slip, "unmade")) cufftExecC2R(backwards, spectrum, back);  // [unmade] bad-launch: no plan
+  cufftMakePlan2d(backwards, kRows, kColumns, CUFFT_C2R, &work_bytes);
   cufftExecR2C(forwards, x, spectrum);
   cudaDeviceSynchronize();
   for (int k = 0; k < kRows * kHalf; ++k) {
@@ -105,8 +108,9 @@ void random_numbers() {
 }
 
 int main(int count, char** arguments) {
-  blas(count > 1 ? arguments[1] : "");
-  fft();
+  const char* slip = count > 1 ? arguments[1] : "";
+  blas(slip);
+  fft(slip);
   random_numbers();
   puts("all right");
 }

@@ -1,7 +1,6 @@
 // cuBLAS, with the many spellings of its matrix product.
 #pragma once
 #pragma clang system_header
-#include <cuComplex.h>
 #include <cuda_bf16.h>
 #include <cuda_runtime.h>
 
@@ -33,22 +32,36 @@ inline const char* cublasGetStatusString(cublasStatus_t status) {
 LOCKSTEP_PRODUCTS(S, float, CUDA_R_32F)
 LOCKSTEP_PRODUCTS(D, double, CUDA_R_64F)
 LOCKSTEP_PRODUCTS(H, __half, CUDA_R_16F)
+LOCKSTEP_PRODUCTS(C, cuComplex, CUDA_C_32F)
+LOCKSTEP_PRODUCTS(Z, cuDoubleComplex, CUDA_C_64F)
 
 /// The type of alpha and beta. Older programs give it in place of the way to compute.
-inline cudaDataType __lockstep_scalars(cudaDataType type) { return type; }
-inline cudaDataType __lockstep_scalars(cublasComputeType_t type) {
+inline cudaDataType __lockstep_scalars(cudaDataType type, cudaDataType) { return type; }
+inline cudaDataType __lockstep_scalars(cublasComputeType_t type, cudaDataType c_type) {
+  if (c_type == CUDA_C_32F || c_type == CUDA_C_64F) return c_type;
+  if (type == CUBLAS_COMPUTE_32I) return CUDA_R_32I;
   return type == CUBLAS_COMPUTE_16F ? CUDA_R_16F : type == CUBLAS_COMPUTE_64F ? CUDA_R_64F : CUDA_R_32F;
 }
 template <class Compute>
 cublasStatus_t cublasGemmEx(LOCKSTEP_PRODUCT, const void* alpha, const void* a, cudaDataType a_type, int lda, const void* b,
     cudaDataType b_type, int ldb, const void* beta, void* c, cudaDataType c_type, int ldc, Compute compute, cublasGemmAlgo_t) {
-  LOCKSTEP_MULTIPLY(alpha, {a, a_type, lda}, {b, b_type, ldb}, beta, {c, c_type, ldc}, __lockstep_scalars(compute), 1);
+  LOCKSTEP_MULTIPLY(alpha, {a, a_type, lda}, {b, b_type, ldb}, beta, {c, c_type, ldc}, __lockstep_scalars(compute, c_type), 1);
 }
 template <class Compute>
 cublasStatus_t cublasGemmStridedBatchedEx(LOCKSTEP_PRODUCT, const void* alpha, const void* a, cudaDataType a_type, int lda,
     long long a_stride, const void* b, cudaDataType b_type, int ldb, long long b_stride, const void* beta, void* c,
     cudaDataType c_type, int ldc, long long c_stride, int count, Compute compute, cublasGemmAlgo_t) {
   LOCKSTEP_MULTIPLY(alpha, {a, a_type, lda, a_stride}, {b, b_type, ldb, b_stride}, beta, {c, c_type, ldc, c_stride},
-                    __lockstep_scalars(compute), count);
+                    __lockstep_scalars(compute, c_type), count);
+}
+template <class Compute>
+cublasStatus_t cublasGemmBatchedEx(LOCKSTEP_PRODUCT, const void* alpha, const void* const* a, cudaDataType a_type, int lda,
+    const void* const* b, cudaDataType b_type, int ldb, const void* beta, void* const* c, cudaDataType c_type, int ldc, int count,
+    Compute compute, cublasGemmAlgo_t) {
+  LOCKSTEP_MULTIPLY(alpha, {a, a_type, lda}, {b, b_type, ldb}, beta, {c, c_type, ldc}, __lockstep_scalars(compute, c_type), count, true);
+}
+inline cublasStatus_t cublasSgemmEx(LOCKSTEP_PRODUCT, const float* alpha, const void* a, cudaDataType a_type, int lda, const void* b,
+    cudaDataType b_type, int ldb, const float* beta, void* c, cudaDataType c_type, int ldc) {
+  LOCKSTEP_MULTIPLY(alpha, {a, a_type, lda}, {b, b_type, ldb}, beta, {c, c_type, ldc}, CUDA_R_32F, 1);
 }
 // clang-format on

@@ -32,10 +32,18 @@ using ::abs, ::acos, ::acosh, ::asin, ::asinh, ::atan, ::atan2, ::atanh, ::cbrt,
 #include <cuda_vectors.cuh>
 #endif
 
+// nvcc's default is C++17, whose math.h leaves the name `lerp` to programs such as helper_math.h.
+#include <cmath>
+namespace std {
+void __lockstep_not_lerp();
+}
+#define lerp __lockstep_not_lerp
+#include <math.h>
+#undef lerp
+
 // nvcc brings in most of these, and programs count on it.
 #include <assert.h>
 #include <limits.h>
-#include <math.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -170,6 +178,14 @@ inline cudaError_t cudaEventCreate(cudaEvent_t* event, unsigned flags) {
   return cudaEventCreateWithFlags(event, flags);
 }
 
+template <class T>
+cudaError_t cudaOccupancyMaxActiveBlocksPerMultiprocessorWithFlags(int* blocks, T kernel,
+                                                                   int threads, size_t shared_bytes,
+                                                                   unsigned) {
+  return cudaOccupancyMaxActiveBlocksPerMultiprocessor(blocks, kernel, threads, shared_bytes);
+}
+#define cudaOccupancyDefault 0
+
 // The forms of CUDA 13.
 inline cudaError_t cudaMemPrefetchAsync(const void* pointer, size_t bytes, cudaMemLocation where,
                                         unsigned, cudaStream_t stream = nullptr) {
@@ -187,6 +203,10 @@ inline cudaError_t cudaThreadExit() { return cudaDeviceReset(); }
 // Banks have been four bytes wide since Maxwell, whatever is asked for.
 inline cudaError_t cudaDeviceSetSharedMemConfig(cudaSharedMemConfig) {
   return cudaSetDeviceFlags(0);
+}
+template <class T>
+cudaError_t cudaFuncSetSharedMemConfig(T* kernel, cudaSharedMemConfig) {
+  return cudaFuncSetCacheConfig(kernel, cudaFuncCachePreferNone);
 }
 inline cudaError_t cudaDeviceGetSharedMemConfig(cudaSharedMemConfig* config) {
   *config = cudaSharedMemBankSizeFourByte;

@@ -56,6 +56,9 @@ struct dim3 {
   X(cudaErrorGraphExecUpdateFailure, 910, "the graph update was not performed because it included changes which violated constraints specific to instantiated graph update") \
   /* The emulator never gives these, and libraries name them. */ \
   X(cudaErrorProfilerDisabled, 5, "profiler disabled") \
+  X(cudaErrorProfilerNotInitialized, 6, "profiler not initialized") \
+  X(cudaErrorProfilerAlreadyStarted, 7, "profiler already started") \
+  X(cudaErrorProfilerAlreadyStopped, 8, "profiler already stopped") \
   X(cudaErrorInvalidHostPointer, 16, "invalid host pointer") \
   X(cudaErrorInvalidTexture, 18, "invalid texture") \
   X(cudaErrorInvalidTextureBinding, 19, "invalid texture binding") \
@@ -67,6 +70,7 @@ struct dim3 {
   X(cudaErrorMixedDeviceExecution, 28, "mixed device execution") \
   X(cudaErrorNotYetImplemented, 31, "not yet implemented") \
   X(cudaErrorMemoryValueTooLarge, 32, "memory value too large") \
+  X(cudaErrorInvalidSurface, 37, "invalid surface") \
   X(cudaErrorDuplicateVariableName, 43, "duplicate variable name") \
   X(cudaErrorDuplicateTextureName, 44, "duplicate texture name") \
   X(cudaErrorDuplicateSurfaceName, 45, "duplicate surface name") \
@@ -82,6 +86,7 @@ struct dim3 {
   X(cudaErrorInvalidKernelImage, 200, "invalid kernel image") \
   X(cudaErrorMapBufferObjectFailed, 205, "map buffer object failed") \
   X(cudaErrorUnmapBufferObjectFailed, 206, "unmap buffer object failed") \
+  X(cudaErrorAlreadyMapped, 208, "already mapped") \
   X(cudaErrorECCUncorrectable, 214, "ecc uncorrectable") \
   X(cudaErrorDeviceAlreadyInUse, 216, "device already in use") \
   X(cudaErrorPeerAccessUnsupported, 217, "peer access unsupported") \
@@ -155,7 +160,9 @@ enum cudaFuncCache { cudaFuncCachePreferNone, cudaFuncCachePreferShared, cudaFun
 enum cudaFuncAttribute { cudaFuncAttributeMaxDynamicSharedMemorySize = 8, cudaFuncAttributePreferredSharedMemoryCarveout };
 enum cudaSharedCarveout { cudaSharedmemCarveoutDefault = -1, cudaSharedmemCarveoutMaxL1 = 0, cudaSharedmemCarveoutMaxShared = 100 };
 enum cudaSharedMemConfig { cudaSharedMemBankSizeDefault, cudaSharedMemBankSizeFourByte, cudaSharedMemBankSizeEightByte };
-enum cudaDataType { CUDA_R_32F = 0, CUDA_R_64F = 1, CUDA_R_16F = 2, CUDA_R_16BF = 14 };
+enum cudaDataType { CUDA_R_32F, CUDA_R_64F, CUDA_R_16F, CUDA_R_8I, CUDA_C_32F, CUDA_C_64F, CUDA_C_16F, CUDA_C_8I, CUDA_R_8U, CUDA_C_8U,
+                    CUDA_R_32I, CUDA_C_32I, CUDA_R_32U, CUDA_C_32U, CUDA_R_16BF, CUDA_C_16BF, CUDA_R_8F_E4M3 = 28, CUDA_R_8F_E5M2 };
+enum cudaEmulationMantissaControl { CUDA_EMULATION_MANTISSA_CONTROL_DYNAMIC, CUDA_EMULATION_MANTISSA_CONTROL_FIXED };
 enum cudaLimit { cudaLimitStackSize, cudaLimitPrintfFifoSize, cudaLimitMallocHeapSize, cudaLimitPersistingL2CacheSize = 6 };
 // clang-format on
 
@@ -207,7 +214,10 @@ struct cudaDeviceProp {
   size_t surfaceAlignment;
   int memoryPoolsSupported, computePreemptionSupported, cooperativeMultiDeviceLaunch,
       persistingL2CacheMaxSize, accessPolicyMaxWindowSize;
-  int pciBusID, pciDeviceID, pciDomainID;
+  int pciBusID, pciDeviceID, pciDomainID, multiGpuBoardGroupID;
+  int pageableMemoryAccessUsesHostPageTables, directManagedMemAccessFromHost,
+      hostNativeAtomicSupported, globalL1CacheSupported, localL1CacheSupported;
+  size_t reservedSharedMemPerBlock;
   // CUDA 13 has dropped these, and older books use them.
   int clockRate, memoryClockRate, deviceOverlap, kernelExecTimeoutEnabled, computeMode;
 };

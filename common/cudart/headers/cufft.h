@@ -11,17 +11,36 @@ typedef double cufftDoubleReal;
 typedef cuComplex cufftComplex;
 typedef cuDoubleComplex cufftDoubleComplex;
 
-inline cufftResult cufftPlan1d(cufftHandle* plan, int n, cufftType type, int count) {
-  return cufftPlanMany(plan, 1, &n, nullptr, 1, 0, nullptr, 1, 0, type, count);
+inline cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* sizes, int* in_sizes,
+                                 int in_step, int in_distance, int* out_sizes, int out_step,
+                                 int out_distance, cufftType type, int count) {
+  size_t work_bytes;
+  if (const cufftResult failure = cufftCreate(plan)) return failure;
+  return cufftMakePlanMany(*plan, rank, sizes, in_sizes, in_step, in_distance, out_sizes, out_step,
+                           out_distance, type, count, &work_bytes);
 }
-inline cufftResult cufftPlan2d(cufftHandle* plan, int rows, int columns, cufftType type) {
-  int sizes[] = {rows, columns};
-  return cufftPlanMany(plan, 2, sizes, nullptr, 1, 0, nullptr, 1, 0, type, 1);
+#define LOCKSTEP_PLANS(rank, count, sizes, ...)                                                  \
+  inline cufftResult cufftPlan##rank##d(cufftHandle* plan, __VA_ARGS__) {                        \
+    int all[] = {LOCKSTEP_SIZES sizes};                                                          \
+    return cufftPlanMany(plan, rank, all, nullptr, 1, 0, nullptr, 1, 0, type, count);            \
+  }                                                                                              \
+  inline cufftResult cufftMakePlan##rank##d(cufftHandle plan, __VA_ARGS__, size_t* work_bytes) { \
+    int all[] = {LOCKSTEP_SIZES sizes};                                                          \
+    return cufftMakePlanMany(plan, rank, all, nullptr, 1, 0, nullptr, 1, 0, type, count,         \
+                             work_bytes);                                                        \
+  }
+#define LOCKSTEP_SIZES(...) __VA_ARGS__
+LOCKSTEP_PLANS(1, count, (n), int n, cufftType type, int count)
+LOCKSTEP_PLANS(2, 1, (rows, columns), int rows, int columns, cufftType type)
+LOCKSTEP_PLANS(3, 1, (planes, rows, columns), int planes, int rows, int columns, cufftType type)
+
+// The emulator's transforms need no work area.
+inline cufftResult cufftSetAutoAllocation(cufftHandle plan, int) {
+  size_t work_bytes;
+  return cufftGetSize(plan, &work_bytes);
 }
-inline cufftResult cufftPlan3d(cufftHandle* plan, int planes, int rows, int columns,
-                               cufftType type) {
-  int sizes[] = {planes, rows, columns};
-  return cufftPlanMany(plan, 3, sizes, nullptr, 1, 0, nullptr, 1, 0, type, 1);
+inline cufftResult cufftSetWorkArea(cufftHandle plan, void*) {
+  return cufftSetAutoAllocation(plan, 0);
 }
 
 #define LOCKSTEP_TRANSFORMS(R, C, Real, Complex)                                          \

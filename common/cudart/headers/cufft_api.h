@@ -18,8 +18,10 @@ typedef cufftType cufftType_t;
 typedef int cufftHandle;
 
 extern "C" {
-cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* sizes, int* in_sizes, int in_step, int in_distance,
-                          int* out_sizes, int out_step, int out_distance, cufftType type, int count);
+cufftResult cufftCreate(cufftHandle* plan);
+cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int* sizes, int* in_sizes, int in_step, int in_distance,
+                              int* out_sizes, int out_step, int out_distance, cufftType type, int count, size_t* work_bytes);
+cufftResult cufftGetSize(cufftHandle plan, size_t* work_bytes);
 cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream);
 cufftResult cufftDestroy(cufftHandle plan);
 cufftResult __lockstep_transform(const char* name, cufftHandle plan, cufftType type, void* in, void* out, int direction);

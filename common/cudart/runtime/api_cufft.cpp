@@ -31,7 +31,8 @@ struct Layout {
 struct Plan {
   cufftType type = CUFFT_C2C;
   Sizes sizes{};
-  std::size_t count = 1;
+  /// 0 until the handle has been given a plan.
+  std::size_t count = 0;
   Layout in;
   Layout out;
   bool is_packed = true;
@@ -121,6 +122,9 @@ void add_operands(std::vector<Operand>& operands, const Plan& plan, const Layout
 }
 
 void execute(Runtime& runtime, Plan plan, cufftType type, void* in, void* out, int direction) {
+  if (plan.count == 0)
+    runtime.refuse_argument(cudaErrorInvalidResourceHandle, "a handle with no plan",
+                            "After cufftCreate, call cufftMakePlan1d or the like.");
   if (type != plan.type)
     runtime.refuse_argument(cudaErrorInvalidValue, "a plan of another type",
                             "Make the plan with the type in this function's name.");
@@ -145,9 +149,23 @@ void execute(Runtime& runtime, Plan plan, cufftType type, void* in, void* out, i
 
 using namespace lockstep::cudart;
 
-cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* sizes, int* in_sizes, int in_step,
-                          int in_distance, int* out_sizes, int out_step, int out_distance,
-                          cufftType type, int count) {
+cufftResult cufftCreate(cufftHandle* plan) {
+  return fourier::kStatuses.call("a cuFFT plan", [&](Runtime& runtime) {
+    runtime.result(plan) = static_cast<cufftHandle>(runtime.new_handle<std::uintptr_t>());
+    fourier::plans.add(*plan, {});
+  });
+}
+
+cufftResult cufftGetSize(cufftHandle plan, size_t* work_bytes) {
+  return fourier::kStatuses.call(__func__, [&](Runtime& runtime) {
+    fourier::plans.of(runtime, plan);
+    runtime.result(work_bytes) = 0;
+  });
+}
+
+cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int* sizes, int* in_sizes, int in_step,
+                              int in_distance, int* out_sizes, int out_step, int out_distance,
+                              cufftType type, int count, size_t* work_bytes) {
   return fourier::kStatuses.call("a cuFFT plan", [&](Runtime& runtime) {
     if (rank < 1 || rank > 3 || count < 1 ||
         *std::min_element(&runtime.result(sizes), sizes + rank) < 1)
@@ -169,8 +187,9 @@ cufftResult cufftPlanMany(cufftHandle* plan, int rank, int* sizes, int* in_sizes
     };
     embed(made.in, in_sizes, in_step, in_distance);
     embed(made.out, out_sizes, out_step, out_distance);
-    runtime.result(plan) = static_cast<cufftHandle>(runtime.new_handle<std::uintptr_t>());
-    fourier::plans.add(*plan, made);
+    made.stream = fourier::plans.of(runtime, plan).stream;
+    fourier::plans.add(plan, made);
+    runtime.result(work_bytes) = 0;
   });
 }
 

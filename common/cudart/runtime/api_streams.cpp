@@ -106,9 +106,10 @@ cudaError_t cudaStreamCreateWithPriority(cudaStream_t* stream, unsigned flags, i
 
 cudaError_t cudaDeviceGetStreamPriorityRange(int* least, int* greatest) {
   return Runtime::call(__func__, [&](Runtime& /*runtime*/) {
-    for (int* priority : {least, greatest}) {
-      if (priority != nullptr) *priority = 0;
-    }
+    // A lower number goes first. It is only a hint, which the emulator ignores.
+    constexpr int kGreatestPriority = -5;
+    if (least != nullptr) *least = 0;
+    if (greatest != nullptr) *greatest = kGreatestPriority;
   });
 }
 

@@ -17,22 +17,23 @@ ScalarType short_float_of(cudaDataType type) {
 
 cublasStatus_t copy_columns(const char* name, cudaMemcpyKind kind, int rows, int columns,
                             int element_bytes, const void* from, int from_leading, void* to,
-                            int to_leading) {
+                            int to_leading, std::optional<cudaStream_t> stream = {}) {
   return kStatuses.call(name, [&](Runtime& runtime) {
     if (std::min({rows, columns, element_bytes - 1, from_leading - 1, to_leading - 1}) < 0)
       runtime.refuse_argument(cudaErrorInvalidValue, "a negative size, or a step below 1",
                               "Check the order of its arguments.");
     const auto bytes = [&](int count) { return static_cast<std::size_t>(count) * element_bytes; };
     issue_copy(runtime, {to, bytes(to_leading)}, {from, bytes(from_leading)},
-               {bytes(rows), static_cast<std::size_t>(columns)}, kind, std::nullopt);
+               {bytes(rows), static_cast<std::size_t>(columns)}, kind, stream);
   });
 }
 
 cublasStatus_t copy_vector(const char* name, cudaMemcpyKind kind, int n, int element_bytes,
-                           const void* from, int from_step, void* to, int to_step) {
+                           const void* from, int from_step, void* to, int to_step,
+                           std::optional<cudaStream_t> stream = {}) {
   return from_step == 1 && to_step == 1 && n > 0
-             ? copy_columns(name, kind, n, 1, element_bytes, from, n, to, n)
-             : copy_columns(name, kind, 1, n, element_bytes, from, from_step, to, to_step);
+             ? copy_columns(name, kind, n, 1, element_bytes, from, n, to, n, stream)
+             : copy_columns(name, kind, 1, n, element_bytes, from, from_step, to, to_step, stream);
 }
 
 }  // namespace
@@ -45,13 +46,35 @@ const Library& open_blas() {
 }
 
 std::size_t bytes_of(cudaDataType type) {
-  if (type == CUDA_R_64F) return sizeof(double);
-  return type == CUDA_R_32F ? sizeof(float) : sizeof(std::uint16_t);
+  switch (type) {
+    case CUDA_R_8I: return sizeof(std::int8_t);
+    case CUDA_R_16F:
+    case CUDA_R_16BF: return sizeof(std::uint16_t);
+    case CUDA_R_64F:
+    case CUDA_C_32F: return sizeof(double);
+    case CUDA_C_64F: return sizeof(cuDoubleComplex);
+    default: return sizeof(float);
+  }
+}
+
+void require_real(Runtime& runtime, cudaDataType type) {
+  for (const cudaDataType known :
+       {CUDA_R_32F, CUDA_R_64F, CUDA_R_16F, CUDA_R_16BF, CUDA_R_8I, CUDA_R_32I}) {
+    if (type == known) return;
+  }
+  runtime.refuse(
+      cudaErrorNotSupported,
+      {.kind = FindingKind::unsupported,
+       .title = fmt::format("the emulator's {} does not have these types", runtime.function),
+       .label = fmt::format("one of them is cudaDataType {}", static_cast<int>(type)),
+       .cure = "docs/cuda-programs.md lists the types that it has."});
 }
 
 double load(const void* data, cudaDataType type, std::size_t index) {
   if (type == CUDA_R_64F) return static_cast<const double*>(data)[index];
   if (type == CUDA_R_32F) return static_cast<const float*>(data)[index];
+  if (type == CUDA_R_32I) return static_cast<const std::int32_t*>(data)[index];
+  if (type == CUDA_R_8I) return static_cast<const std::int8_t*>(data)[index];
   const Scalar stored{short_float_of(type), static_cast<const std::uint16_t*>(data)[index]};
   return stored.visit([](auto value) { return static_cast<double>(value); });
 }
@@ -61,11 +84,22 @@ void store(void* data, cudaDataType type, std::size_t index, double value) {
   switch (type) {
     case CUDA_R_64F: static_cast<double*>(data)[index] = value; break;
     case CUDA_R_32F: static_cast<float*>(data)[index] = single; break;
-    case CUDA_R_16F:
-    case CUDA_R_16BF:
+    case CUDA_R_32I:
+      static_cast<std::int32_t*>(data)[index] = static_cast<std::int32_t>(std::llrint(value));
+      break;
+    case CUDA_R_8I:
+      static_cast<std::int8_t*>(data)[index] =
+          static_cast<std::int8_t>(std::clamp<long long>(std::llrint(value), INT8_MIN, INT8_MAX));
+      break;
+    default:
       static_cast<std::uint16_t*>(data)[index] =
           static_cast<std::uint16_t>(Scalar::short_float(short_float_of(type), single).bits);
   }
+}
+
+cuDoubleComplex load_factor(const void* data, cudaDataType type) {
+  if (type == CUDA_C_32F) return *static_cast<const cuComplex*>(data);
+  return type == CUDA_C_64F ? *static_cast<const cuDoubleComplex*>(data) : load(data, type);
 }
 
 Factor Call::factor(const char* name, const void* pointer, cudaDataType type) {
@@ -79,7 +113,7 @@ Factor Call::factor(const char* name, const void* pointer, cudaDataType type) {
         cudaErrorInvalidValue, fmt::format("no host pointer for `{}`", name),
         "Pass the address of a host variable, or call cublasSetPointerMode first.");
   }
-  return {.known = load(pointer, type)};
+  return {.known = load_factor(pointer, type)};
 }
 
 void Call::vector(const char* name, const void* data, Operand::Use use, std::size_t element_bytes,
@@ -107,6 +141,22 @@ void Call::matrix(const char* name, const void* data, Operand::Use use, std::siz
   }
   operands_.push_back({name, data, use, element_bytes * rows, static_cast<std::size_t>(columns),
                        element_bytes * leading});
+}
+
+void Call::triangle(const char* name, const void* data, Operand::Use use, std::size_t element_bytes,
+                    Triangle half, int n, int leading) {
+  // That checks the sizes. The other half may be unset, or in use for something else.
+  matrix(name, data, use, element_bytes, CUBLAS_OP_N, n, n, leading);
+  operands_.pop_back();
+  const int left_out = half.diagonal == CUBLAS_DIAG_UNIT ? 1 : 0;
+  for (std::int64_t column = 0; column < n; ++column) {
+    const bool is_upper = half.fill == CUBLAS_FILL_MODE_UPPER;
+    const std::int64_t first = is_upper ? 0 : column + left_out;
+    const std::int64_t end = is_upper ? column + 1 - left_out : n;
+    operands_.push_back(
+        {name, static_cast<const std::byte*>(data) + (((column * leading) + first) * element_bytes),
+         use, (end - first) * element_bytes});
+  }
 }
 
 void Call::issue(const std::function<void()>& compute) {
@@ -177,6 +227,10 @@ cublasStatus_t cublasSetMathMode(cublasHandle_t handle, cublasMath_t /*mode*/) {
   return blas::call(__func__, handle, [](blas::Call& /*call*/) {});
 }
 
+cublasStatus_t cublasSetWorkspace(cublasHandle_t handle, void* /*workspace*/, size_t /*bytes*/) {
+  return blas::call(__func__, handle, [](blas::Call& /*call*/) {});
+}
+
 cublasStatus_t cublasSetMatrix(int rows, int columns, int element_bytes, const void* from,
                                int from_leading, void* to, int to_leading) {
   return blas::copy_columns(__func__, cudaMemcpyHostToDevice, rows, columns, element_bytes, from,
@@ -199,6 +253,32 @@ cublasStatus_t cublasGetVector(int n, int element_bytes, const void* from, int f
                                int to_step) {
   return blas::copy_vector(__func__, cudaMemcpyDeviceToHost, n, element_bytes, from, from_step, to,
                            to_step);
+}
+
+cublasStatus_t cublasSetMatrixAsync(int rows, int columns, int element_bytes, const void* from,
+                                    int from_leading, void* to, int to_leading,
+                                    cudaStream_t stream) {
+  return blas::copy_columns(__func__, cudaMemcpyHostToDevice, rows, columns, element_bytes, from,
+                            from_leading, to, to_leading, stream);
+}
+
+cublasStatus_t cublasSetVectorAsync(int n, int element_bytes, const void* from, int from_step,
+                                    void* to, int to_step, cudaStream_t stream) {
+  return blas::copy_vector(__func__, cudaMemcpyHostToDevice, n, element_bytes, from, from_step, to,
+                           to_step, stream);
+}
+
+cublasStatus_t cublasGetMatrixAsync(int rows, int columns, int element_bytes, const void* from,
+                                    int from_leading, void* to, int to_leading,
+                                    cudaStream_t stream) {
+  return blas::copy_columns(__func__, cudaMemcpyDeviceToHost, rows, columns, element_bytes, from,
+                            from_leading, to, to_leading, stream);
+}
+
+cublasStatus_t cublasGetVectorAsync(int n, int element_bytes, const void* from, int from_step,
+                                    void* to, int to_step, cudaStream_t stream) {
+  return blas::copy_vector(__func__, cudaMemcpyDeviceToHost, n, element_bytes, from, from_step, to,
+                           to_step, stream);
 }
 
 const char* cublasGetStatusName(cublasStatus_t status) {

@@ -127,9 +127,11 @@ struct Member {
     }
   }
 
-  void compute(double alpha, double beta) const {
+  void compute(const Factor& alpha, double beta) const {
     // The epilogue sees the product before it is rounded to D's type.
-    const cudaDataType wide = description.scale_type == CUDA_R_64F ? CUDA_R_64F : CUDA_R_32F;
+    const cudaDataType wide =
+        description.scale_type == CUDA_R_64F || description.scale_type == CUDA_R_32I ? CUDA_R_64F
+                                                                                     : CUDA_R_32F;
     std::vector<std::byte> sums(bytes_of(wide) * d.rows * d.columns);
     multiply({.a_is = a.how,
               .b_is = b.how,
@@ -140,7 +142,7 @@ struct Member {
               .b = {b.data, b.type, b.leading},
               .c = {sums.data(), wide, std::max(d.rows, 1)},
               .scalar_type = wide},
-             alpha, 0);
+             alpha, {});
     std::size_t next = 0;
     for (int j = 0; j < d.columns; ++j) {
       for (int i = 0; i < d.rows; ++i)
@@ -159,6 +161,7 @@ void require_consistent(Runtime& runtime, const FusedProduct& product) {
   };
   for (const LaidOut* each : {&product.a, &product.b, &product.c, &product.d}) {
     const Layout& layout = each->layout;
+    require_real(runtime, layout.type);
     require(std::in_range<int>(layout.rows) && std::in_range<int>(layout.columns) &&
                 std::in_range<int>(layout.leading),
             "a size that is negative, or beyond 31 bits",
@@ -167,6 +170,8 @@ void require_consistent(Runtime& runtime, const FusedProduct& product) {
             "Set CUBLASLT_MATRIX_LAYOUT_BATCH_COUNT on all four.");
   }
   const Member first(product, 0);
+  require_real(runtime, product.description.scale_type);
+  require_real(runtime, first.bias.type);
   const auto shape = [](const View& view) {
     return fmt::format("{} x {}", view.rows, view.columns);
   };
@@ -193,7 +198,7 @@ void issue_fused_products(Call& call, const FusedProduct& batch, const void* alp
     const Factor scale = call.factor("alpha", alpha, batch.description.scale_type);
     const Factor keep = call.factor("beta", beta, batch.description.scale_type);
     member.add_operands(call, keep);
-    call.issue([=] { member.compute(scale.value(), keep.value()); });
+    call.issue([=] { member.compute(scale, keep.as<double>()); });
   }
 }
 

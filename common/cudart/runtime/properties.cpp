@@ -51,6 +51,7 @@ cudaDeviceProp device_properties() {
       .l2CacheSize = static_cast<int>(card.l2_bytes),
       .asyncEngineCount = 2,
       .concurrentKernels = 1,
+      .streamPrioritiesSupported = 1,
       .canMapHostMemory = 1,
       .unifiedAddressing = 1,
       .managedMemory = 1,
@@ -63,6 +64,8 @@ cudaDeviceProp device_properties() {
       .computePreemptionSupported = 1,
       .persistingL2CacheMaxSize = static_cast<int>(card.l2_bytes * 3 / 4),
       .accessPolicyMaxWindowSize = 128 << 20,
+      .globalL1CacheSupported = 1,
+      .localL1CacheSupported = 1,
       .clockRate = static_cast<int>(card.clock_hz / 1000),
       .memoryClockRate = 1'000'000,
       .deviceOverlap = 1};

@@ -1,4 +1,4 @@
-// cuRAND's generators for kernels. Every kind of state is a Philox 4x32-10 stream here, so the
+// cuRAND's generators for kernels. Every pseudorandom state is a Philox 4x32-10 stream here, so the
 // numbers have the promised distributions and independence, and are not those of a GPU.
 #pragma once
 #pragma clang system_header
@@ -22,6 +22,19 @@ LOCKSTEP_STATE(curandStatePhilox4_32_10, 64)
 LOCKSTEP_STATE(curandStateMRG32k3a, 48)
 typedef curandStateXORWOW curandState;
 typedef curandStateXORWOW curandState_t;
+
+/// `point` is the sum of the directions that the Gray code of `index` picks.
+template <class Word, bool kIsScrambled>
+struct __lockstep_sobol {
+  typedef Word word;
+  Word index, point, scramble;
+  Word directions[8 * sizeof(Word)];
+};
+typedef __lockstep_sobol<unsigned, false> curandStateSobol32, curandStateSobol32_t;
+typedef __lockstep_sobol<unsigned, true> curandStateScrambledSobol32, curandStateScrambledSobol32_t;
+typedef __lockstep_sobol<unsigned long long, false> curandStateSobol64, curandStateSobol64_t;
+typedef __lockstep_sobol<unsigned long long, true> curandStateScrambledSobol64,
+    curandStateScrambledSobol64_t;
 
 #ifdef __CUDA__
 LOCKSTEP_BUILTIN void __lockstep_refill(__lockstep_stream* state) {
@@ -86,5 +99,57 @@ LOCKSTEP_BUILTIN float4 curand_uniform4(curandStatePhilox4_32_10* s) {
 LOCKSTEP_BUILTIN float4 curand_normal4(curandStatePhilox4_32_10* state) {
   const float2 first = curand_normal2(state), second = curand_normal2(state);
   return {first.x, first.y, second.x, second.y};
+}
+
+#define LOCKSTEP_SOBOL                     \
+  template <class Word, bool kIsScrambled> \
+  LOCKSTEP_BUILTIN
+#define LOCKSTEP_SOBOL_STATE __lockstep_sobol<Word, kIsScrambled>
+LOCKSTEP_SOBOL void skipahead(typename LOCKSTEP_SOBOL_STATE::word count,
+                              LOCKSTEP_SOBOL_STATE* state) {
+  state->index += count;
+  state->point = state->scramble;
+  for (Word code = state->index ^ state->index >> 1; code != 0; code &= code - 1)
+    state->point ^= state->directions[__builtin_ctzll(code)];
+}
+LOCKSTEP_SOBOL void curand_init(const Word* directions,
+                                typename LOCKSTEP_SOBOL_STATE::word scramble,
+                                typename LOCKSTEP_SOBOL_STATE::word offset,
+                                LOCKSTEP_SOBOL_STATE* state) {
+  for (unsigned bit = 0; bit < 8 * sizeof(Word); ++bit) state->directions[bit] = directions[bit];
+  state->index = 0, state->scramble = scramble;
+  skipahead(offset, state);
+}
+LOCKSTEP_SOBOL void curand_init(const Word* directions, typename LOCKSTEP_SOBOL_STATE::word offset,
+                                LOCKSTEP_SOBOL_STATE* state) {
+  curand_init(directions, 0, offset, state);
+}
+LOCKSTEP_SOBOL Word curand(LOCKSTEP_SOBOL_STATE* state) {
+  const Word point = state->point;
+  state->point ^=
+      state->directions[__builtin_ctzll(++state->index | Word(1) << (8 * sizeof(Word) - 1))];
+  return point;
+}
+// The middle of the point's cell, and so neither 0 nor 1.
+LOCKSTEP_SOBOL double curand_uniform_double(LOCKSTEP_SOBOL_STATE* state) {
+  const unsigned long long point = curand(state);
+  return sizeof(Word) == 4 ? (point + 0.5) * 0x1p-32 : ((point >> 12) + 0.5) * 0x1p-52;
+}
+LOCKSTEP_SOBOL float curand_uniform(LOCKSTEP_SOBOL_STATE* state) {
+  return curand_uniform_double(state);
+}
+#define LOCKSTEP_SOBOL_NORMALS(T, suffix)                                                        \
+  LOCKSTEP_SOBOL T curand_normal##suffix(LOCKSTEP_SOBOL_STATE* state) {                          \
+    return __lockstep_normal_quantile(curand_uniform_double(state));                             \
+  }                                                                                              \
+  LOCKSTEP_SOBOL T curand_log_normal##suffix(LOCKSTEP_SOBOL_STATE* state, T mean, T deviation) { \
+    return exp(mean + (deviation * curand_normal##suffix(state)));                               \
+  }
+LOCKSTEP_SOBOL_NORMALS(float, )
+LOCKSTEP_SOBOL_NORMALS(double, _double)
+
+template <class State>
+LOCKSTEP_BUILTIN unsigned curand_poisson(State* state, double mean) {
+  return __lockstep_poisson_quantile(curand_uniform_double(state), mean);
 }
 #endif

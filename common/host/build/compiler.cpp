@@ -18,12 +18,13 @@ namespace {
 constexpr int kNotFound = 127;
 
 /// How the names of the toolkit's headers begin, and of what the emulator lacks of its API.
-constexpr std::array kAbsentHeaders{"thrust/", "cub/",  "cuda/", "cuda_",    "cublas",
-                                    "curand",  "cufft", "cusp",  "cusolver", "cudnn",
-                                    "nvrtc",   "nvtx",  "nccl",  "npp",      "cooperative_groups/",
-                                    "GL/"};
+constexpr std::array kAbsentHeaders{
+    "thrust/",  "cub/",  "cuda/", "cuda_", "cublas", "curand", "cufft", "cusp",
+    "cusolver", "cudnn", "nvrtc", "nvtx",  "nccl",   "nvml",   "npp",   "cooperative_groups/",
+    "GL/"};
 constexpr std::array kAbsentNames{"cudaGraph",
                                   "cudaBind",
+                                  "__cvta",
                                   "cudaMipmap",
                                   "cudaMallocMipmap",
                                   "cudaIpc",
@@ -102,7 +103,9 @@ void explain(Finding& error, Target target) {
     error.cure = "Install Open MPI with: sudo apt-get install libopenmpi-dev openmpi-bin";
   if (target == Target::gpu) return;
   if (contains(error.label, "the emulator does not have")) error.kind = FindingKind::unsupported;
-  if ((is_unknown && name.starts_with("cuda")) || contains(error.label, "in 'cudaDeviceProp'"))
+  const bool sounds_built_in =
+      name.starts_with("cuda") || (name.starts_with("__") && error.cure.empty());
+  if ((is_unknown && sounds_built_in) || contains(error.label, "in 'cudaDeviceProp'"))
     error.cure =
         "If that is spelt as CUDA spells it, the emulator lacks it: see docs/cuda-programs.md.";
   for (const char* library : {"cuda", "thrust", "cub"}) {

@@ -76,7 +76,10 @@ std::vector<Place> Unit::places_of(const llvm::DILocation* location) const {
 
 std::vector<Place> Unit::places_of(const llvm::Instruction& instruction) const {
   // What LLVM has made up has no line of its own, and takes that of the code before it.
-  for (const llvm::Instruction* near = &instruction; near != nullptr; near = near->getPrevNode()) {
+  // A library's kernel has none anywhere, so the search is kept short.
+  constexpr int kMaxStepsBack = 64;
+  const llvm::Instruction* near = &instruction;
+  for (int step = 0; near != nullptr && step < kMaxStepsBack; ++step, near = near->getPrevNode()) {
     std::vector<Place> places = places_of(near->getDebugLoc().get());
     if (!places.empty()) return places;
   }

@@ -104,6 +104,18 @@ TEST_CASE("programs in many styles get their known verdicts", "[cuda-programs]")
   }
 }
 
+TEST_CASE("a library's header may come first in a C++ file", "[cuda-programs]") {
+  const std::string header =
+      GENERATE("cublas_api.h", "cublas_v2.h", "cublasLt.h", "cuComplex.h", "cuda.h", "cuda_fp16.h",
+               "cufft.h", "curand.h", "curand_kernel.h", "nvrtc.h");
+  INFO(header);
+  const Sandbox sandbox;
+  const std::string file = sandbox.write(
+      "first.cpp",
+      "#include <" + header + ">\n#include <cuda_runtime.h>\nint main() { return dim3(3).x; }\n");
+  CHECK(run_command({cudart::build_program({.source = file}, sandbox.path())}).exit_code == 3);
+}
+
 TEST_CASE("without the watch on the host, a missing wait still gives the old values",
           "[cuda-programs]") {
   const Sandbox sandbox;

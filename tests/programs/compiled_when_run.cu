@@ -11,7 +11,7 @@
 
 const char* const kSource =
     "#include \"step.h\"\n"
-    "__device__ int base = 100;\n"
+    "static __device__ int base = 100;\n"
     "template <class T> __global__ void count(T* x, int n) { x[threadIdx.x] = base + n + STEP * WIDTH * threadIdx.x; }\n";
 
 int main(int argc, char** argv) {

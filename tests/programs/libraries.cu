@@ -2,7 +2,7 @@
 // expect: clean
 // prints: all right
 #include <cublas_v2.h>
-#include <cufft.h>
+#include <cufftXt.h>
 #include <curand.h>
 #include <curand_kernel.h>
 
@@ -62,12 +62,14 @@ void fft(const char* slip) {
   cufftComplex* spectrum = managed<cufftComplex>(kRows * kHalf);
   for (int i = 0; i < kRows * kColumns; ++i) x[i] = i * i % 11;
   cufftHandle forwards, backwards;
-  cufftPlan2d(&forwards, kRows, kColumns, CUFFT_R2C);
   size_t work_bytes;
+  long long sizes[] = {kRows, kColumns};
+  cufftCreate(&forwards);
+  cufftXtMakePlanMany(forwards, 2, sizes, nullptr, 1, 0, CUDA_R_32F, nullptr, 1, 0, CUDA_C_32F, 1, &work_bytes, CUDA_C_32F);
   cufftCreate(&backwards);
   if (!strcmp(slip, "unmade")) cufftExecC2R(backwards, spectrum, back);  // [unmade] bad-launch: no plan
   cufftMakePlan2d(backwards, kRows, kColumns, CUFFT_C2R, &work_bytes);
-  cufftExecR2C(forwards, x, spectrum);
+  cufftXtExec(forwards, x, spectrum, CUFFT_FORWARD);
   cudaDeviceSynchronize();
   for (int k = 0; k < kRows * kHalf; ++k) {
     double imaginary = 0;
@@ -77,6 +79,10 @@ void fft(const char* slip) {
     }
     assert(fabs(spectrum[k].y - imaginary) < 1e-3);
   }
+  cufftDestroy(forwards);
+  cufftPlan2d(&forwards, kRows, kColumns, CUFFT_R2C);
+  cudaMemset(spectrum, 0, kRows * kHalf * sizeof(cufftComplex));
+  cufftExecR2C(forwards, x, spectrum);
   cufftExecC2R(backwards, spectrum, back);
   cudaDeviceSynchronize();
   for (int i = 0; i < kRows * kColumns; ++i) assert(fabs(back[i] / (kRows * kColumns) - x[i]) < 1e-4);

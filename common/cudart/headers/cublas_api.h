@@ -6,6 +6,7 @@ using cuComplex = std::complex<float>;
 using cuDoubleComplex = std::complex<double>;
 #else
 #include <cuComplex.h>
+#include <cuda_runtime.h>
 #endif
 
 #include "cuda_types.h"

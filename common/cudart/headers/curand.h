@@ -1,5 +1,9 @@
 // cuRAND's generators for host code. The runtime itself includes this too.
 #pragma once
+#ifndef LOCKSTEP_IN_RUNTIME
+#include <cuda_runtime.h>
+#endif
+
 #include "cuda_types.h"
 
 // NOLINTBEGIN: cuRAND fixes the shape of all this.

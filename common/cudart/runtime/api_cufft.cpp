@@ -125,6 +125,12 @@ void execute(Runtime& runtime, Plan plan, cufftType type, void* in, void* out, i
   if (plan.count == 0)
     runtime.refuse_argument(cudaErrorInvalidResourceHandle, "a handle with no plan",
                             "After cufftCreate, call cufftMakePlan1d or the like.");
+  if (type == __lockstep_as_planned) {
+    // A real transform has only one direction, whatever is asked for.
+    if (plan.in.is_real || plan.out.is_real)
+      direction = plan.in.is_real ? CUFFT_FORWARD : CUFFT_INVERSE;
+    type = plan.type;
+  }
   if (type != plan.type)
     runtime.refuse_argument(cudaErrorInvalidValue, "a plan of another type",
                             "Make the plan with the type in this function's name.");
@@ -171,6 +177,13 @@ cufftResult cufftMakePlanMany(cufftHandle plan, int rank, int* sizes, int* in_si
         *std::min_element(&runtime.result(sizes), sizes + rank) < 1)
       runtime.refuse_argument(cudaErrorInvalidValue, "a size below 1",
                               "It takes 1 to 3 sizes, and a batch of at least 1.");
+    if (type == __lockstep_as_planned) {
+      runtime.refuse(
+          cudaErrorNotSupported,
+          {.kind = lockstep::FindingKind::unsupported,
+           .title = "the emulator does not have a transform between these types",
+           .cure = "It takes floats or doubles, with the same precision on both sides."});
+    }
     const bool from_real = type == CUFFT_R2C || type == CUFFT_D2Z;
     const bool to_real = type == CUFFT_C2R || type == CUFFT_Z2D;
     fourier::Plan made{type, fourier::sizes_of(sizes, rank), static_cast<std::size_t>(count)};

@@ -65,7 +65,11 @@ const void* Kernels::kernel_in(std::size_t module, const std::string& symbol) {
 
 std::byte* Kernels::variable_in(std::size_t module, const std::string& symbol) {
   const std::map<std::string, std::byte*>& addresses = variables_of(files_[module], present_device);
-  return addresses.contains(symbol) ? addresses.at(symbol) : nullptr;
+  // NVRTC leaves the name of a `static` variable as it is, and clang does not.
+  for (const std::string& name : {symbol, "_ZL" + std::to_string(symbol.size()) + symbol}) {
+    if (addresses.contains(name)) return addresses.at(name);
+  }
+  return nullptr;
 }
 
 Kernels::Entry* Kernels::find(const void* stub) {

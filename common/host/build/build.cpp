@@ -228,7 +228,8 @@ void build_for_gpu(const BuildRequest& request, const fs::path& executable) {
   }
   for (const auto& [file, text] : texts_of(request)) {
     for (const std::string library : {"cublas", "cufft", "curand"}) {
-      if (contains(text, library + ".h") || contains(text, library + "_v2.h"))
+      if (contains(text, library + ".h") || contains(text, library + "_v2.h") ||
+          contains(text, library + "Xt.h"))
         command.push_back("-l" + library);
     }
     if (contains(text, "cublasLt.h")) command.emplace_back("-lcublasLt");

@@ -22,37 +22,17 @@ constexpr std::array kAbsentHeaders{
     "thrust/",  "cub/",  "cuda/", "cuda_", "cublas", "curand", "cufft", "cusp",
     "cusolver", "cudnn", "nvrtc", "nvtx",  "nccl",   "nvml",   "npp",   "cooperative_groups/",
     "GL/"};
-constexpr std::array kAbsentNames{"cudaGraph",
-                                  "cudaBind",
-                                  "__cvta",
-                                  "cudaMipmap",
-                                  "cudaMallocMipmap",
-                                  "cudaIpc",
-                                  "cudaMemPool",
-                                  "cudaLaunchConfig",
-                                  "cublas",
-                                  "CUBLAS_",
-                                  "CUBLASLT_",
-                                  "curand",
-                                  "CURAND_",
-                                  "cufft",
-                                  "texture'",
-                                  "tex2DLod",
-                                  "tex2Dgather",
-                                  "nvrtc",
-                                  "CU_",
-                                  "CUmem",
-                                  "CUjit",
-                                  "CUlink",
-                                  "CUarray",
-                                  "CUtex",
-                                  "cuMem",
-                                  "cuLink",
-                                  "cuCtx",
-                                  "cuTex",
-                                  "cuArray",
-                                  "cuDevice",
-                                  "cuModule"};
+constexpr std::array kAbsentNames{"cudaGraph", "cudaBind",    "cudaLibXt",
+                                  "__cvta",    "cudaMipmap",  "cudaMallocMipmap",
+                                  "cudaIpc",   "cudaMemPool", "cudaLaunchConfig",
+                                  "cublas",    "CUBLAS_",     "CUBLASLT_",
+                                  "curand",    "CURAND_",     "cufft",
+                                  "texture'",  "tex2DLod",    "tex2Dgather",
+                                  "nvrtc",     "CU_",         "CUmem",
+                                  "CUjit",     "CUlink",      "CUarray",
+                                  "CUtex",     "cuMem",       "cuLink",
+                                  "cuCtx",     "cuTex",       "cuArray",
+                                  "cuDevice",  "cuModule"};
 
 void refuse_as_absent(Finding& error, const std::string& name) {
   error.kind = FindingKind::unsupported;
@@ -133,17 +113,22 @@ void explain(Finding& error, Target target) {
   }
 }
 
-std::optional<Finding> link_error(std::string_view log, const std::string& file) {
+std::optional<Finding> link_error(std::string_view log, const std::string& file, Target target) {
   constexpr std::string_view kMarker = "undefined reference to `";
   const std::size_t at = log.find(kMarker);
   if (at == std::string_view::npos) return std::nullopt;
   const std::string_view rest = log.substr(at + kMarker.size());
+  const std::string name(rest.substr(0, rest.find("'\n")));
   Finding finding{
       .kind = FindingKind::compile_error,
       .place = {file},
       .title = "link error",
-      .label = fmt::format("`{}` is never defined", rest.substr(0, rest.find("'\n"))),
+      .label = fmt::format("`{}` is never defined", name),
       .cure = "Name every source file of the program, as in `lockstep run main.cu more.cpp`."};
+  // The toolkit's own header, found on the system's path, may have declared it.
+  if (target == Target::emulator && !contains(name, "(") &&
+      std::ranges::any_of(kAbsentNames, [&](const char* start) { return name.starts_with(start); }))
+    refuse_as_absent(finding, name);
   const std::string named = fs::path(file).filename().string() + ':';
   const std::size_t line = log.rfind(named, at);
   if (line != std::string_view::npos) {
@@ -210,7 +195,8 @@ std::string Compiler::finish() {
   if (request_->target == Target::emulator) require_host_toolchain(program_);
   if (trim(log).empty())
     throw MachineError(fmt::format("{} stopped without saying why.", program_));
-  if (const std::optional<Finding> unlinked = link_error(log, file)) throw KernelError(*unlinked);
+  if (const std::optional<Finding> unlinked = link_error(log, file, request_->target))
+    throw KernelError(*unlinked);
   const std::optional<Finding> foreign = toolkit_header(log);
   if (foreign && request_->target == Target::emulator) throw KernelError(*foreign);
   std::vector<Finding> errors = compile_error(log, file).findings();

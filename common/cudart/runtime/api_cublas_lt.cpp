@@ -72,20 +72,6 @@ void set_attribute(Description& product, cublasLtMatmulDescAttributes_t attribut
   }
 }
 
-template <class Handle, class State>
-cublasStatus_t create(const char* name, Handles<Handle, State>& all, Handle* handle,
-                      const State& state) {
-  return kStatuses.call(name, [&](Runtime& runtime) {
-    runtime.result(handle) = runtime.new_handle<Handle>();
-    all.add(*handle, state);
-  });
-}
-
-template <class Handle, class State>
-cublasStatus_t destroy(const char* name, Handles<Handle, State>& all, Handle handle) {
-  return kStatuses.call(name, [&](Runtime& runtime) { all.erase(runtime, handle); });
-}
-
 }  // namespace
 }  // namespace lockstep::cudart::blas
 
@@ -93,7 +79,8 @@ using namespace lockstep::cudart;
 
 cublasStatus_t cublasLtMatrixLayoutCreate(cublasLtMatrixLayout_t* layout, cudaDataType type,
                                           unsigned long rows, unsigned long columns, long leading) {
-  return blas::create(__func__, blas::layouts, layout, blas::Layout{type, rows, columns, leading});
+  return blas::kStatuses.create(__func__, blas::layouts, layout,
+                                blas::Layout{type, rows, columns, leading});
 }
 
 cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t layout,
@@ -105,13 +92,14 @@ cublasStatus_t cublasLtMatrixLayoutSetAttribute(cublasLtMatrixLayout_t layout,
 }
 
 cublasStatus_t cublasLtMatrixLayoutDestroy(cublasLtMatrixLayout_t layout) {
-  return blas::destroy(__func__, blas::layouts, layout);
+  return blas::kStatuses.destroy(__func__, blas::layouts, layout);
 }
 
 // A way to compute only allows less precision, and never asks for it.
 cublasStatus_t cublasLtMatmulDescCreate(cublasLtMatmulDesc_t* product,
                                         cublasComputeType_t /*compute*/, cudaDataType scale_type) {
-  return blas::create(__func__, blas::descriptions, product, blas::Description{scale_type});
+  return blas::kStatuses.create(__func__, blas::descriptions, product,
+                                blas::Description{scale_type});
 }
 
 cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product,
@@ -124,11 +112,11 @@ cublasStatus_t cublasLtMatmulDescSetAttribute(cublasLtMatmulDesc_t product,
 }
 
 cublasStatus_t cublasLtMatmulDescDestroy(cublasLtMatmulDesc_t product) {
-  return blas::destroy(__func__, blas::descriptions, product);
+  return blas::kStatuses.destroy(__func__, blas::descriptions, product);
 }
 
 cublasStatus_t cublasLtMatmulPreferenceCreate(cublasLtMatmulPreference_t* preference) {
-  return blas::create(__func__, blas::preferences, preference, std::monostate());
+  return blas::kStatuses.create(__func__, blas::preferences, preference, std::monostate());
 }
 
 cublasStatus_t cublasLtMatmulPreferenceSetAttribute(
@@ -139,7 +127,7 @@ cublasStatus_t cublasLtMatmulPreferenceSetAttribute(
 }
 
 cublasStatus_t cublasLtMatmulPreferenceDestroy(cublasLtMatmulPreference_t preference) {
-  return blas::destroy(__func__, blas::preferences, preference);
+  return blas::kStatuses.destroy(__func__, blas::preferences, preference);
 }
 
 cublasStatus_t cublasLtMatmulAlgoGetHeuristic(

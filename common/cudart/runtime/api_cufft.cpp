@@ -156,10 +156,7 @@ void execute(Runtime& runtime, Plan plan, cufftType type, void* in, void* out, i
 using namespace lockstep::cudart;
 
 cufftResult cufftCreate(cufftHandle* plan) {
-  return fourier::kStatuses.call("a cuFFT plan", [&](Runtime& runtime) {
-    runtime.result(plan) = static_cast<cufftHandle>(runtime.new_handle<std::uintptr_t>());
-    fourier::plans.add(*plan, {});
-  });
+  return fourier::kStatuses.create("a cuFFT plan", fourier::plans, plan, {});
 }
 
 cufftResult cufftGetSize(cufftHandle plan, size_t* work_bytes) {
@@ -212,8 +209,7 @@ cufftResult cufftSetStream(cufftHandle plan, cudaStream_t stream) {
 }
 
 cufftResult cufftDestroy(cufftHandle plan) {
-  return fourier::kStatuses.call(__func__,
-                                 [&](Runtime& runtime) { fourier::plans.erase(runtime, plan); });
+  return fourier::kStatuses.destroy(__func__, fourier::plans, plan);
 }
 
 // NOLINTNEXTLINE(bugprone-reserved-identifier): it shares a namespace with the user's program.

@@ -76,14 +76,6 @@ void require_type(Runtime& runtime, bool fits, const char* cure) {
   if (!fits) runtime.refuse_argument(cudaErrorInvalidValue, "the wrong type of generator", cure);
 }
 
-curandStatus_t create(const char* name, curandGenerator_t* handle, curandRngType_t type,
-                      bool is_for_host) {
-  return kStatuses.call(name, [&](Runtime& runtime) {
-    runtime.result(handle) = runtime.new_handle<curandGenerator_t>();
-    generators.add(*handle, {type, is_for_host});
-  });
-}
-
 /// `shape` makes one number of one Draw. All the numbers of one dimension lie together.
 template <class T, class Shape>
 void fill(Runtime& runtime, Generator& generator, T* to, std::size_t count, Shape shape) {
@@ -95,9 +87,11 @@ void fill(Runtime& runtime, Generator& generator, T* to, std::size_t count, Shap
   }
   const std::size_t each = count / generator.dimensions.size();
   const auto work = [=, from = generator] {
-    for (std::size_t i = 0; i < count; ++i)
-      to[i] =
-          static_cast<T>(shape(from.draw(from.dimensions[i / each], from.position + (i % each))));
+    T* next = to;
+    for (const SobolDimension& dimension : from.dimensions) {
+      for (std::size_t i = 0; i < each; ++i)
+        *next++ = static_cast<T>(shape(from.draw(dimension, from.position + i)));
+    }
   };
   generator.position += each;
   if (generator.is_for_host) {
@@ -177,16 +171,16 @@ using Tables64 = Tables<unsigned long long>;
 namespace drawn = lockstep::cudart::random_numbers;
 
 curandStatus_t curandCreateGenerator(curandGenerator_t* generator, curandRngType_t type) {
-  return drawn::create(__func__, generator, type, false);
+  return drawn::kStatuses.create(__func__, drawn::generators, generator, {.type = type});
 }
 
 curandStatus_t curandCreateGeneratorHost(curandGenerator_t* generator, curandRngType_t type) {
-  return drawn::create(__func__, generator, type, true);
+  return drawn::kStatuses.create(__func__, drawn::generators, generator,
+                                 {.type = type, .is_for_host = true});
 }
 
 curandStatus_t curandDestroyGenerator(curandGenerator_t generator) {
-  return drawn::kStatuses.call(__func__,
-                               [&](auto& runtime) { drawn::generators.erase(runtime, generator); });
+  return drawn::kStatuses.destroy(__func__, drawn::generators, generator);
 }
 
 curandStatus_t curandSetStream(curandGenerator_t generator, cudaStream_t stream) {

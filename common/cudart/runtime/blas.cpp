@@ -194,10 +194,7 @@ cublasStatus_t call(const char* name, cublasHandle_t handle,
 using namespace lockstep::cudart;
 
 cublasStatus_t cublasCreate(cublasHandle_t* handle) {
-  return blas::kStatuses.call(__func__, [&](Runtime& runtime) {
-    runtime.result(handle) = runtime.new_handle<cublasHandle_t>();
-    blas::contexts.add(*handle, {});
-  });
+  return blas::kStatuses.create(__func__, blas::contexts, handle, {});
 }
 
 cublasStatus_t cublasDestroy(cublasHandle_t handle) {

@@ -66,6 +66,22 @@ struct Statuses {
     if (error == cudaErrorInvalidResourceHandle) return bad_handle;
     return error == cudaErrorInvalidValue ? bad_argument : failure;
   }
+
+  template <class Handle, class State>
+  Status create(const char* name, Handles<Handle, State>& all, Handle* handle,
+                const State& state) const {
+    return call(name, [&](Runtime& runtime) {
+      // cuFFT's handles are numbers, and the others' are pointers.
+      using Wide = std::conditional_t<std::is_pointer_v<Handle>, Handle, std::uintptr_t>;
+      runtime.result(handle) = static_cast<Handle>(runtime.new_handle<Wide>());
+      all.add(*handle, state);
+    });
+  }
+
+  template <class Handle, class State>
+  Status destroy(const char* name, Handles<Handle, State>& all, Handle handle) const {
+    return call(name, [&](Runtime& runtime) { all.erase(runtime, handle); });
+  }
 };
 
 }  // namespace lockstep::cudart

@@ -32,8 +32,7 @@ constexpr std::string_view kNoVectorOperators =
 
 constexpr std::string_view kNeedsMask =
     "Since Volta, a warp function's name ends in `_sync`, and it first takes the lanes that join "
-    "in: "
-    "`__shfl_down_sync(0xFFFFFFFF, value, 1)`.";
+    "in: `__shfl_down_sync(0xFFFFFFFF, value, 1)`.";
 
 constexpr std::array kKnownErrors{
     KnownError{"subscripted value is not an array", kFlatBuffer},

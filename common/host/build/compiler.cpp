@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <span>
 
 #include "findings/compiler_log.hpp"
 #include "host/build/sources.hpp"
@@ -33,6 +34,10 @@ constexpr std::array kAbsentNames{"cudaGraph", "cudaBind",    "cudaLibXt",
                                   "CUtex",     "cuMem",       "cuLink",
                                   "cuCtx",     "cuTex",       "cuArray",
                                   "cuDevice",  "cuModule"};
+
+bool begins_with_any(std::string_view name, std::span<const char* const> starts) {
+  return std::ranges::any_of(starts, [&](const char* start) { return name.starts_with(start); });
+}
 
 void refuse_as_absent(Finding& error, const std::string& name) {
   error.kind = FindingKind::unsupported;
@@ -73,13 +78,12 @@ std::optional<Finding> toolkit_header(const std::string& log) {
 void explain(Finding& error, Target target) {
   const std::size_t quote = error.label.find('\'');
   const std::string name = quote == std::string::npos ? "" : error.label.substr(quote + 1);
-  const auto begins_name = [&](const char* start) { return name.starts_with(start); };
   const bool is_header = error.code == FindingCode::missing_header;
   const bool is_unknown = contains(error.label, "undeclared identifier") ||
                           contains(error.label, "unknown type name") ||
                           contains(error.label, "no template named");
   if (is_header) error.cure = "If the header is in another folder, name that folder with -I.";
-  if (is_header && begins_name("mpi.h"))
+  if (is_header && name.starts_with("mpi.h"))
     error.cure = "Install Open MPI with: sudo apt-get install libopenmpi-dev openmpi-bin";
   if (target == Target::gpu) return;
   if (contains(error.label, "the emulator does not have")) error.kind = FindingKind::unsupported;
@@ -107,8 +111,8 @@ void explain(Finding& error, Target target) {
     error.cure = "Make the call on the host.";
   }
 
-  if (is_header ? std::ranges::any_of(kAbsentHeaders, begins_name)
-                : is_unknown && std::ranges::any_of(kAbsentNames, begins_name)) {
+  if (is_header ? begins_with_any(name, kAbsentHeaders)
+                : is_unknown && begins_with_any(name, kAbsentNames)) {
     refuse_as_absent(error, name.substr(0, name.find('\'')));
   }
 }
@@ -126,8 +130,7 @@ std::optional<Finding> link_error(std::string_view log, const std::string& file,
       .label = fmt::format("`{}` is never defined", name),
       .cure = "Name every source file of the program, as in `lockstep run main.cu more.cpp`."};
   // The toolkit's own header, found on the system's path, may have declared it.
-  if (target == Target::emulator && !contains(name, "(") &&
-      std::ranges::any_of(kAbsentNames, [&](const char* start) { return name.starts_with(start); }))
+  if (target == Target::emulator && !contains(name, "(") && begins_with_any(name, kAbsentNames))
     refuse_as_absent(finding, name);
   const std::string named = fs::path(file).filename().string() + ':';
   const std::size_t line = log.rfind(named, at);

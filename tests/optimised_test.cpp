@@ -4,6 +4,7 @@
 #include "check/checker.hpp"
 #include "course/catalogue.hpp"
 #include "helpers.hpp"
+#include "passing_solution.hpp"
 
 namespace lockstep::test::optimised {
 
@@ -16,16 +17,7 @@ void check_every_lesson(Backend backend, bool tuned) {
   const Catalogue catalogue;
   for (const Lesson& lesson : catalogue.lessons()) {
     if (lesson.steps.front().program || !lesson.speaks(backend)) continue;
-    const CheckRequest request{.folder = lesson.solutions,
-                               .seed = 1,
-                               .tuned = tuned,
-                               .inspects = false,
-                               .estimates = false};
-    for (const StepVerdict& step : checker.check(lesson, request).steps) {
-      INFO(words(backend).title << ", " << lesson.folder << ", " << step.title << ": "
-                                << step.reason);
-      CHECK(step.status == Status::pass);
-    }
+    check_solution_passes(checker, lesson, tuned);
   }
 }
 

@@ -7,6 +7,7 @@
 #include "backends/isolated/isolated.hpp"
 #include "check/checker.hpp"
 #include "helpers.hpp"
+#include "passing_solution.hpp"
 
 namespace lockstep::test::profiles {
 
@@ -77,15 +78,7 @@ std::set<std::string> try_all(const Profile& profile) {
   for (const Lesson& lesson : catalogue.lessons()) {
     if (lesson.steps.front().program) continue;
     for (const bool tuned : {false, true}) {
-      const CheckRequest request{.folder = lesson.solutions,
-                                 .seed = 1,
-                                 .tuned = tuned,
-                                 .inspects = false,
-                                 .estimates = false};
-      for (const StepVerdict& step : checker.check(lesson, request).steps) {
-        INFO(words(profile.backend).title << ", " << lesson.folder << ", " << step.title << ": "
-                                          << step.reason);
-        CHECK(step.status == Status::pass);
+      for (const StepVerdict& step : check_solution_passes(checker, lesson, tuned).steps) {
         for (const std::string& remark : step.remarks) {
           if (contains(remark, "lower limit")) past_a_limit.insert(lesson.folder + ": " + remark);
         }
